@@ -1,0 +1,1 @@
+//! A small, very fast Prolog engine, made to be embedded.

@@ -1,0 +1,3 @@
+//! The `oxylog` command.
+
+fn main() {}
