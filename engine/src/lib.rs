@@ -1,1 +1,4 @@
 //! A small, very fast Prolog engine, made to be embedded.
+
+#[allow(dead_code, unused_imports)]
+mod term;
