@@ -1,4 +1,8 @@
 //! A small, very fast Prolog engine, made to be embedded.
 
 #[allow(dead_code, unused_imports)]
+mod arithmetic;
+#[allow(dead_code, unused_imports)]
+mod syntax;
+#[allow(dead_code, unused_imports)]
 mod term;

@@ -3,7 +3,7 @@
 //! A fault may hold heap cells, because it is thrown before the heap next changes. The machine
 //! wraps a formal term as `error(Formal, context(Name/Arity, Message))`.
 
-use super::{Atoms, Cell, Functor, Heap};
+use super::{Atoms, Cell, Functor, Heap, Number};
 
 pub type Result<T> = std::result::Result<T, Fault>;
 
@@ -42,6 +42,7 @@ pub enum Part {
     Text(String),
     Term(Cell),
     Indicator(Functor),
+    Number(Number),
 }
 
 impl From<Cell> for Part {
@@ -53,6 +54,12 @@ impl From<Cell> for Part {
 impl From<Functor> for Part {
     fn from(functor: Functor) -> Part {
         Part::Indicator(functor)
+    }
+}
+
+impl From<Number> for Part {
+    fn from(number: Number) -> Part {
+        Part::Number(number)
     }
 }
 
@@ -69,6 +76,7 @@ impl Part {
             Part::Text(text) => atoms.cell(text),
             Part::Term(cell) => *cell,
             Part::Indicator(functor) => heap.indicator(*functor),
+            Part::Number(number) => heap.number(number),
         }
     }
 }

@@ -27,6 +27,20 @@ known_atoms! {
     // Arithmetic.
     PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  DOUBLE_SLASH "//"  MOD "mod"  REM "rem"  CARET "^"
     SHIFT_LEFT "<<"  SHIFT_RIGHT ">>"  BIT_AND "/\\"  BIT_OR "\\/"
+    BACKSLASH "\\"  DOUBLE_STAR "**"  PI "pi"  E "e"  INF "inf"  INFINITE "infinite"  NAN "nan"
+    EPSILON "epsilon"  MAX_TAGGED_INTEGER "max_tagged_integer"
+    MIN_TAGGED_INTEGER "min_tagged_integer"  MAX_INTEGER "max_integer"  MIN_INTEGER "min_integer"
+    RANDOM_FLOAT "random_float"  CPUTIME "cputime"  REALTIME "realtime"  EVAL "eval"  ABS "abs"
+    SIGN "sign"  SUCC "succ"  RANDOM "random"  MSB "msb"  LSB "lsb"  POPCOUNT "popcount"
+    FLOAT "float"  INTEGER "integer"  TRUNCATE "truncate"  TRUNC "trunc"  ROUND "round"
+    CEILING "ceiling"  FLOOR "floor"  FLOAT_INTEGER_PART "float_integer_part"
+    FLOAT_FRACTIONAL_PART "float_fractional_part"  RATIONAL "rational"  RATIONALIZE "rationalize"
+    NUMERATOR "numerator"  DENOMINATOR "denominator"  SQRT "sqrt"  EXP "exp"  LOG "log"  LOG2 "log2"
+    LOG10 "log10"  SIN "sin"  COS "cos"  TAN "tan"  COT "cot"  ASIN "asin"  ACOS "acos"  ATAN "atan"
+    ACOT "acot"  SINH "sinh"  COSH "cosh"  TANH "tanh"  ASINH "asinh"  ACOSH "acosh"  ATANH "atanh"
+    LGAMMA "lgamma"  ERF "erf"  ERFC "erfc"  DIV "div"  RDIV "rdiv"  GCD "gcd"  LCM "lcm"  MIN "min"
+    MAX "max"  XOR "xor"  GETBIT "getbit"  ATAN2 "atan2"  COPYSIGN "copysign"
+    NEXTTOWARD "nexttoward"  POWM "powm"
 
     // Syntax.
     NUMBERED_VARIABLE "$VAR"

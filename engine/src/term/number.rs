@@ -47,6 +47,26 @@ impl Number {
         }
     }
 
+    /// Whether the number is written with a minus sign, as `-0.0` is.
+    pub fn is_negative(&self) -> bool {
+        match self {
+            Number::Int(value) => *value < 0,
+            Number::Float(value) => value.is_sign_negative() && !value.is_nan(),
+            Number::Big(value) => value.sign() == Sign::Negative,
+            Number::Rational(value) => value.sign() == Sign::Negative,
+        }
+    }
+
+    pub fn negated(&self) -> Number {
+        match self {
+            Number::Int(i64::MIN) => (-IBig::from(i64::MIN)).into(),
+            Number::Int(value) => Number::Int(-value),
+            Number::Float(value) => Number::Float(-value),
+            Number::Big(value) => (-value).into(),
+            Number::Rational(value) => (-&**value).into(),
+        }
+    }
+
     /// Compares exact values, whatever the types. NaN is unordered.
     pub fn compare(&self, other: &Number) -> Option<Ordering> {
         use Number::{Big, Float, Int};

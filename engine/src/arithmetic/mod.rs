@@ -1,0 +1,194 @@
+//! Evaluates arithmetic over unbounded integers, rationals and floats.
+//!
+//! A result that would not fit in [`Arithmetic::max_bytes`] is refused before it is computed.
+
+mod exact;
+mod floats;
+mod function;
+mod random;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Ordering;
+
+use crate::term::{Atoms, Cell, Fault, Functor, Map, Number, Result, Terms, View, walk};
+pub use function::Function;
+pub use random::Random;
+
+/// The state and the flags that evaluation depends on.
+#[derive(Clone)]
+pub struct Arithmetic {
+    pub iso: bool,
+    /// Whether `/` and `**` on integers give rationals rather than floats.
+    pub prefer_rationals: bool,
+    /// The memory that one operation may use.
+    pub max_bytes: usize,
+    pub random: Random,
+}
+
+/// Expressions deeper than this are evaluated with an explicit stack.
+const NATIVE_DEPTH: usize = 16;
+
+/// An expression, one level deep.
+enum Node<'a> {
+    Value(Number),
+    Apply(Function, &'a [Cell]),
+}
+
+impl Arithmetic {
+    pub fn new(iso: bool) -> Arithmetic {
+        let random = Random::from_entropy();
+        Arithmetic { iso, prefer_rationals: false, max_bytes: 1 << 30, random }
+    }
+
+    pub fn next_u64(&mut self) -> u64 {
+        self.random.next_u64()
+    }
+
+    /// Compares exact values. NaN is unordered.
+    #[inline]
+    pub fn compare(&self, left: &Number, right: &Number) -> Option<Ordering> {
+        left.compare(right)
+    }
+
+    pub fn evaluate(&mut self, cells: &[Cell], atoms: &Atoms, term: Cell) -> Result<Number> {
+        match self.evaluate_shallow(cells, atoms, term, NATIVE_DEPTH)? {
+            Some(value) => Ok(value),
+            None => self.evaluate_deep(cells, atoms, term),
+        }
+    }
+
+    /// `None` if the expression is deeper than `depth`.
+    fn evaluate_shallow(
+        &mut self,
+        cells: &[Cell],
+        atoms: &Atoms,
+        term: Cell,
+        depth: usize,
+    ) -> Result<Option<Number>> {
+        let (function, arguments) = match Self::node(cells, atoms, term)? {
+            Node::Value(value) => return Ok(Some(value)),
+            Node::Apply(..) if depth == 0 => return Ok(None),
+            Node::Apply(function, arguments) => (function, arguments),
+        };
+        let mut values = [const { Number::Int(0) }; Function::MAX_ARITY];
+        for (value, &argument) in values.iter_mut().zip(arguments) {
+            match self.evaluate_shallow(cells, atoms, argument, depth - 1)? {
+                Some(found) => *value = found,
+                None => return Ok(None),
+            }
+        }
+        self.apply(function, &values[..arguments.len()]).map(Some)
+    }
+
+    #[cold]
+    fn evaluate_deep(&mut self, cells: &[Cell], atoms: &Atoms, term: Cell) -> Result<Number> {
+        if walk::is_cyclic(cells, term) {
+            return Err(Fault::type_error("expression", term).because("the term is cyclic"));
+        }
+        // More steps than cells means shared subterms, whose values are kept from then on.
+        let mut steps_left = cells.len().max(1 << 16);
+        let mut kept: Map<Cell, Number> = Map::default();
+        let mut values: Vec<Number> = Vec::new();
+        let mut tasks = vec![(term, None)];
+        while let Some((cell, ready)) = tasks.pop() {
+            let cell = cells.resolve(cell);
+            steps_left = steps_left.saturating_sub(1);
+            if let Some(function) = ready {
+                let base = values.len() - cells.arguments(cell).len();
+                let value = self.apply(function, &values[base..])?;
+                values.truncate(base);
+                if steps_left == 0 {
+                    kept.insert(cell, value.clone());
+                }
+                values.push(value);
+            } else if let Some(value) = kept.get(&cell) {
+                values.push(value.clone());
+            } else {
+                match Self::node(cells, atoms, cell)? {
+                    Node::Value(value) => values.push(value),
+                    Node::Apply(function, arguments) => {
+                        tasks.push((cell, Some(function)));
+                        tasks.extend(arguments.iter().rev().map(|&argument| (argument, None)));
+                    }
+                }
+            }
+        }
+        Ok(values.swap_remove(0))
+    }
+
+    #[inline]
+    fn node<'a>(cells: &'a [Cell], atoms: &Atoms, term: Cell) -> Result<Node<'a>> {
+        let term = cells.resolve(term);
+        if let Some(value) = term.as_int() {
+            return Ok(Node::Value(Number::Int(value)));
+        }
+        match cells.callable(term) {
+            Some((functor, arguments)) => match Function::of(functor) {
+                Some(function) => Ok(Node::Apply(function, arguments)),
+                None if functor == Functor::LIST => character_code(cells, atoms, term),
+                None => Err(Fault::type_error("evaluable", functor)),
+            },
+            None => match cells.as_number(term) {
+                Some(value) => Ok(Node::Value(value)),
+                None if term.is_var() => Err(Fault::instantiation()),
+                None => character_code(cells, atoms, term),
+            },
+        }
+    }
+
+    /// `arguments` has as many numbers as the function's arity.
+    pub fn apply(&mut self, function: Function, arguments: &[Number]) -> Result<Number> {
+        match arguments {
+            [] => Ok(self.constant(function)),
+            [value] => self.unary(function, value),
+            [left, right] => self.binary(function, left, right),
+            [base, exponent, modulus, ..] => exact::modular_power(base, exponent, modulus),
+        }
+    }
+
+    fn constant(&mut self, function: Function) -> Number {
+        match function {
+            Function::Pi => Number::Float(std::f64::consts::PI),
+            Function::E => Number::Float(std::f64::consts::E),
+            Function::Inf | Function::Infinite => Number::Float(f64::INFINITY),
+            Function::Epsilon => Number::Float(f64::EPSILON),
+            Function::MaxTaggedInteger => Number::Int(Cell::MAX_INT),
+            Function::MinTaggedInteger => Number::Int(Cell::MIN_INT),
+            Function::MaxInteger => Number::Int(i64::MAX),
+            Function::MinInteger => Number::Int(i64::MIN),
+            Function::RandomFloat => Number::Float(self.random.float()),
+            Function::CpuTime => Number::Float(cpu_time()),
+            Function::RealTime => Number::Int(wall_time() as i64),
+            _ => Number::Float(f64::NAN),
+        }
+    }
+}
+
+/// The code in `"a"`, `[a]` or `[97]`.
+#[cold]
+fn character_code<'a>(cells: &[Cell], atoms: &Atoms, term: Cell) -> Result<Node<'a>> {
+    let element = match cells.as_cons(term) {
+        Some((element, Cell::NIL)) => element,
+        Some(_) => return Err(Fault::type_error("[]", term).because("a list must hold one code")),
+        None => term,
+    };
+    let text = match cells.view(element) {
+        View::Number(value) => return Ok(Node::Value(value)),
+        View::Atom(atom) => atoms.text(atom).to_owned(),
+        View::String(text) => text,
+        _ => String::new(),
+    };
+    let character = text.parse::<char>().map_err(|_| Fault::expected("character", element))?;
+    Ok(Node::Value(Number::Int(character as i64)))
+}
+
+/// The seconds of processor time that the process has used.
+pub fn cpu_time() -> f64 {
+    cpu_time::ProcessTime::try_now().map_or(0.0, |time| time.as_duration().as_secs_f64())
+}
+
+/// The seconds since 1970.
+pub fn wall_time() -> f64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0.0, |time| time.as_secs_f64())
+}
