@@ -1,0 +1,118 @@
+//! What a search needs from whoever runs it: cancellation, memory and a place for messages.
+//!
+//! Every allocation that grows with the problem is covered by a [`Claim`] made beforehand, and
+//! every long loop calls [`Host::poll`] at least once in a few milliseconds.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Why a search gave up.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Stop {
+    /// The host asked for it, and knows why.
+    Interrupted,
+    /// The memory limit was reached. The text, if any, says how far the search got.
+    OutOfMemory(String),
+}
+
+impl Stop {
+    pub const NO_MEMORY: Stop = Stop::OutOfMemory(String::new());
+
+    /// Adds an account of the search to a lack of memory.
+    pub fn after(self, progress: impl FnOnce() -> String) -> Stop {
+        match self {
+            Stop::OutOfMemory(_) => Stop::OutOfMemory(progress()),
+            Stop::Interrupted => Stop::Interrupted,
+        }
+    }
+}
+
+pub type Outcome<T> = Result<T, Stop>;
+
+/// The account that claims are charged to. It outlives single calls, as tables do.
+pub trait Memory: Send + Sync {
+    /// Charges `bytes`, unless that would pass the limit.
+    fn reserve(&self, bytes: usize) -> bool;
+    fn release(&self, bytes: usize);
+    fn available(&self) -> usize;
+}
+
+pub trait Host {
+    /// Fails if the search must end. The host calls `status` when it wants a progress line.
+    fn poll(&mut self, status: &dyn Fn() -> String) -> Outcome<()>;
+    /// Prints a line that the user asked for with `trace(true)`.
+    fn trace(&mut self, line: &str);
+    fn memory(&self) -> Arc<dyn Memory>;
+    /// Where large tables may be kept between runs.
+    fn cache_folder(&self) -> Option<PathBuf>;
+}
+
+/// Bytes charged to an account until this is dropped.
+pub struct Claim {
+    memory: Arc<dyn Memory>,
+    bytes: usize,
+}
+
+impl Claim {
+    pub fn new(host: &dyn Host) -> Claim {
+        Claim { memory: host.memory(), bytes: 0 }
+    }
+
+    pub fn of(host: &dyn Host, bytes: usize) -> Outcome<Claim> {
+        let mut claim = Claim::new(host);
+        claim.add(bytes)?;
+        Ok(claim)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn add(&mut self, bytes: usize) -> Outcome<()> {
+        if !self.memory.reserve(bytes) {
+            return Err(Stop::NO_MEMORY);
+        }
+        self.bytes += bytes;
+        Ok(())
+    }
+
+    /// Makes room for `extra` more items in a vector whose capacity this claim covers.
+    #[inline]
+    pub fn make_room<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Outcome<()> {
+        if items.capacity() - items.len() >= extra { Ok(()) } else { self.enlarge(items, extra) }
+    }
+
+    #[cold]
+    fn enlarge<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Outcome<()> {
+        // Growing by a quarter leaves little of the limit claimed but unused.
+        let capacity = items.len() + extra.max(items.len() / 4).max(16);
+        self.add((capacity - items.capacity()) * size_of::<T>())?;
+        items.try_reserve_exact(capacity - items.len()).map_err(|_| Stop::NO_MEMORY)
+    }
+
+    #[inline]
+    pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Outcome<()> {
+        self.make_room(items, 1)?;
+        items.push(item);
+        Ok(())
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        self.memory.release(self.bytes);
+    }
+}
+
+/// A count with thousands separators, for messages.
+pub fn grouped(count: u64) -> String {
+    let digits = count.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}

@@ -1,0 +1,12 @@
+//! Native search: `library(nm_puzzle)` and `library(puzzle)`.
+//!
+//! The algorithms know nothing of Prolog, and reach their caller only through [`host::Host`].
+
+mod crew;
+mod host;
+mod packed;
+mod search;
+#[cfg(test)]
+mod testing;
+mod tiles;
+mod words;

@@ -1,0 +1,115 @@
+//! Searches over opaque states, as machines that their caller steps.
+//!
+//! A search never calls the puzzle. It names a state to visit; the caller either accepts that
+//! state as a goal or offers its successors, and advances again. So Prolog can drive a search
+//! without being re-entered. States are byte strings, none of which is a prefix of another.
+
+mod best_first;
+mod census;
+mod deepening;
+mod store;
+#[cfg(test)]
+mod tests;
+
+pub use census::Census;
+pub use store::Store;
+
+use super::host::{Host, Outcome};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    BreadthFirst,
+    DepthFirst,
+    IterativeDeepening,
+    AStar,
+    IdaStar,
+    Greedy,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Settings {
+    pub method: Method,
+    /// Whether to report every best solution, not only the first.
+    pub all: bool,
+    pub max_length: Option<u32>,
+    pub trace: bool,
+}
+
+/// One move out of the state being visited.
+#[derive(Clone, Copy)]
+pub struct Successor<'a> {
+    /// The caller's name for the move.
+    pub label: u32,
+    pub state: &'a [u8],
+    /// Finite and not negative.
+    pub cost: f64,
+    /// A lower bound on the cost that remains; not negative.
+    pub estimate: f64,
+}
+
+/// A move of a solution, and the state it leads to.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Step {
+    pub label: u32,
+    pub state: Vec<u8>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Event {
+    /// The caller must now look at [`Search::current`].
+    Visit,
+    Solution(Vec<Step>),
+    /// How many states lie at each distance from the start.
+    Counts(Vec<u64>),
+    Finished,
+}
+
+pub trait Search: Send {
+    fn advance(&mut self, host: &mut dyn Host) -> Outcome<Event>;
+    /// The state being visited.
+    fn current(&self) -> &[u8];
+    /// Declares the current state a goal. Its successors are not wanted.
+    fn accept(&mut self);
+    fn offer(&mut self, successor: Successor) -> Outcome<()>;
+    /// How many visits did not end at a goal.
+    fn expanded(&self) -> u64;
+    /// How far the search has got, for a progress line or an error.
+    fn status(&self) -> String;
+}
+
+/// How many visits pass between two polls of the host.
+const POLL_INTERVAL: u64 = 256;
+
+pub fn start(host: &dyn Host, state: &[u8], mut settings: Settings) -> Outcome<Box<dyn Search>> {
+    // These two have no notion of a best solution, so they cannot list all of them.
+    if settings.all && matches!(settings.method, Method::DepthFirst | Method::Greedy) {
+        settings.method = Method::AStar;
+    }
+    Ok(match settings.method {
+        Method::IterativeDeepening | Method::IdaStar => {
+            Box::new(deepening::Deepening::new(host, state, settings)?)
+        }
+        _ => Box::new(best_first::BestFirst::new(host, state, settings)?),
+    })
+}
+
+/// Steps a search to its next solution, for a puzzle written in Rust. `visit` gets each state,
+/// and accepts it or offers its successors.
+pub fn next_solution(
+    search: &mut dyn Search,
+    host: &mut dyn Host,
+    mut visit: impl FnMut(&[u8], &mut dyn Search) -> Outcome<()>,
+) -> Outcome<Option<Vec<Step>>> {
+    let mut state = Vec::new();
+    loop {
+        match search.advance(host).map_err(|stop| stop.after(|| search.status()))? {
+            Event::Visit => {
+                state.clear();
+                state.extend_from_slice(search.current());
+                visit(&state, search).map_err(|stop| stop.after(|| search.status()))?;
+            }
+            Event::Solution(steps) => return Ok(Some(steps)),
+            Event::Counts(_) | Event::Finished => return Ok(None),
+        }
+    }
+}

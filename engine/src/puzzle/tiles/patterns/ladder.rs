@@ -1,0 +1,251 @@
+//! Decides when a search has earned stronger tables, gets them, and keeps them for the next one.
+//!
+//! Effort is counted in nodes, and carries over between boards of one kind. A plan is taken up
+//! once the effort equals its price, so tables never cost much more than the search has already.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::graph::Graph;
+use super::lookup::{Table, Tables};
+use super::plan::{Pattern, Plan, Price};
+use super::{build, cache};
+use crate::puzzle::host::{Host, Outcome, Stop};
+use crate::puzzle::tiles::board::{Position, Shape};
+use crate::puzzle::tiles::solve::Options;
+
+/// The effort before tables are even considered: a fraction of a millisecond.
+const FIRST_REVIEW: u64 = 1 << 13;
+/// Smaller tables are built again in less time than is worth a file.
+const SMALLEST_FILE: usize = 1 << 20;
+
+/// Measured prices, in nodes of search: of a graph's node, of building a table's word, and of
+/// reading a table's kilobyte.
+const GRAPH_NODE_PRICE: u64 = 4;
+const BUILT_WORD_PRICE: u64 = 5;
+const READ_KILOBYTE_PRICE: u64 = 2;
+
+/// The tables last used, and the effort spent on their kind of board.
+#[derive(Default)]
+pub struct Shelf(Mutex<Option<Stock>>);
+
+impl Shelf {
+    fn lock(&self) -> MutexGuard<'_, Option<Stock>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[derive(Clone)]
+struct Stock {
+    shape: Shape,
+    hole: usize,
+    /// With the number of groups in their plan: the fewer, the stronger.
+    tables: Option<(usize, Arc<Tables>)>,
+    effort: u64,
+    /// The effort at which to look for stronger tables again.
+    review: u64,
+}
+
+/// One search's view of the shelf.
+pub struct Ladder<'a> {
+    shelf: &'a Shelf,
+    stock: Stock,
+}
+
+impl<'a> Ladder<'a> {
+    pub fn new(shelf: &'a Shelf, position: &Position) -> Ladder<'a> {
+        let (shape, hole) = (position.shape, position.goal_hole());
+        let damaged = |tables: &Tables| {
+            tables.parts().flat_map(|table| &table.source).any(|source| !source.is_intact())
+        };
+        let mut kept = shelf.lock();
+        kept.take_if(|stock| stock.tables.as_ref().is_some_and(|(_, tables)| damaged(tables)));
+        let kept = kept.clone().filter(|stock| (stock.shape, stock.hole) == (shape, hole));
+        let stock =
+            kept.unwrap_or(Stock { shape, hole, tables: None, effort: 0, review: FIRST_REVIEW });
+        Ladder { shelf, stock }
+    }
+
+    pub fn shelved(&self) -> Option<Arc<Tables>> {
+        self.stock.tables.as_ref().map(|(_, tables)| tables.clone())
+    }
+
+    /// How many more nodes to search before calling [`Ladder::climb`].
+    pub fn allowance(&self) -> u64 {
+        self.stock.review.saturating_sub(self.stock.effort)
+    }
+
+    pub fn spend(&mut self, nodes: u64) {
+        self.stock.effort += nodes;
+        let mut kept = self.shelf.lock();
+        // An easy board of another kind must not push out tables that took long to get.
+        let ours = |kept: &Stock| (kept.shape, kept.hole) == (self.stock.shape, self.stock.hole);
+        if kept.as_ref().is_none_or(|kept| kept.tables.is_none() || ours(kept)) {
+            *kept = Some(self.stock.clone());
+        }
+    }
+
+    /// The strongest tables that the effort so far has paid for, if they are new.
+    pub fn climb(
+        &mut self,
+        options: &Options,
+        host: &mut dyn Host,
+    ) -> Outcome<Option<Arc<Tables>>> {
+        self.upgrade(self.stock.effort, options, host)
+    }
+
+    /// The strongest tables that fit in memory, if any do.
+    pub fn strongest(
+        &mut self,
+        options: &Options,
+        host: &mut dyn Host,
+    ) -> Outcome<Option<Arc<Tables>>> {
+        self.upgrade(u64::MAX, options, host)?;
+        Ok(self.shelved())
+    }
+
+    fn upgrade(
+        &mut self,
+        budget: u64,
+        options: &Options,
+        host: &mut dyn Host,
+    ) -> Outcome<Option<Arc<Tables>>> {
+        let Stock { shape, hole, .. } = self.stock;
+        let held = self.stock.tables.as_ref().map_or(usize::MAX, |&(count, _)| count);
+        let mut review = u64::MAX;
+        let mut obtained = None;
+        for count in Plan::group_counts(shape).into_iter().rev().filter(|&count| count < held) {
+            let plan = Plan::new(shape, hole, count);
+            let folder = host.cache_folder();
+            // The disk is left alone until the effort would at least pay for reading from it.
+            let mut cost =
+                price(&plan, |_, price| price.table_bytes >= SMALLEST_FILE && folder.is_some());
+            if cost <= budget {
+                cost = price(&plan, |pattern, price| {
+                    file(folder.as_deref(), pattern, price).is_some_and(|path| path.exists())
+                });
+            }
+            if cost > budget {
+                review = review.min(cost);
+                continue;
+            }
+            let reusable = self.clear_shelf(&plan);
+            match obtain(&plan, reusable, options, host) {
+                Ok(tables) => {
+                    let tables = Arc::new(Tables::new(&plan, shape.cells(), &tables));
+                    self.stock.tables = Some((count, tables.clone()));
+                    obtained = Some(tables);
+                    break;
+                }
+                Err(Stop::OutOfMemory(_)) => {}
+                Err(stop) => return Err(stop),
+            }
+        }
+        // With no limit on the price, nothing was put off: what is left does not fit.
+        self.stock.review = review;
+        if obtained.is_some() {
+            *self.shelf.lock() = Some(self.stock.clone());
+        }
+        Ok(obtained)
+    }
+
+    /// Frees the memory of the shelved tables, except for those that `plan` can use.
+    fn clear_shelf(&self, plan: &Plan) -> Vec<Arc<Table>> {
+        let mut kept = self.shelf.lock();
+        let foreign =
+            kept.take_if(|kept| (kept.shape, kept.hole) != (self.stock.shape, self.stock.hole));
+        let Some((_, tables)) = foreign.and_then(|stock| stock.tables) else { return Vec::new() };
+        let needed = |table: &&Arc<Table>| {
+            plan.patterns.iter().any(|(pattern, _)| *pattern == table.pattern)
+        };
+        tables.parts().filter(needed).cloned().collect()
+    }
+}
+
+/// Where a table belongs on disk, if it does.
+fn file(folder: Option<&Path>, pattern: &Pattern, price: &Price) -> Option<PathBuf> {
+    folder.filter(|_| price.table_bytes >= SMALLEST_FILE).map(|folder| cache::path(folder, pattern))
+}
+
+fn price(plan: &Plan, on_disk: impl Fn(&Pattern, &Price) -> bool) -> u64 {
+    let of_table = |(pattern, price): &(Pattern, Price)| match on_disk(pattern, price) {
+        true => price.table_bytes as u64 / 1024 * READ_KILOBYTE_PRICE,
+        false => price.table_bytes as u64 / 8 * BUILT_WORD_PRICE,
+    };
+    let graphs: u64 = sizes(plan).map(|same| same[0].1.nodes as u64 * GRAPH_NODE_PRICE).sum();
+    graphs + plan.patterns.iter().map(of_table).sum::<u64>()
+}
+
+/// The plan's tables, in runs that share a graph.
+fn sizes(plan: &Plan) -> impl Iterator<Item = &[(Pattern, Price)]> {
+    plan.patterns.chunk_by(|first, second| first.0.size() == second.0.size())
+}
+
+/// Reads or builds the plan's tables that are not among `tables` yet. Refuses before doing any
+/// work if they are not expected to fit; building one takes twice its size.
+fn obtain(
+    plan: &Plan,
+    mut tables: Vec<Arc<Table>>,
+    options: &Options,
+    host: &mut dyn Host,
+) -> Outcome<Vec<Arc<Table>>> {
+    let missing = |tables: &[Arc<Table>], pattern: &Pattern| {
+        tables.iter().all(|table| table.pattern != *pattern)
+    };
+    let graph_among = |tables: &[Arc<Table>], size: usize| {
+        tables.iter().map(|table| &table.graph).find(|graph| graph.size == size).cloned()
+    };
+    let (mut held, mut peak) = (0usize, 0);
+    for same in sizes(plan) {
+        held += if graph_among(&tables, same[0].0.size()).is_some() {
+            0
+        } else {
+            same[0].1.graph_bytes
+        };
+        for (_, price) in same.iter().filter(|(pattern, _)| missing(&tables, pattern)) {
+            held += price.table_bytes;
+            peak = peak.max(held + price.table_bytes);
+        }
+    }
+    if peak + peak / 16 > host.memory().available() {
+        return Err(Stop::NO_MEMORY);
+    }
+    let folder = host.cache_folder();
+    for (index, (pattern, price)) in plan.patterns.iter().enumerate() {
+        if !missing(&tables, pattern) {
+            continue;
+        }
+        let graph = match graph_among(&tables, pattern.size()) {
+            Some(graph) => graph,
+            None => Arc::new(Graph::new(pattern.shape, pattern.size(), host)?),
+        };
+        let path = file(folder.as_deref(), pattern, price);
+        let title = format!("table {} of {} ({})", index + 1, plan.patterns.len(), plan.name());
+        let stored = path
+            .as_ref()
+            .map(|path| cache::load(path, pattern, graph.nodes() * graph.stride, host));
+        let (bits, source, origin) = match stored.transpose()?.flatten() {
+            Some((bits, source)) => (bits, Some(source), "read from the cache"),
+            None => {
+                let place = path
+                    .as_ref()
+                    .and(folder.as_ref())
+                    .map(|folder| format!(", to be kept in {}", folder.display()));
+                let status = |percent| {
+                    format!("building {title}: {percent}%{}", place.as_deref().unwrap_or(""))
+                };
+                let bits = build::build(&graph, pattern, options.threads, &status, host)?;
+                match path.map(|path| cache::store(&path, pattern, &bits, host)).transpose()? {
+                    Some(true) => (bits, None, "built and stored in the cache"),
+                    Some(false) => (bits, None, "built, but the cache could not be written"),
+                    None => (bits, None, "built"),
+                }
+            }
+        };
+        if options.trace {
+            host.trace(&format!("{title}: {origin}"));
+        }
+        tables.push(Arc::new(Table { pattern: *pattern, graph, bits, source }));
+    }
+    Ok(tables)
+}
