@@ -101,7 +101,7 @@ impl Solutions {
         solutions.expanded = solver.expanded;
         match first {
             Some(moves) if options.all => {
-                let (mut walker, length) = (solver.walker(), moves.len() as u32);
+                let (mut walker, length) = (solver.walker(true), moves.len() as u32);
                 let claim = Claim::of(host, walker.bytes(length))?;
                 walker.begin(&[], length, u32::MAX);
                 solutions.rest = Some((walker, length, claim));
@@ -144,9 +144,9 @@ impl Solver<'_> {
         }
     }
 
-    fn walker(&self) -> Box<dyn Walk> {
+    fn walker(&self, all: bool) -> Box<dyn Walk> {
         match &self.tables {
-            Some(tables) => tables.walker(self.position),
+            Some(tables) => tables.walker(self.position, all),
             None => Walker::boxed(self.position, self.estimator()),
         }
     }
@@ -172,7 +172,7 @@ impl Solver<'_> {
 
     fn deepen(&mut self, host: &mut dyn Host) -> Outcome<Option<Vec<Move>>> {
         let climbs = self.options.heuristic == Heuristic::Auto;
-        let mut walker = self.walker();
+        let mut walker = self.walker(false);
         let (mut bound, mut last_pass) = (0, 0);
         loop {
             bound = walker.estimate().max(bound);
@@ -208,7 +208,7 @@ impl Solver<'_> {
                 Verdict::Undecided => {
                     if let Some(tables) = self.ladder.climb(self.options, host)? {
                         self.tables = Some(tables);
-                        walker = self.walker();
+                        walker = self.walker(false);
                     }
                 }
             }

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::graph::Graph;
 use super::lookup::{Table, Tables};
 use super::plan::{Pattern, Plan, Price};
+use super::pruner::Pruner;
 use super::{build, cache};
 use crate::puzzle::host::{Host, Outcome, Stop};
 use crate::puzzle::tiles::board::{Position, Shape};
@@ -130,9 +131,10 @@ impl<'a> Ladder<'a> {
                 continue;
             }
             let reusable = self.clear_shelf(&plan);
-            match obtain(&plan, reusable, options, host) {
-                Ok(tables) => {
-                    let tables = Arc::new(Tables::new(&plan, shape.cells(), &tables));
+            let parts = obtain(&plan, reusable, options, host);
+            match parts.and_then(|parts| Ok((parts, Pruner::strict(shape, pruning_budget(&plan), host)?))) {
+                Ok((parts, pruner)) => {
+                    let tables = Arc::new(Tables::new(&plan, shape.cells(), &parts, pruner));
                     self.stock.tables = Some((count, tables.clone()));
                     obtained = Some(tables);
                     break;
@@ -160,6 +162,12 @@ impl<'a> Ladder<'a> {
         };
         tables.parts().filter(needed).cloned().collect()
     }
+}
+
+/// Stronger tables serve harder boards, which repay a longer look for needless moves.
+fn pruning_budget(plan: &Plan) -> usize {
+    let nodes = plan.patterns.iter().map(|(_, price)| price.nodes).max();
+    (nodes.unwrap_or(0) / 2).clamp(32, 1 << 18)
 }
 
 /// Where a table belongs on disk, if it does.

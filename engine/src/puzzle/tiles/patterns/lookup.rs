@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::cache::Source;
 use super::graph::Graph;
 use super::plan::{Pattern, Plan, Symmetry};
+use super::pruner::Pruner;
 use super::{LARGEST_GROUP, MOST_CELLS, cells_of, orders};
 use crate::puzzle::tiles::board::{Move, Position};
 use crate::puzzle::words::{Words, prefetch};
@@ -135,11 +136,12 @@ pub struct Tables {
     /// The lens of each home, in each view.
     pub(super) lens_of: [[u8; 2]; MOST_CELLS],
     pub(super) views: usize,
+    pub(super) pruner: Arc<Pruner>,
 }
 
 impl Tables {
     /// `tables` must have one for each of the plan's patterns.
-    pub(super) fn new(plan: &Plan, cells: usize, tables: &[Arc<Table>]) -> Tables {
+    pub(super) fn new(plan: &Plan, cells: usize, tables: &[Arc<Table>], pruner: Pruner) -> Tables {
         let mut lenses = Vec::new();
         let mut lens_of = [[0; 2]; MOST_CELLS];
         for (view, groups) in plan.views.iter().enumerate() {
@@ -162,7 +164,7 @@ impl Tables {
                 });
             }
         }
-        Tables { lenses, lens_of, views: plan.views.len() }
+        Tables { lenses, lens_of, views: plan.views.len(), pruner: Arc::new(pruner) }
     }
 
     pub(super) fn parts(&self) -> impl Iterator<Item = &Arc<Table>> {

@@ -15,6 +15,7 @@ mod ladder;
 mod lookup;
 mod orders;
 mod plan;
+mod pruner;
 mod sweeper;
 #[cfg(test)]
 mod tests;

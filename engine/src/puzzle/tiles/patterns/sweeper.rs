@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::MOST_CELLS;
 use super::lookup::{Standing, Tables};
+use super::pruner::Pruner;
 use crate::puzzle::tiles::board::{Move, Position};
 use crate::puzzle::tiles::walker::{Halt, Walk};
 
@@ -17,13 +18,15 @@ const BATCH: usize = 16;
 /// Room for the children of a batch; a power of two.
 const CANDIDATES: usize = BATCH * 4;
 
-/// The first word of a node. After it come two words for each lens, a byte for the home of each
-/// cell's tile, and two bits for each move of the path.
+/// The first word of a node. After it come two words for each lens, one for the pruner's state,
+/// a byte for the home of each cell's tile, and two bits for each move of the path.
 #[derive(Clone, Copy)]
 struct Header(u64);
 
 impl Header {
-    /// `exits` is zero for a node that has arrived.
+    /// In place of the exits of a node that is to be reported.
+    const ARRIVED: u8 = 1 << 4;
+
     #[inline(always)]
     fn new(hole: usize, exits: u8, depth: usize, sums: [u16; 2]) -> Header {
         let sums = u64::from(sums[0]) | u64::from(sums[1]) << 16;
@@ -62,6 +65,7 @@ struct Candidate {
 #[derive(Clone)]
 struct Sweeper<const VIEWS: usize> {
     tables: Arc<Tables>,
+    pruner: Arc<Pruner>,
     exits: [u8; MOST_CELLS],
     offsets: [usize; 4],
     /// The start, without a path.
@@ -79,17 +83,19 @@ struct Sweeper<const VIEWS: usize> {
 }
 
 impl Tables {
-    /// The position must be solvable.
-    pub fn walker(self: &Arc<Self>, position: &Position) -> Box<dyn Walk> {
+    /// The position must be solvable. Unless `all` is set, only the first shortest solution is
+    /// sure to be found.
+    pub fn walker(self: &Arc<Self>, position: &Position, all: bool) -> Box<dyn Walk> {
+        let pruner = if all { Arc::new(Pruner::lenient()) } else { self.pruner.clone() };
         match self.views {
-            1 => Box::new(Sweeper::<1>::new(self, position)),
-            _ => Box::new(Sweeper::<2>::new(self, position)),
+            1 => Box::new(Sweeper::<1>::new(self, pruner, position)),
+            _ => Box::new(Sweeper::<2>::new(self, pruner, position)),
         }
     }
 }
 
 impl<const VIEWS: usize> Sweeper<VIEWS> {
-    fn new(tables: &Arc<Tables>, position: &Position) -> Self {
+    fn new(tables: &Arc<Tables>, pruner: Arc<Pruner>, position: &Position) -> Self {
         let shape = position.shape;
         let (mut root, mut sums) = (vec![0], [0; 2]);
         for (index, lens) in tables.lenses.iter().enumerate() {
@@ -98,13 +104,14 @@ impl<const VIEWS: usize> Sweeper<VIEWS> {
             root.extend(standing.to_words());
         }
         root[0] = Header::new(position.hole, shape.exits(position.hole), 0, sums).0;
-        let homes_at = root.len();
+        let homes_at = root.len() + 1;
         root.resize(homes_at + shape.cells().div_ceil(8), 0);
         position
             .tiles()
             .for_each(|(cell, home)| root[homes_at + cell / 8] |= (home as u64) << (cell % 8 * 8));
         Sweeper {
             tables: tables.clone(),
+pruner,
             exits: std::array::from_fn(|cell| shape.exits(cell % shape.cells())),
             offsets: shape.offsets(),
             stride: root.len(),
@@ -180,8 +187,10 @@ impl<const VIEWS: usize> Sweeper<VIEWS> {
             let (to, depth) = (Header(parent[0]).hole(), Header(parent[0]).depth());
             let from = to.wrapping_add(self.offsets[direction as usize]);
             let arrived = (sums[0] == 0) | (depth + 1 == self.stop_depth);
-            let exits = self.exits[from % MOST_CELLS] & !(1 << direction.opposite() as u8);
-            child[0] = Header::new(from, if arrived { 0 } else { exits }, depth + 1, sums).0;
+            let state = self.pruner.states[parent[homes_at - 1] as usize].next[direction as usize];
+            child[homes_at - 1] = state.into();
+            let exits = self.exits[from % MOST_CELLS] & self.pruner.states[state as usize].allowed;
+            child[0] = Header::new(from, if arrived { Header::ARRIVED } else { exits }, depth + 1, sums).0;
             for view in 0..VIEWS {
                 child[1 + 2 * lenses[view] as usize..][..2]
                     .copy_from_slice(&standings[view].to_words());
@@ -198,7 +207,7 @@ impl<const VIEWS: usize> Sweeper<VIEWS> {
             let mut count = 0;
             while count < BATCH
                 && count * self.stride < self.height
-                && Header(self.stack[self.height - (count + 1) * self.stride]).exits() != 0
+                && Header(self.stack[self.height - (count + 1) * self.stride]).exits() != Header::ARRIVED
             {
                 count += 1;
             }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::graph::Graph;
 use super::lookup::{Table, Tables};
 use super::plan::Plan;
+use super::pruner::Pruner;
 use super::{build, cache};
 use crate::puzzle::host::Stop;
 use crate::puzzle::testing::TestHost;
@@ -33,7 +34,7 @@ fn one_group_is_exact_and_several_lie_between_taxicab_and_the_truth() {
             let all = distances(&goal);
             for count in 1..=3 {
                 let plan = Plan::new(shape, hole, count);
-                let tables = Tables::new(&plan, shape.cells(), &built(&plan, 1));
+                let tables = Tables::new(&plan, shape.cells(), &built(&plan, 1), Pruner::lenient());
                 for (board, distance) in all.iter().step_by(1 + all.len() / 25_000) {
                     let position = Position::new(board, &goal);
                     let least =
