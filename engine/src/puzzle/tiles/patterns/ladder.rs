@@ -23,7 +23,7 @@ const SMALLEST_FILE: usize = 1 << 20;
 /// Measured prices, in nodes of search: of a graph's node, of building a table's word, and of
 /// reading a table's kilobyte.
 const GRAPH_NODE_PRICE: u64 = 4;
-const BUILT_WORD_PRICE: u64 = 5;
+const BUILT_WORD_PRICE: u64 = 3;
 const READ_KILOBYTE_PRICE: u64 = 2;
 
 /// The tables last used, and the effort spent on their kind of board.
@@ -132,18 +132,22 @@ impl<'a> Ladder<'a> {
             }
             let reusable = self.clear_shelf(&plan);
             let parts = obtain(&plan, reusable, options, host);
-            match parts.and_then(|parts| Ok((parts, Pruner::strict(shape, pruning_budget(&plan), host)?))) {
+            match parts
+                .and_then(|parts| Ok((parts, Pruner::strict(shape, pruning_budget(&plan), host)?)))
+            {
                 Ok((parts, pruner)) => {
                     let tables = Arc::new(Tables::new(&plan, shape.cells(), &parts, pruner));
                     self.stock.tables = Some((count, tables.clone()));
                     obtained = Some(tables);
                     break;
                 }
-                Err(Stop::OutOfMemory(_)) => {}
+                // The program may have freed some memory by the time the search is much longer.
+                Err(Stop::OutOfMemory(_)) => {
+                    review = review.min(self.stock.effort.max(FIRST_REVIEW).saturating_mul(16))
+                }
                 Err(stop) => return Err(stop),
             }
         }
-        // With no limit on the price, nothing was put off: what is left does not fit.
         self.stock.review = review;
         if obtained.is_some() {
             *self.shelf.lock() = Some(self.stock.clone());

@@ -127,9 +127,14 @@ impl Turns {
                 None => shifts.push(Shift { mask, rotation, source: (rank / 64) as u16, target }),
             }
         }
+        // Neighbours that wrote to the same word would have to wait for each other.
+        shifts.sort_by_key(|shift| shift.rotation);
         Shuffle { span, shifts }
     }
 }
+
+/// The spans of the largest bitsets come in multiples of this.
+const REPEATS: usize = 7;
 
 /// The bits of one word that go to one other word by the same rotation.
 struct Shift {
@@ -148,15 +153,26 @@ pub struct Shuffle {
 impl Shuffle {
     /// Adds the permuted `source` to `target`.
     pub fn merge(&self, source: &[u64], target: &mut [u64]) {
+        let together = REPEATS * self.span;
+        let whole = source.len() / together * together;
+        self.merge_repeats::<REPEATS>(&source[..whole], &mut target[..whole]);
+        self.merge_repeats::<1>(&source[whole..], &mut target[whole..]);
+    }
+
+    /// Takes `COUNT` spans at a time, so that each shift is read once for them all.
+    fn merge_repeats<const COUNT: usize>(&self, source: &[u64], target: &mut [u64]) {
+        let span = self.span;
         for (source, target) in
-            source.chunks_exact(self.span).zip(target.chunks_exact_mut(self.span))
+            source.chunks_exact(COUNT * span).zip(target.chunks_exact_mut(COUNT * span))
         {
             if source.iter().all(|&word| word == 0) {
                 continue;
             }
-            for shift in &self.shifts {
-                target[shift.target as usize] |=
-                    source[shift.source as usize].rotate_left(shift.rotation) & shift.mask;
+            for &Shift { mask, rotation, source: from, target: to } in &self.shifts {
+                for repeat in 0..COUNT {
+                    target[repeat * span + to as usize] |=
+                        source[repeat * span + from as usize].rotate_left(rotation) & mask;
+                }
             }
         }
     }

@@ -37,7 +37,10 @@ impl Effect {
     fn of(run: Run) -> Option<Effect> {
         let mut effect = Effect { origins: [0; 256], digest: 0, reach: [0; 4] };
         let weight = |cell: u8, origin: u8| {
-            (u64::from(cell) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_pow(3).wrapping_mul(origin.into())
+            (u64::from(cell) + 1)
+                .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+                .wrapping_pow(3)
+                .wrapping_mul(origin.into())
         };
         let (mut row, mut column) = (MIDDLE, MIDDLE);
         for direction in moves(run) {
@@ -69,7 +72,8 @@ impl Effect {
     }
 
     fn can_replace(&self, other: &Effect) -> bool {
-        self.reach.iter().zip(other.reach).all(|(&own, other)| own <= other) && self.origins == other.origins
+        self.reach.iter().zip(other.reach).all(|(&own, other)| own <= other)
+            && self.origins == other.origins
     }
 }
 
@@ -92,7 +96,9 @@ fn needless_runs(shape: Shape, budget: usize, host: &mut dyn Host) -> Outcome<Ve
             if level.binary_search(&(run & (marker - 1) | marker)).is_err() {
                 continue;
             }
-            let Some(effect) = Effect::of(run).filter(|effect| effect.fits(shape)) else { continue };
+            let Some(effect) = Effect::of(run).filter(|effect| effect.fits(shape)) else {
+                continue;
+            };
             let first = *first_with.entry(effect.digest).or_insert(run);
             if first != run && Effect::of(first).is_some_and(|first| first.can_replace(&effect)) {
                 needless.push(run);
@@ -120,7 +126,9 @@ pub struct Pruner {
 impl Pruner {
     /// Only forbids undoing the last move, and so keeps every shortest solution.
     pub fn lenient() -> Pruner {
-        Pruner::forbidding(&Move::ALL.map(|direction| 16 + 4 * direction as Run + direction.opposite() as Run))
+        Pruner::forbidding(
+            &Move::ALL.map(|direction| 16 + 4 * direction as Run + direction.opposite() as Run),
+        )
     }
 
     /// Keeps the first shortest solution. `budget` is how many runs to look at: at least 32.
@@ -144,7 +152,8 @@ impl Pruner {
             states[state].allowed &= !(1 << (run % 4));
         }
         // Each state comes with the state of its longest proper end, which is already complete.
-        let mut queue: VecDeque<(u32, u32)> = states[0].next.iter().filter(|&&next| next != 0).map(|&next| (next, 0)).collect();
+        let mut queue: VecDeque<(u32, u32)> =
+            states[0].next.iter().filter(|&&next| next != 0).map(|&next| (next, 0)).collect();
         while let Some((state, shorter)) = queue.pop_front() {
             let shorter = states[shorter as usize];
             let state = &mut states[state as usize];

@@ -111,7 +111,7 @@ impl<const VIEWS: usize> Sweeper<VIEWS> {
             .for_each(|(cell, home)| root[homes_at + cell / 8] |= (home as u64) << (cell % 8 * 8));
         Sweeper {
             tables: tables.clone(),
-pruner,
+            pruner,
             exits: std::array::from_fn(|cell| shape.exits(cell % shape.cells())),
             offsets: shape.offsets(),
             stride: root.len(),
@@ -190,7 +190,8 @@ pruner,
             let state = self.pruner.states[parent[homes_at - 1] as usize].next[direction as usize];
             child[homes_at - 1] = state.into();
             let exits = self.exits[from % MOST_CELLS] & self.pruner.states[state as usize].allowed;
-            child[0] = Header::new(from, if arrived { Header::ARRIVED } else { exits }, depth + 1, sums).0;
+            child[0] =
+                Header::new(from, if arrived { Header::ARRIVED } else { exits }, depth + 1, sums).0;
             for view in 0..VIEWS {
                 child[1 + 2 * lenses[view] as usize..][..2]
                     .copy_from_slice(&standings[view].to_words());
@@ -207,7 +208,8 @@ pruner,
             let mut count = 0;
             while count < BATCH
                 && count * self.stride < self.height
-                && Header(self.stack[self.height - (count + 1) * self.stride]).exits() != Header::ARRIVED
+                && Header(self.stack[self.height - (count + 1) * self.stride]).exits()
+                    != Header::ARRIVED
             {
                 count += 1;
             }
