@@ -1,7 +1,41 @@
 //! A small, very fast Prolog engine, made to be embedded.
+//!
+//! ```
+//! use oxylog::Engine;
+//!
+//! let mut engine = Engine::new();
+//! engine.consult_str("parent(tom, bob). parent('O''Hara', ann).")?;
+//! engine.register("twice", |n: i64| n * 2)?; // twice(+N, -Result)
+//! engine.register_iter("upto", |n: i64| 1..=n)?; // upto(+N, -I), an answer at a time
+//!
+//! for answer in engine.query("parent(Who, Child)")?.bind("Who", "O'Hara") {
+//!     let child: String = answer?.get("Child")?;
+//!     assert_eq!(child, "ann");
+//! }
+//!
+//! let guarded = Engine::builder().max_inferences(1_000_000).max_memory(64 << 20).build();
+//! let stop = guarded.cancel_handle(); // stop.cancel(), from any thread
+//! # Ok::<(), oxylog::Error>(())
+//! ```
+//!
+//! Start at [`Engine`]. Prolog code can neither crash the host nor end its process, and it reaches
+//! no file or environment variable until the [`Builder`] allows it.
+//!
+//! # Features
+//!
+//! - `puzzle` (default): `library(puzzle)` and `library(nm_puzzle)`, the native searches.
+//! - `serde`: structs and enums to and from terms.
 
+#![warn(missing_docs)]
+
+mod api;
 #[allow(dead_code, unused_imports)]
 mod arithmetic;
+mod builtins;
+mod compile;
+mod database;
+mod diagnostic;
+mod machine;
 #[cfg(feature = "puzzle")]
 #[allow(dead_code, unused_imports)]
 mod puzzle;
@@ -9,3 +43,6 @@ mod puzzle;
 mod syntax;
 #[allow(dead_code, unused_imports)]
 mod term;
+
+pub use api::*;
+pub use diagnostic::{Diagnostic, Location, Severity};

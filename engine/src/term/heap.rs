@@ -183,6 +183,19 @@ pub trait Terms {
         self.callable(cell).map(|(functor, _)| functor)
     }
 
+    /// What clauses are chosen by: a constant, a functor or the header of a box. Terms with
+    /// different keys do not unify; a variable has none.
+    #[inline(always)]
+    fn key(&self, cell: Cell) -> Option<Cell> {
+        let cell = self.resolve(cell);
+        match cell.tag() {
+            Tag::Variable | Tag::Attributed => None,
+            Tag::Structure | Tag::Boxed => Some(self.cells()[cell.address()]),
+            Tag::List => Some(Functor::LIST.header()),
+            _ => Some(cell),
+        }
+    }
+
     /// The arguments of a compound term; anything else has none.
     #[inline]
     fn arguments(&self, cell: Cell) -> &[Cell] {

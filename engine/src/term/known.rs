@@ -22,7 +22,17 @@ known_atoms! {
     // Goals that the compiler expands in place.
     EQUALS "="  NOT_EQUALS "\\="  IDENTICAL "=="  NOT_IDENTICAL "\\=="  IS "is"
     LESS "<"  GREATER ">"  LESS_OR_EQUAL "=<"  GREATER_OR_EQUAL ">="  EQUAL_VALUE "=:="
-    UNEQUAL_VALUE "=\\="
+    UNEQUAL_VALUE "=\\="  BEFORE "@<"  AFTER "@>"  NOT_AFTER "@=<"  NOT_BEFORE "@>="  VAR "var"
+    NONVAR "nonvar"  ATOM "atom"  NUMBER "number"  ATOMIC "atomic"  COMPOUND "compound"
+    CALLABLE "callable"  STRING "string"  ATTVAR "attvar"  NOT "not"  ONCE "once"  IGNORE "ignore"
+    FORALL "forall"  FINDALL "findall"  BAG_OPEN "$bag_open"  BAG_ADD "$bag_add"
+    BAG_CLOSE "$bag_close"
+
+    // What the machine calls in the system library, and terms of its own.
+    CONTROL "$control"  WAKE "$wake"  RUN_CLEANUP "$cleanup"  CLEANUP_AND_FAIL "$cleanup_and_fail"
+    CLEANUP_AND_THROW "$cleanup_and_throw"  CLEANUP_AND_ABORT "$cleanup_and_abort"
+    QUERY_GOAL "$query"  ANSWER "$answer"  UNSET "$unset"  ATTRIBUTE "att"  MODULE "module"
+    TERM_EXPANSION "term_expansion"  GOAL_EXPANSION "goal_expansion"  SINGLE_SIDED "=>"
 
     // Arithmetic.
     PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  DOUBLE_SLASH "//"  MOD "mod"  REM "rem"  CARET "^"
@@ -48,6 +58,7 @@ known_atoms! {
 
 pub const CONJUNCTION: Functor = Functor::new(COMMA, 2);
 pub const DISJUNCTION: Functor = Functor::new(SEMICOLON, 2);
+pub const BAR_DISJUNCTION: Functor = Functor::new(BAR, 2);
 pub const IF_THEN: Functor = Functor::new(ARROW, 2);
 pub const SOFT_IF_THEN: Functor = Functor::new(SOFT_ARROW, 2);
 pub const NEGATION: Functor = Functor::new(NOT_PROVABLE, 1);

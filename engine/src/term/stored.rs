@@ -76,7 +76,7 @@ impl Moved {
 }
 
 /// Copies terms breadth first. Keeping one saves an allocation for each copy.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Copier {
     overwritten: Vec<(usize, Cell)>,
 }

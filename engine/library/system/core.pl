@@ -1,0 +1,160 @@
+% The part of the system that is written in Prolog and that every program needs.
+:- module(system,
+          [ (\+)/1, not/1, once/1, ignore/1, forall/2, (\=)/2, catch/3, findall/3, findall/4,
+            setup_call_cleanup/3, call_cleanup/2, retractall/1, (^)/2
+          ]).
+
+:- meta_predicate
+    \+(0), not(0), once(0), ignore(0), forall(0, 0), catch(0, ?, 0), findall(?, 0, -),
+    findall(?, 0, -, ?), setup_call_cleanup(0, 0, 0), call_cleanup(0, 0), retractall(:), ^(?, 0).
+
+% The compiler expands the bodies of the next few in place, so they do not call themselves.
+
+%! \+(:Goal)
+%  Goal has no solution. Binds nothing.
+\+ Goal :- \+ Goal.
+
+%! not(:Goal)
+%  As \+/1.
+not(Goal) :- \+ Goal.
+
+%! once(:Goal)
+%  Calls Goal for its first solution only.
+once(Goal) :- once(Goal).
+
+%! ignore(:Goal)
+%  Calls Goal for its first solution, and succeeds even if it has none.
+ignore(Goal) :- ignore(Goal).
+
+%! forall(:Generator, :Test)
+%  Test succeeds for every solution of Generator. Binds nothing.
+forall(Generator, Test) :- forall(Generator, Test).
+
+%! \=(?Left, ?Right)
+%  The terms do not unify.
+Left \= Right :- Left \= Right.
+
+%! findall(?Template, :Goal, -List)
+%  List has a copy of Template for each solution of Goal.
+findall(Template, Goal, List) :- findall(Template, Goal, List).
+
+%! findall(?Template, :Goal, -List, ?Tail)
+%  As findall/3, as a difference list.
+findall(Template, Goal, List, Tail) :-
+    findall(Template, Goal, Found),
+    '$append'(Found, Tail, List).
+
+'$append'([], Tail, Tail).
+'$append'([Item|Items], Tail, [Item|List]) :- '$append'(Items, Tail, List).
+
+%! ^(?Variable, :Goal)
+%  Calls Goal. In bagof/3 and setof/3, it keeps Variable from splitting the solutions.
+_ ^ Goal :- call(Goal).
+
+%! catch(:Goal, ?Catcher, :Recovery)
+%  Calls Goal. If it throws a ball that unifies with Catcher, calls Recovery instead.
+catch(Goal, Catcher, Recovery) :-
+    '$catch'(Catcher, Recovery),
+    call(Goal),
+    '$exit_catch'.
+
+%! setup_call_cleanup(:Setup, :Goal, :Cleanup)
+%  Calls Setup once, then Goal, and Cleanup as soon as Goal can have no more solutions: when it
+%  fails, throws, gives its last solution or is cut.
+setup_call_cleanup(Setup, Goal, Cleanup) :-
+    once(Setup),
+    strip_module(Cleanup, _, Plain),
+    (   callable(Plain) -> true
+    ;   var(Plain) -> throw(error(instantiation_error, context(setup_call_cleanup/3, _)))
+    ;   throw(error(type_error(callable, Plain), context(setup_call_cleanup/3, _)))
+    ),
+    '$mark_cleanup'(Cleanup),
+    call(Goal),
+    '$exit_cleanup'(Finished),
+    (   Finished == true -> '$cleanup'(Cleanup) ; true ).
+
+%! call_cleanup(:Goal, :Cleanup)
+%  As setup_call_cleanup/3, with nothing to set up.
+call_cleanup(Goal, Cleanup) :- setup_call_cleanup(true, Goal, Cleanup).
+
+'$cleanup'(Cleanup) :- ignore(Cleanup).
+'$cleanup_and_fail'(Cleanup) :- '$cleanup'(Cleanup), fail.
+'$cleanup_and_cut'(Cleanup, Level) :- '$cleanup'(Cleanup), '$cut'(Level).
+'$cleanup_and_throw'(Cleanup, Ball) :- catch('$cleanup'(Cleanup), _, true), '$rethrow'(Ball).
+'$cleanup_and_abort'(Cleanup) :- catch('$cleanup'(Cleanup), _, true), '$continue_abort'.
+
+%! retractall(:Head)
+%  Removes every clause whose head unifies. An unknown predicate becomes dynamic.
+retractall(Head) :-
+    '$make_dynamic'(Head),
+    \+ ( retract((Head :- _)), fail ).
+
+% '$control'(+Body, +Module, +Level) runs a body that was built at run time. A cut in it goes
+% back to Level choice points.
+'$control'((First, Second), Module, Level) :- !,
+    '$control'(First, Module, Level),
+    '$control'(Second, Module, Level).
+'$control'((Either ; Or), Module, Level) :- !,
+    '$alternatives'(Either, Or, Module, Level).
+'$control'('|'(Either, Or), Module, Level) :- !,
+    '$alternatives'(Either, Or, Module, Level).
+'$control'((If -> Then), Module, Level) :- !,
+    '$alternatives'((If -> Then), fail, Module, Level).
+'$control'((If *-> Then), Module, Level) :- !,
+    '$alternatives'((If *-> Then), fail, Module, Level).
+'$control'(!, _, Level) :- !,
+    '$cut'(Level).
+'$control'(Module:Goal, _, Level) :- atom(Module), nonvar(Goal), !,
+    '$control'(Goal, Module, Level).
+'$control'(Goal, Module, _) :-
+    call(Module:Goal).
+
+'$alternatives'((If -> Then), Else, Module, Level) :- !,
+    (   '$level'(Local), '$control'(If, Module, Local)
+    ->  '$control'(Then, Module, Level)
+    ;   '$control'(Else, Module, Level)
+    ).
+'$alternatives'((If *-> Then), Else, Module, Level) :- !,
+    (   '$level'(Local), '$control'(If, Module, Local)
+    *-> '$control'(Then, Module, Level)
+    ;   '$control'(Else, Module, Level)
+    ).
+'$alternatives'(Either, _, Module, Level) :- '$control'(Either, Module, Level).
+'$alternatives'(_, Or, Module, Level) :- '$control'(Or, Module, Level).
+
+% '$wake'(+Woken) runs the hooks of attributed variables that were bound. Woken holds the
+% attributes and the new value of each, by turns.
+'$wake'([]).
+'$wake'([Attributes, Value|Woken]) :- '$call_hooks'(Attributes, Value), '$wake'(Woken).
+
+'$wake'(Woken, Module, Goal) :- '$wake'(Woken), call(Module:Goal).
+
+'$call_hooks'([], _).
+'$call_hooks'(att(Module, Attribute, Attributes), Value) :-
+    call(Module:attr_unify_hook, Attribute, Value),
+    '$call_hooks'(Attributes, Value).
+
+% The test lets goals that the last unification woke run before the query stops.
+'$query'(Goal) :- call(user:Goal), nonvar(done).
+
+% '$answer'(+Goal, +Variables, -Values, -Pending) is a host's query. Values are the variables
+% without their constraints, which Pending lists as goals.
+'$answer'(Goal, Variables, Values, Pending) :-
+    call(user:Goal),
+    term_attvars(Variables, Constrained),
+    (   Constrained == []
+    ->  Values = Variables, Pending = []
+    ;   copy_term(Variables, Values, Pending)
+    ).
+
+% '$load_step'(+Depth) takes a load one step on, and fails at its end.
+'$load_step'(Depth) :-
+    '$load_next'(Depth, Step),
+    \+ \+ catch('$take_step'(Step), Ball, '$report_error'(Ball)).
+
+'$take_step'(run(Module, Goal)) :-
+    (   call(Module:Goal) -> true ; '$report'(warning, "this directive failed") ).
+'$take_step'(condition(Module, Goal)) :-
+    (   call(Module:Goal) -> '$load_condition'(true) ; true ).
+'$take_step'(expand(Module, Term)) :-
+    '$load_expanded'(Module, Term).

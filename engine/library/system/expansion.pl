@@ -1,0 +1,117 @@
+% Term and goal expansion. The hooks are term_expansion/2 and goal_expansion/2, in the module
+% being loaded, then in user, then in system.
+:- module(system, [expand_term/2, expand_goal/2, dcg_translate_rule/2, '$load_expanded'/2]).
+
+%! expand_term(?Term, -Expanded)
+%  Expanded is what loading makes of Term: a clause, a directive or a list of them.
+expand_term(Term, Expanded) :-
+    '$expansion_module'(Module),
+    '$expand_term'(Module, Term, Terms),
+    (   Terms = [Single] -> Expanded = Single ; Expanded = Terms ).
+
+%! expand_goal(?Goal, -Expanded)
+%  Applies goal_expansion/2 throughout Goal.
+expand_goal(Goal, Expanded) :-
+    '$expansion_module'(Module),
+    '$expand_goal'(Goal, Module, [], Expanded).
+
+%! dcg_translate_rule(+Rule, -Clause)
+%  Clause is the grammar rule as an ordinary clause.
+dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
+
+'$expansion_module'(Module) :- ( '$load_context'(Found, _, _, _) -> Module = Found ; Module = user ).
+
+'$load_expanded'(Module, Term) :-
+    '$expand_term'(Module, Term, Terms),
+    '$load_terms'(Terms, Module).
+
+'$load_terms'([], _).
+'$load_terms'([Term|Terms], Module) :-
+    (   nonvar(Term), ( Term = (:- Goal) ; Term = (?- Goal) )
+    ->  '$take_step'(run(Module, Goal))
+    ;   Term == end_of_file
+    ->  true
+    ;   '$load_clause'(Module, Term)
+    ),
+    '$load_terms'(Terms, Module).
+
+'$expand_term'(_, Term, [Term]) :- var(Term), !.
+'$expand_term'(Module, Term, Terms) :-
+    '$hook_modules'(Module, term_expansion(_, _), Modules),
+    '$apply_term_hooks'(Modules, [Term], Expanded),
+    '$expand_bodies'(Expanded, Module, Terms).
+
+'$hook_modules'(Module, Hook, Modules) :-
+    (   Module == user -> Candidates = [user, system] ; Candidates = [Module, user, system] ),
+    '$defining'(Candidates, Hook, Modules).
+
+'$defining'([], _, []).
+'$defining'([Module|Candidates], Hook, Modules) :-
+    (   '$defines'(Module, Hook) -> Modules = [Module|Rest] ; Modules = Rest ),
+    '$defining'(Candidates, Hook, Rest).
+
+'$apply_term_hooks'([], Terms, Terms).
+'$apply_term_hooks'([Module|Modules], Terms0, Terms) :-
+    '$apply_term_hook'(Terms0, Module, Terms1),
+    '$apply_term_hooks'(Modules, Terms1, Terms).
+
+'$apply_term_hook'([], _, []).
+'$apply_term_hook'([Term|Terms], Module, Expanded) :-
+    (   Module:term_expansion(Term, Result)
+    ->  (   is_list(Result) -> '$append'(Result, Rest, Expanded) ; Expanded = [Result|Rest] )
+    ;   Expanded = [Term|Rest]
+    ),
+    '$apply_term_hook'(Terms, Module, Rest).
+
+'$expand_bodies'([], _, []).
+'$expand_bodies'([Term|Terms], Module, [Expanded|Rest]) :-
+    '$expand_body'(Term, Module, Expanded),
+    '$expand_bodies'(Terms, Module, Rest).
+
+'$expand_body'(Term, _, Term) :- var(Term), !.
+'$expand_body'((Head --> Body), Module, Expanded) :- !,
+    '$translate_rule'((Head --> Body), Clause),
+    '$expand_body'(Clause, Module, Expanded).
+'$expand_body'((Head :- Body), Module, (Head :- Expanded)) :- !,
+    '$expand_goal'(Body, Module, [], Expanded).
+'$expand_body'((:- Goal), Module, (:- Expanded)) :- !,
+    '$expand_goal'(Goal, Module, [], Expanded).
+'$expand_body'(Term, _, Term).
+
+% Seen holds the goals that this one came from, so that an expansion may use its own goal.
+'$expand_goal'(Goal, Module, Seen, Expanded) :-
+    '$hook_modules'(Module, goal_expansion(_, _), Hooks),
+    (   Hooks == [] -> Expanded = Goal ; '$expand_goal'(Goal, Module, Hooks, Seen, Expanded) ).
+
+'$expand_goal'(Goal, _, _, _, Goal) :- \+ callable(Goal), !.
+'$expand_goal'(Inner:Goal, _, _, Seen, Inner:Expanded) :- !,
+    (   atom(Inner) -> '$expand_goal'(Goal, Inner, Seen, Expanded) ; Expanded = Goal ).
+'$expand_goal'(Goal, Module, Hooks, Seen, Expanded) :-
+    \+ ( member(Earlier, Seen), Earlier =@= Goal ),
+    member(Hook, Hooks),
+    Hook:goal_expansion(Goal, Result),
+    Result \== Goal, !,
+    '$expand_goal'(Result, Module, Hooks, [Goal|Seen], Expanded).
+'$expand_goal'(Goal, Module, Hooks, Seen, Expanded) :-
+    compound(Goal),
+    '$goal_modes'(Goal, Module, Declared), !,
+    Goal =.. [Name|Arguments],
+    Declared =.. [_|Modes],
+    '$expand_arguments'(Modes, Arguments, Module, Hooks, Seen, Results),
+    Expanded =.. [Name|Results].
+'$expand_goal'(Goal, _, _, _, Goal).
+
+'$goal_modes'((_, _), _, f(0, 0)) :- !.
+'$goal_modes'((_ ; _), _, f(0, 0)) :- !.
+'$goal_modes'((_ -> _), _, f(0, 0)) :- !.
+'$goal_modes'((_ *-> _), _, f(0, 0)) :- !.
+'$goal_modes'(call(_), _, f(0)) :- !.
+'$goal_modes'(Goal, Module, Modes) :- predicate_property(Module:Goal, meta_predicate(Modes)).
+
+'$expand_arguments'([], [], _, _, _, []).
+'$expand_arguments'([Mode|Modes], [Argument|Arguments], Module, Hooks, Seen, [Result|Results]) :-
+    (   ( Mode == 0 ; Mode == (^) )
+    ->  '$expand_goal'(Argument, Module, Hooks, Seen, Result)
+    ;   Result = Argument
+    ),
+    '$expand_arguments'(Modes, Arguments, Module, Hooks, Seen, Results).

@@ -1,0 +1,73 @@
+% Limits on a single goal, and the counters that show what a goal cost.
+:- module(system,
+          [call_with_time_limit/2, call_with_inference_limit/3, call_with_depth_limit/3]).
+
+:- meta_predicate
+    call_with_time_limit(+, 0), call_with_inference_limit(0, +, -), call_with_depth_limit(0, +, -).
+
+%! call_with_time_limit(+Seconds, :Goal)
+%  Calls Goal once, and throws `time_limit_exceeded` if that takes longer.
+call_with_time_limit(Seconds, Goal) :-
+    must_be(number, Seconds),
+    (   Seconds > 0
+    ->  setup_call_cleanup('$time_alarm'(Seconds, Alarm), once(Goal), '$remove_alarm'(Alarm))
+    ;   throw(time_limit_exceeded)
+    ).
+
+%! call_with_inference_limit(:Goal, +Limit, -Result)
+%  Calls Goal, allowing Limit inferences for each solution. Result is `!` for its last solution,
+%  `true` for another, or `inference_limit_exceeded`.
+call_with_inference_limit(Goal, Limit, Result) :-
+    must_be(nonneg, Limit),
+    Current = alarm(0),
+    catch('$limit_inferences'(Goal, Limit, Current, Outcome), Ball,
+          (   '$disarm'(Current),
+              arg(1, Current, Alarm),
+              (   Ball == '$inference_limit'(Alarm)
+              ->  Outcome = inference_limit_exceeded
+              ;   '$rethrow'(Ball)
+              )
+          )),
+    (   Outcome == ! -> ! ; true ),
+    Result = Outcome.
+
+'$limit_inferences'(Goal, Limit, Current, Outcome) :-
+    (   '$arm'(Limit, Current) ; '$disarm'(Current), fail ),
+    '$level'(Before),
+    call(Goal),
+    '$level'(After),
+    arg(1, Current, Alarm),
+    '$remove_alarm'(Alarm),
+    (   After == Before -> Outcome = ! ; Outcome = true ),
+    (   true ; '$arm'(Limit, Current), fail ).
+
+% The two calls that lead to the goal are not its own.
+'$arm'(Limit, Current) :-
+    Allowed is Limit + 2,
+    '$inference_alarm'(Allowed, Alarm),
+    nb_setarg(1, Current, Alarm).
+
+'$disarm'(alarm(Alarm)) :- '$remove_alarm'(Alarm).
+
+%! call_with_depth_limit(:Goal, +Limit, -Result)
+%  Calls Goal, failing every call nested deeper than Limit. Result is the deepest level reached,
+%  or `depth_limit_exceeded` if Goal fails after meeting the limit.
+call_with_depth_limit(Goal, Limit, Result) :-
+    must_be(nonneg, Limit),
+    Reached = deepest(0),
+    '$level'(Before),
+    (   '$interpret'(Goal, system:'$within_depth'(Limit, Reached)),
+        '$level'(After),
+        arg(1, Reached, Deepest),
+        nb_setarg(1, Reached, 0),
+        (   After =:= Before + 1 -> ! ; true ),
+        Result = Deepest
+    ;   arg(1, Reached, Deepest),
+        Deepest > Limit,
+        Result = depth_limit_exceeded
+    ).
+
+'$within_depth'(Limit, Reached, _, Depth, Proof) :-
+    (   arg(1, Reached, Deepest), Depth > Deepest -> nb_setarg(1, Reached, Depth) ; true ),
+    Depth =< Limit,
+    call(Proof).

@@ -1,0 +1,170 @@
+//! Configuring an engine: its limits, its sandbox, and where its text goes.
+
+use std::io::{BufRead, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::Duration;
+
+use super::Engine;
+use crate::arithmetic::Arithmetic;
+use crate::builtins::{BUILTINS, LIBRARIES};
+use crate::diagnostic::Diagnostic;
+use crate::machine::host::Host;
+use crate::machine::{Limits, Machine, access};
+use crate::syntax::Syntax;
+
+/// Makes an [`Engine`]. With no settings, it has 1 GiB of memory, empty input, output to stdout,
+/// and no access to files or to the environment.
+///
+/// ```
+/// use std::time::Duration;
+/// use oxylog::{Engine, ErrorKind, Limit};
+///
+/// let mut engine = Engine::builder().timeout(Duration::from_millis(10)).build();
+/// assert_eq!(engine.run("repeat, fail").unwrap_err().kind(), ErrorKind::Limit(Limit::Time));
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Builder {
+    limits: Limits,
+    host: Host,
+    iso: bool,
+}
+
+impl Builder {
+    /// The bytes that stacks, clauses, atoms, tables and searches may use together. Passing this
+    /// throws a `resource_error`, which Prolog code may catch.
+    pub fn max_memory(mut self, bytes: usize) -> Builder {
+        self.limits.memory = bytes;
+        self
+    }
+
+    /// The calls and retries that each query or directive may make.
+    pub fn max_inferences(mut self, count: u64) -> Builder {
+        self.limits.inferences = Some(count);
+        self
+    }
+
+    /// How long each query or directive may run. The time between answers does not count.
+    pub fn timeout(mut self, duration: Duration) -> Builder {
+        self.limits.time = Some(duration);
+        self
+    }
+
+    /// Strict ISO syntax, flags and error terms.
+    pub fn iso(mut self, strict: bool) -> Builder {
+        self.iso = strict;
+        self
+    }
+
+    /// Lets Prolog code read the files in a folder and below it. Neither `..` nor a link leads out.
+    pub fn allow_read(self, folder: impl AsRef<Path>) -> Builder {
+        self.allow(folder.as_ref(), false)
+    }
+
+    /// As [`Builder::allow_read`], and to write, make and delete files there.
+    pub fn allow_write(self, folder: impl AsRef<Path>) -> Builder {
+        self.allow(folder.as_ref(), true)
+    }
+
+    fn allow(mut self, folder: &Path, writable: bool) -> Builder {
+        self.host.access.folders.extend(access::resolve(folder).map(|folder| (folder, writable)));
+        self
+    }
+
+    /// Lets Prolog code read and write every file that the process may.
+    pub fn allow_all_files(mut self) -> Builder {
+        self.host.access.all_files = true;
+        self
+    }
+
+    /// Lets Prolog code read environment variables and the working folder.
+    pub fn allow_environment(mut self) -> Builder {
+        self.host.access.environment = true;
+        self
+    }
+
+    /// What `user_input` reads.
+    pub fn input(mut self, source: impl BufRead + Send + 'static) -> Builder {
+        self.host.input = Arc::new(Mutex::new(source));
+        self
+    }
+
+    /// Where `user_output` goes. It is flushed whenever the host gets control back.
+    pub fn output(mut self, sink: impl Write + Send + 'static) -> Builder {
+        self.host.output = Arc::new(Mutex::new(sink));
+        self
+    }
+
+    /// Where `user_error` goes, in place of stderr.
+    pub fn error_output(mut self, sink: impl Write + Send + 'static) -> Builder {
+        self.host.errors = Arc::new(Mutex::new(sink));
+        self
+    }
+
+    /// Receives every warning, and every error that loading skips, as it happens. Without this,
+    /// those that no method returns are written to the error output.
+    pub fn on_diagnostic(
+        mut self,
+        handler: impl Fn(&Diagnostic) + Send + Sync + 'static,
+    ) -> Builder {
+        self.host.reporter = Some(Arc::new(handler));
+        self
+    }
+
+    /// Receives a line of progress from long searches now and then, and `None` when one ends.
+    pub fn on_progress(
+        mut self,
+        handler: impl Fn(Option<&str>) + Send + Sync + 'static,
+    ) -> Builder {
+        self.host.progress = Some(Arc::new(handler));
+        self
+    }
+
+    /// Says that a person watches the output: it is then flushed at each line, and puzzles animate.
+    pub fn terminal(mut self, watched: bool) -> Builder {
+        self.host.terminal = watched;
+        self
+    }
+
+    /// How many threads a native search uses unless it is told otherwise. The default is one.
+    pub fn threads(mut self, count: usize) -> Builder {
+        self.host.threads = count.max(1);
+        self
+    }
+
+    /// Where to keep large pattern tables between runs. By default they stay in memory.
+    pub fn cache_folder(mut self, folder: impl Into<PathBuf>) -> Builder {
+        self.host.cache = Some(folder.into());
+        self
+    }
+
+    /// The value of the `argv` flag.
+    pub fn arguments(mut self, arguments: impl IntoIterator<Item: Into<String>>) -> Builder {
+        self.host.arguments = arguments.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Offers a program under a name of the form `group:name`, which `consult(group:name)` and
+    /// [`Engine::consult_file`] load without touching a file.
+    pub fn bundle(mut self, name: impl Into<String>, text: impl Into<Arc<str>>) -> Builder {
+        self.host.bundled.push((name.into(), text.into()));
+        self
+    }
+
+    /// Makes the engine.
+    pub fn build(self) -> Engine {
+        // Engines start as copies of one machine, and share its atoms and clauses.
+        static FIRST: LazyLock<Mutex<Machine>> =
+            LazyLock::new(|| Mutex::new(Machine::new(&BUILTINS, LIBRARIES)));
+        let mut machine = Box::new(FIRST.lock().unwrap_or_else(PoisonError::into_inner).clone());
+        machine.limits =
+            Limits { cancelled: Arc::default(), reserved: Arc::default(), ..self.limits };
+        machine.host = self.host;
+        machine.arithmetic = Arithmetic::new(self.iso);
+        if self.iso {
+            machine.syntax = Syntax::new(&mut machine.atoms, true);
+        }
+        Engine { machine }
+    }
+}

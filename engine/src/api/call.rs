@@ -1,0 +1,250 @@
+//! The lower-level form of a host predicate: a closure that is given the whole [`Call`].
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use indexmap::IndexSet;
+
+use super::{Error, FromTerm, Result, Term, transfer};
+use crate::compile::instruction::MAX_ARGUMENTS;
+use crate::machine::{Machine, Solution};
+use crate::term::fault::Abort;
+use crate::term::{self, Atom, Cell, Fault, Functor, Map, Terms};
+
+type Retry = Box<dyn FnOnce(&mut Call) -> Result<bool> + Send>;
+
+/// One call of a predicate from [`Engine::register_raw`](crate::Engine::register_raw).
+/// Arguments are counted from 0, and asking for one that the predicate does not have is an error.
+///
+/// ```
+/// let mut engine = oxylog::Engine::new();
+/// // celsius(?Celsius, ?Fahrenheit) works in both directions.
+/// engine.register_raw("celsius", 2, |call| {
+///     if call.is_bound(0) {
+///         let celsius: f64 = call.get(0)?;
+///         call.set(1, celsius * 1.8 + 32.0);
+///     } else {
+///         let fahrenheit: f64 = call.get(1)?;
+///         call.set(0, (fahrenheit - 32.0) / 1.8);
+///     }
+///     Ok(true)
+/// })?;
+/// assert!(engine.run("celsius(100, 212.0), celsius(C, 32), C =:= 0")?);
+/// # Ok::<(), oxylog::Error>(())
+/// ```
+pub struct Call<'a> {
+    machine: &'a mut Machine,
+    arguments: &'a [Cell],
+    variables: IndexSet<Cell>,
+    outputs: Vec<(usize, Term)>,
+    retry: Option<Retry>,
+}
+
+/// Memory that counts against an engine's limit until this is dropped.
+#[derive(Debug)]
+pub struct Reservation {
+    bytes: usize,
+    total: Arc<AtomicUsize>,
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        self.total.fetch_sub(self.bytes, Ordering::Relaxed);
+    }
+}
+
+fn no_such_argument(index: usize) -> Fault {
+    Fault::existence("argument", Cell::count(index.min(MAX_ARGUMENTS)))
+}
+
+impl Call<'_> {
+    fn attempt<T>(&mut self, action: impl FnOnce(&mut Machine) -> term::Result<T>) -> Result<T> {
+        action(self.machine).map_err(|fault| Error::from_fault(self.machine, fault))
+    }
+
+    /// An argument as a Rust value, or as a [`Term`].
+    pub fn get<T: FromTerm>(&mut self, index: usize) -> Result<T> {
+        let argument = self.arguments.get(index).ok_or_else(|| no_such_argument(index));
+        let term = argument
+            .and_then(|&argument| transfer::from_heap(self.machine, argument, &mut self.variables));
+        self.attempt(|_| term)?.get()
+    }
+
+    /// Whether an argument is anything but an unbound variable.
+    pub fn is_bound(&self, index: usize) -> bool {
+        self.arguments
+            .get(index)
+            .is_some_and(|&argument| !self.machine.heap.resolve(argument).is_var())
+    }
+
+    /// Unifies an argument with a value, once the closure has returned `Ok(true)`. If they do not
+    /// unify, this answer fails.
+    pub fn set(&mut self, index: usize, value: impl Into<Term>) {
+        self.outputs.push((index, value.into()));
+    }
+
+    /// Leaves a choice point: on backtracking, `next` is called for another answer, and may call
+    /// this again. A cut drops it unused.
+    pub fn retry(&mut self, next: impl FnOnce(&mut Call) -> Result<bool> + Send + 'static) {
+        self.retry = Some(Box::new(next));
+    }
+
+    /// Gives an error, to pass on with `?`, if the query is cancelled or out of time. Long work
+    /// should call this every few milliseconds.
+    pub fn check(&mut self) -> Result<()> {
+        self.attempt(Machine::poll)
+    }
+
+    /// Counts bytes against the engine's memory limit, or gives its `resource_error`.
+    pub fn reserve(&mut self, bytes: usize) -> Result<Reservation> {
+        self.attempt(|machine| machine.reserve(bytes))?;
+        let total = self.machine.limits.reserved.clone();
+        total.fetch_add(bytes, Ordering::Relaxed);
+        Ok(Reservation { bytes, total })
+    }
+
+    /// How many bytes could be reserved now.
+    pub fn free_memory(&self) -> usize {
+        self.machine.free_memory()
+    }
+
+    /// The next number from the generator that `set_random/1` seeds.
+    pub fn random(&mut self) -> u64 {
+        self.machine.arithmetic.next_u64()
+    }
+
+    /// Waits, unless the query is cancelled or runs out of time first.
+    pub fn sleep(&mut self, duration: Duration) -> Result<()> {
+        self.attempt(|machine| machine.sleep(duration))
+    }
+
+    /// Writes to Prolog's current output.
+    pub fn write(&mut self, text: &str) -> Result<()> {
+        self.attempt(|machine| Ok(machine.host.write_output(text.as_bytes()).unwrap_or(())))
+    }
+
+    /// See [`Builder::terminal`](crate::Builder::terminal).
+    pub fn is_terminal(&self) -> bool {
+        self.machine.host.terminal
+    }
+
+    /// Shows a line of progress, or with `None` removes it; see
+    /// [`Builder::on_progress`](crate::Builder::on_progress).
+    pub fn progress(&mut self, line: Option<&str>) {
+        self.machine.host.flush().ok();
+        self.machine.host.progress.iter().for_each(|show| show(line));
+    }
+
+    /// See [`Builder::threads`](crate::Builder::threads).
+    pub fn threads(&self) -> usize {
+        self.machine.host.threads
+    }
+
+    /// See [`Builder::cache_folder`](crate::Builder::cache_folder).
+    pub fn cache_folder(&self) -> Option<&Path> {
+        self.machine.host.cache.as_deref()
+    }
+}
+
+/// What a closure left to be done.
+struct Reply {
+    /// The arguments and their values, or `None` to fail.
+    outputs: Option<Vec<(Cell, Cell)>>,
+    retry: Option<Retry>,
+}
+
+impl Reply {
+    fn new(
+        m: &mut Machine,
+        functor: Functor,
+        arguments: &[Cell],
+        closure: impl FnOnce(&mut Call) -> Result<bool>,
+    ) -> term::Result<Reply> {
+        let mut call = Call {
+            machine: m,
+            arguments,
+            variables: IndexSet::new(),
+            outputs: Vec::new(),
+            retry: None,
+        };
+        let result = catch_unwind(AssertUnwindSafe(|| closure(&mut call)));
+        let Call { variables, outputs, retry, .. } = call;
+        let result = result.map_err(|panic| {
+            let text = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref::<&str>().copied());
+            let name = crate::builtins::messages::indicator(m, functor);
+            Abort::HostPanic(format!(
+                "the host predicate {name} panicked: {}",
+                text.unwrap_or("no message")
+            ))
+        })?;
+        let mut variables: Map<usize, Cell> = variables.into_iter().enumerate().collect();
+        let succeeded = result.map_err(|error| {
+            let culprit = m.heap.indicator(functor);
+            error.into_fault(m, culprit, &mut variables)
+        })?;
+        let build = |(index, value): &(usize, Term)| {
+            let argument = *arguments.get(*index).ok_or_else(|| no_such_argument(*index))?;
+            Ok((argument, transfer::to_heap(&mut m.heap, &mut m.atoms, value, &mut variables)?))
+        };
+        Ok(Reply {
+            outputs: succeeded
+                .then(|| outputs.iter().map(build).collect::<term::Result<_>>())
+                .transpose()?,
+            retry,
+        })
+    }
+
+    fn unify(&mut self, m: &mut Machine) -> bool {
+        self.outputs.take().is_some_and(|outputs| {
+            outputs.into_iter().all(|(argument, value)| m.unify(argument, value))
+        })
+    }
+}
+
+/// Holds a retry between answers. Dropping it runs the host's code, which may panic.
+struct Pending(Option<Retry>);
+
+impl Drop for Pending {
+    fn drop(&mut self) {
+        catch_unwind(AssertUnwindSafe(|| self.0 = None)).ok();
+    }
+}
+
+/// Defines `module:name/arity` by a closure.
+pub(crate) fn define(
+    m: &mut Machine,
+    module: Atom,
+    name: &str,
+    arity: usize,
+    closure: impl Fn(&mut Call) -> Result<bool> + Send + Sync + 'static,
+) -> term::Result<()> {
+    if arity > MAX_ARGUMENTS {
+        return Err(Fault::representation("max_arity"));
+    }
+    let functor = Functor::new(m.atoms.intern_pinned(name), arity);
+    let run = move |m: &mut Machine, arguments: &[Cell]| {
+        let mut first = Reply::new(m, functor, arguments, &closure)?;
+        let mut pending = Pending(first.retry.take());
+        if pending.0.is_none() {
+            return Ok(first.unify(m));
+        }
+        // The first reply is used at once, before any collection could move its cells.
+        let mut first = Some(first);
+        m.solutions(arguments, move |m, arguments| {
+            let mut reply = match first.take().ok_or_else(|| pending.0.take()) {
+                Ok(first) => first,
+                Err(Some(retry)) => Reply::new(m, functor, arguments, retry)?,
+                Err(None) => return Ok(Solution::Done),
+            };
+            pending.0 = pending.0.take().or(reply.retry.take());
+            Ok(Solution::of(reply.unify(m), pending.0.is_some()))
+        })
+    };
+    m.define_foreign(module, functor, Arc::new(run))
+}

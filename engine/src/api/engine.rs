@@ -1,0 +1,173 @@
+//! The [`Engine`].
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::host::{answer, answer_each};
+use super::{Arguments, Builder, Call, Error, HostFunction, HostValue, Result, Term, transfer};
+use crate::machine::{Machine, Placement};
+use crate::term::{self, Map, known};
+
+/// A Prolog program and a machine to run it.
+///
+/// An engine runs one query at a time. To use several threads, clone it: a clone shares the host's
+/// closures and, until it changes them, the clauses, and no engine sees another's changes.
+pub struct Engine {
+    pub(super) machine: Box<Machine>,
+}
+
+/// Stops an engine's query from any thread.
+#[derive(Clone, Debug)]
+pub struct CancelHandle(Arc<AtomicBool>);
+
+impl CancelHandle {
+    /// Ends the running query with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled). It does
+    /// nothing to an idle engine. It only sets a flag, so a signal handler may call it.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Engine {
+        Engine::new()
+    }
+}
+
+impl Clone for Engine {
+    fn clone(&self) -> Engine {
+        Engine { machine: Box::new(self.machine.fork()) }
+    }
+}
+
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Engine").field("memory_used", &self.memory_used()).finish_non_exhaustive()
+    }
+}
+
+impl Engine {
+    /// An engine with the defaults of [`Builder`].
+    pub fn new() -> Engine {
+        Engine::builder().build()
+    }
+
+    /// Starts to configure an engine.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// A handle that cancels this engine's queries, and not those of its clones.
+    pub fn cancel_handle(&self) -> CancelHandle {
+        CancelHandle(self.machine.limits.cancelled.clone())
+    }
+
+    /// The bytes that count against the memory limit now.
+    pub fn memory_used(&self) -> usize {
+        self.machine.memory_used()
+    }
+
+    /// The name and arity of each predicate that a query could call, for completion.
+    pub fn predicates(&mut self) -> Vec<(String, usize)> {
+        crate::builtins::messages::callable_names(&mut self.machine)
+    }
+
+    /// Starts something that the host asked for. A cancellation from before is forgotten.
+    pub(super) fn begin(&mut self) -> &mut Machine {
+        self.machine.limits.cancelled.store(false, Ordering::Relaxed);
+        self.machine.begin_query();
+        &mut self.machine
+    }
+
+    /// Does something that needs the heap but runs no goal.
+    pub(super) fn with_machine<T>(
+        &mut self,
+        action: impl FnOnce(&mut Machine) -> term::Result<T>,
+    ) -> Result<T> {
+        let machine = self.begin();
+        let result = action(machine).map_err(|fault| Error::from_fault(machine, fault));
+        machine.end_query();
+        result
+    }
+
+    /// Adds a clause after the others of its predicate, as `assertz/1` does.
+    pub fn assert(&mut self, clause: impl Into<Term>) -> Result<()> {
+        self.assert_all(std::iter::once(clause.into()))
+    }
+
+    /// Asserts `name(...)` for each row, with no text in between. Rows before an error stay.
+    ///
+    /// ```
+    /// let mut engine = oxylog::Engine::new();
+    /// engine.add_facts("age", [("ann", 31), ("O'Hara", 58)])?;
+    /// assert!(engine.run("age('O''Hara', 58)")?);
+    /// # Ok::<(), oxylog::Error>(())
+    /// ```
+    pub fn add_facts(
+        &mut self,
+        name: &str,
+        rows: impl IntoIterator<Item: Arguments>,
+    ) -> Result<()> {
+        let name: Arc<str> = name.into();
+        self.assert_all(rows.into_iter().map(|row| Term::compound(name.clone(), row.into_terms())))
+    }
+
+    fn assert_all(&mut self, mut clauses: impl Iterator<Item = Term>) -> Result<()> {
+        self.with_machine(|m| {
+            clauses.try_for_each(|clause| {
+                m.heap.cells.clear();
+                m.poll()?;
+                m.reserve(m.limits.memory / 16)?;
+                let clause =
+                    transfer::to_heap(&mut m.heap, &mut m.atoms, &clause, &mut Map::default())?;
+                m.assert(known::USER, clause, Placement::Back)
+            })
+        })
+    }
+
+    /// Defines a predicate by a closure. Its arguments are the closure's, and then one for the
+    /// result unless it is a test; see [`HostValue`]. A wrong argument is an ISO error.
+    ///
+    /// ```
+    /// let mut engine = oxylog::Engine::new();
+    /// engine.register("even", |n: i64| n % 2 == 0)?;
+    /// engine.register("parse", |text: String| text.parse::<i64>())?;
+    /// assert!(engine.run("parse('42', N), even(N)")?);
+    /// assert!(engine.run("catch(even(two), error(type_error(integer, two), _), true)")?);
+    /// # Ok::<(), oxylog::Error>(())
+    /// ```
+    pub fn register<Inputs, F: HostFunction<Inputs, Output: HostValue>>(
+        &mut self,
+        name: &str,
+        function: F,
+    ) -> Result<()> {
+        self.register_raw(name, F::INPUTS + usize::from(!F::Output::IS_TEST), move |call| {
+            let value = function.invoke(call)?;
+            answer(call, F::INPUTS, value)
+        })
+    }
+
+    /// Defines a predicate with an answer for each item of an iterator, which is advanced only
+    /// when Prolog asks for the next.
+    pub fn register_iter<Inputs, F, Items>(&mut self, name: &str, function: F) -> Result<()>
+    where
+        F: HostFunction<Inputs, Output = Items>,
+        Items: IntoIterator<Item: HostValue, IntoIter: Send + 'static>,
+    {
+        self.register_raw(name, F::INPUTS + usize::from(!Items::Item::IS_TEST), move |call| {
+            let items = function.invoke(call)?;
+            answer_each(call, F::INPUTS, items.into_iter())
+        })
+    }
+
+    /// Defines a predicate that reads and sets its own arguments through a [`Call`], for several
+    /// modes or for long work. The closure returns whether the call succeeds.
+    pub fn register_raw(
+        &mut self,
+        name: &str,
+        arity: usize,
+        closure: impl Fn(&mut Call) -> Result<bool> + Send + Sync + 'static,
+    ) -> Result<()> {
+        self.with_machine(|m| super::define_host_predicate(m, known::USER, name, arity, closure))
+    }
+}

@@ -1,0 +1,282 @@
+//! Errors as values, and their way into and out of the machine.
+
+use std::fmt;
+
+use super::{Term, transfer};
+use crate::builtins::messages;
+use crate::diagnostic::{Diagnostic, Location, Severity};
+use crate::machine::Machine;
+use crate::term::fault::{Abort, Cause, Part};
+use crate::term::{Cell, Fault, Map};
+
+/// A result with an oxylog [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why something failed. After any error, the engine answers the next query.
+///
+/// ```
+/// use oxylog::{Engine, ErrorKind};
+///
+/// let error = Engine::new().run("X is 1 / 0").unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Exception);
+/// assert!(error.term().unwrap().to_string().starts_with("error(evaluation_error(zero_divisor)"));
+/// assert_eq!(error.to_string(), "(is)/2: division by zero");
+/// ```
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    term: Option<Term>,
+    /// At least one of them is an error.
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// The kinds of [`Error`].
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// Text that is not Prolog; see [`Error::location`].
+    Syntax,
+    /// An exception that nothing caught; see [`Error::term`].
+    Exception,
+    /// One of the engine's limits was reached.
+    Limit(Limit),
+    /// [`CancelHandle::cancel`](crate::CancelHandle::cancel) was called.
+    Cancelled,
+    /// The program called `halt/0,1`, with this status.
+    Halt(i32),
+    /// A term is not of the type that was asked for, or a query has no such variable.
+    Conversion,
+    /// A host predicate panicked.
+    HostPanic,
+}
+
+/// The limits that a [`Builder`](crate::Builder) sets.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`Builder::max_memory`](crate::Builder::max_memory).
+    Memory,
+    /// [`Builder::max_inferences`](crate::Builder::max_inferences).
+    Inferences,
+    /// [`Builder::timeout`](crate::Builder::timeout).
+    Time,
+}
+
+impl Error {
+    pub(super) fn new(kind: ErrorKind, term: Option<Term>, diagnostics: Vec<Diagnostic>) -> Error {
+        Error(Box::new(Details { kind, term, diagnostics }))
+    }
+
+    pub(super) fn plain(kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error::new(kind, None, vec![Diagnostic::error(message)])
+    }
+
+    /// What kind of error this is. For a load, it is that of the first.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The ball of an exception.
+    pub fn term(&self) -> Option<&Term> {
+        self.0.term.as_ref()
+    }
+
+    /// Where the first error is, for one in a program or in the text of a query.
+    pub fn location(&self) -> Option<&Location> {
+        self.first().location.as_ref()
+    }
+
+    /// The full message or, for a load, every error and warning in order.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0.diagnostics
+    }
+
+    fn first(&self) -> &Diagnostic {
+        let mut errors =
+            self.0.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
+        errors.next().unwrap_or(&self.0.diagnostics[0])
+    }
+
+    /// For a host predicate: throws `ball` as it is.
+    pub fn throw(ball: impl Into<Term>) -> Error {
+        let ball = ball.into();
+        let message = format!("unhandled exception: {ball:.240}");
+        Error::new(ErrorKind::Exception, Some(ball), vec![Diagnostic::error(message)])
+    }
+
+    /// `error(Formal, _)`, whose context the machine fills in.
+    pub(super) fn formal(kind: ErrorKind, formal: Term, message: String) -> Error {
+        let context =
+            Term::compound("context", [Term::Variable(usize::MAX), Term::Variable(usize::MAX - 1)]);
+        Error::new(
+            kind,
+            Some(Term::compound("error", [formal, context])),
+            vec![Diagnostic::error(message)],
+        )
+    }
+
+    /// `type_error(Expected, Found)`, or `instantiation_error` if `found` is a variable.
+    pub fn type_error(expected: &str, found: impl Into<Term>) -> Error {
+        Error::wrong("type_error", expected, found.into())
+    }
+
+    /// `domain_error(Domain, Found)`, or `instantiation_error` if `found` is a variable.
+    pub fn domain_error(domain: &str, found: impl Into<Term>) -> Error {
+        Error::wrong("domain_error", domain, found.into())
+    }
+
+    fn wrong(name: &str, expected: &str, found: Term) -> Error {
+        let wanted = messages::with_article(expected);
+        let (message, formal) = match found {
+            Term::Variable(_) => (
+                format!("expected {wanted}, found an unbound variable"),
+                Term::atom("instantiation_error"),
+            ),
+            _ => (
+                format!("expected {wanted}, found {found:.240}"),
+                Term::compound(name, [Term::atom(expected), found]),
+            ),
+        };
+        Error::formal(ErrorKind::Conversion, formal, message)
+    }
+
+    pub(super) fn out_of_range(name: &str, found: &Term) -> Error {
+        let message = format!("{found:.240} does not fit in {name}");
+        Error::formal(
+            ErrorKind::Conversion,
+            Term::compound("representation_error", [name]),
+            message.clone(),
+        )
+        .with_detail(&message)
+    }
+
+    /// Adds the cause in plain words, to the message and to the context of an `error/2` term.
+    #[must_use]
+    pub fn because(mut self, cause: impl AsRef<str>) -> Error {
+        self.0.diagnostics[0].message += &format!(": {}", cause.as_ref());
+        self.with_detail(cause.as_ref())
+    }
+
+    pub(super) fn with_detail(mut self, detail: &str) -> Error {
+        if let Some(("error", [formal, _])) = self.term().and_then(Term::as_compound) {
+            let context =
+                Term::compound("context", [Term::Variable(usize::MAX), Term::atom(detail)]);
+            self.0.term = Some(Term::compound("error", [formal.clone(), context]));
+        }
+        self
+    }
+
+    pub(super) fn from_abort(m: &Machine, abort: Abort) -> Error {
+        match abort {
+            Abort::Halt(status) => Error::plain(
+                ErrorKind::Halt(status),
+                format!("the program halted with status {status}"),
+            ),
+            Abort::Cancelled => Error::plain(ErrorKind::Cancelled, "the query was cancelled"),
+            Abort::HostPanic(message) => Error::plain(ErrorKind::HostPanic, message),
+            Abort::TimeLimit => {
+                let seconds = m.limits.time.unwrap_or_default().as_secs_f64();
+                Error::plain(
+                    ErrorKind::Limit(Limit::Time),
+                    format!("out of time (the limit is {seconds} s)"),
+                )
+            }
+            Abort::InferenceLimit => {
+                let limit = m.limits.inferences.unwrap_or_default();
+                Error::plain(
+                    ErrorKind::Limit(Limit::Inferences),
+                    format!("out of inferences (the limit is {limit})"),
+                )
+            }
+        }
+    }
+
+    pub(super) fn from_ball(m: &mut Machine, ball: Cell) -> Error {
+        let term = transfer::from_heap(m, ball, &mut Default::default()).ok();
+        let formal = term
+            .as_ref()
+            .and_then(Term::as_compound)
+            .filter(|(name, parts)| *name == "error" && parts.len() == 2);
+        let kind = match formal.and_then(|(_, parts)| parts[0].as_compound()) {
+            Some(("resource_error", [resource])) if resource.as_str() == Some("memory") => {
+                ErrorKind::Limit(Limit::Memory)
+            }
+            _ => ErrorKind::Exception,
+        };
+        Error::new(kind, term, vec![messages::describe(m, ball)])
+    }
+
+    pub(crate) fn from_fault(m: &mut Machine, fault: Fault) -> Error {
+        if let Cause::Abort(abort) = *fault.0 {
+            return Error::from_abort(m, abort);
+        }
+        m.backtrace.clear();
+        let ball = m.error_term(fault, None);
+        Error::from_ball(m, ball)
+    }
+
+    pub(super) fn with_kind(mut self, kind: ErrorKind) -> Error {
+        self.0.kind = kind;
+        self
+    }
+
+    /// What a host predicate that returns this error does to its query.
+    pub(crate) fn into_fault(
+        self,
+        m: &mut Machine,
+        culprit: Cell,
+        variables: &mut Map<usize, Cell>,
+    ) -> Fault {
+        use crate::term::{Terms, known};
+        let message = self.to_string();
+        match (self.kind(), self.term()) {
+            (ErrorKind::Cancelled, _) => Abort::Cancelled.into(),
+            (ErrorKind::Halt(status), _) => Abort::Halt(status).into(),
+            (ErrorKind::HostPanic, _) => Abort::HostPanic(message).into(),
+            (ErrorKind::Limit(Limit::Time), _) => Abort::TimeLimit.into(),
+            (ErrorKind::Limit(Limit::Inferences), _) => Abort::InferenceLimit.into(),
+            (_, None) => {
+                Fault::error("host_error", vec![Part::Text(message.clone())]).because(message)
+            }
+            (_, Some(term)) => transfer::to_heap(&mut m.heap, &mut m.atoms, term, variables)
+                .map_or_else(
+                    |fault| fault,
+                    |ball| {
+                        let context = m
+                            .heap
+                            .matching(ball, known::ERROR)
+                            .and_then(|[_, context]| m.heap.matching(context, known::CONTEXT));
+                        if let Some([place, _]) = context.filter(|[place, _]| place.is_var()) {
+                            m.unify(place, culprit);
+                        }
+                        Fault::ball(ball)
+                    },
+                ),
+        }
+    }
+}
+
+/// One line. [`Error::diagnostics`] has the rest.
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Location { file, line, column, .. }) = self.location() {
+            write!(f, "{file}:{line}:{column}: ")?;
+        }
+        f.write_str(&self.first().message)?;
+        match self
+            .diagnostics()
+            .iter()
+            .filter(|diagnostic| diagnostic.severity == Severity::Error)
+            .count()
+        {
+            0 | 1 => Ok(()),
+            2 => write!(f, " (and 1 more error)"),
+            count => write!(f, " (and {} more errors)", count - 1),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

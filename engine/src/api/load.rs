@@ -1,0 +1,106 @@
+//! Loading a program for the host. Each directive runs as a query of its own, with the whole of
+//! the limits, so one that passes a limit loses nothing but itself.
+
+use std::path::Path;
+
+use super::{Engine, Error, ErrorKind, Result};
+use crate::builtins::consult::{self, Loader, Manner};
+use crate::builtins::{load_files, sources};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::machine::Machine;
+use crate::term::{self, Cell, known};
+
+impl Engine {
+    /// Adds the clauses in `text` and runs its directives, and gives the warnings.
+    ///
+    /// A clause or directive with an error is skipped and the rest is loaded; the `Err` then holds
+    /// every [diagnostic](Error::diagnostics).
+    pub fn consult_str(&mut self, text: &str) -> Result<Vec<Diagnostic>> {
+        self.load(|m| {
+            consult::begin(
+                m,
+                load_files::text_source("<text>", known::USER, false),
+                text.to_owned(),
+                Manner::Hosted,
+            )
+        })
+    }
+
+    /// As [`Engine::consult_str`], for a file, whose `.pl` may be left out. Loading it again
+    /// replaces its clauses. The sandbox does not apply to this file, but does to those it loads.
+    pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
+        let name = path.as_ref().to_string_lossy();
+        self.load(|m| match load_files::bundled(m, &name) {
+            Some(text) => consult::begin(
+                m,
+                load_files::text_source(&name, known::USER, true),
+                text,
+                Manner::Hosted,
+            ),
+            None => {
+                let path = sources::locate(path.as_ref(), None, |path| Ok(path.to_owned()))?;
+                load_files::begin_file(m, &path, known::USER, Manner::Hosted)
+            }
+        })
+    }
+
+    fn load(
+        &mut self,
+        begin: impl FnOnce(&mut Machine) -> term::Result<(usize, u32)>,
+    ) -> Result<Vec<Diagnostic>> {
+        self.machine.host.collected = Some(Vec::new());
+        let mut first = None;
+        match self.with_machine(begin) {
+            Ok((depth, _)) => {
+                while load_step(&mut self.machine, depth, &mut first) {}
+                consult::finish(&mut self.machine, depth);
+            }
+            Err(error) => report(&mut self.machine, error, &mut first),
+        }
+        let diagnostics = self.machine.host.collected.take().unwrap_or_default();
+        match first {
+            Some(error)
+                if diagnostics.is_empty()
+                    || matches!(error.kind(), ErrorKind::Halt(_) | ErrorKind::Cancelled) =>
+            {
+                Err(error)
+            }
+            Some(error) => Err(Error::new(error.kind(), error.term().cloned(), diagnostics)),
+            None if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) => {
+                Err(Error::new(ErrorKind::Exception, None, diagnostics))
+            }
+            None => Ok(diagnostics),
+        }
+    }
+}
+
+/// Loads up to the next directive and runs it. Tells whether there is more to do.
+fn load_step(m: &mut Machine, depth: usize, first: &mut Option<Error>) -> bool {
+    m.begin_query();
+    let goal = m.heap.compound(m.atoms.intern("$load_step"), &[Cell::count(depth)]);
+    let outcome = m.solve(goal);
+    let noted = m.state::<Loader>().first_error.take();
+    if let Some(ball) = noted.filter(|_| first.is_none()).map(|ball| ball.load(&mut m.heap)) {
+        let error = Error::from_ball(m, ball);
+        let is_syntax =
+            error.term().is_some_and(|ball| ball.to_string().starts_with("error(syntax_error("));
+        *first = Some(if is_syntax { error.with_kind(ErrorKind::Syntax) } else { error });
+    }
+    let result = super::query::answered(m, outcome);
+    m.end_query();
+    result.unwrap_or_else(|error| {
+        let goes_on = !matches!(error.kind(), ErrorKind::Halt(_) | ErrorKind::Cancelled);
+        if goes_on {
+            report(m, error, first);
+        } else {
+            *first = Some(error);
+        }
+        goes_on
+    })
+}
+
+fn report(m: &mut Machine, error: Error, first: &mut Option<Error>) {
+    let location = consult::location(m);
+    m.host.report(Diagnostic { location, ..error.diagnostics()[0].clone() });
+    first.get_or_insert(error);
+}

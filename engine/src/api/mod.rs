@@ -1,0 +1,23 @@
+//! The public interface: engines, queries, terms, host predicates and errors.
+
+mod builder;
+mod call;
+mod convert;
+mod engine;
+mod error;
+mod host;
+mod load;
+mod query;
+mod show;
+mod term;
+mod transfer;
+
+pub use builder::Builder;
+pub(crate) use call::define as define_host_predicate;
+pub use call::{Call, Reservation};
+pub use convert::{Arguments, FromTerm, Text};
+pub use engine::{CancelHandle, Engine};
+pub use error::{Error, ErrorKind, Limit, Result};
+pub use host::{HostFunction, HostValue};
+pub use query::{Answer, Prepared, Query, sentence_end};
+pub use term::{Items, Term};

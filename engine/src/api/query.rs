@@ -1,0 +1,341 @@
+//! Queries, prepared queries and answers.
+
+use std::sync::{Arc, Weak};
+
+use indexmap::IndexSet;
+
+use super::{Engine, Error, ErrorKind, FromTerm, Result, Term, show, transfer};
+use crate::builtins::messages;
+use crate::database::{Kind, Origin};
+use crate::diagnostic::Location;
+use crate::machine::{Machine, Outcome, Placement, State};
+use crate::syntax::{self, Reader, Sentence, SyntaxError};
+use crate::term::{self, Atom, Cell, Map, Terms, known};
+
+/// The answers to a goal, found one at a time. Dropping it cuts the goal, which runs its cleanups.
+///
+/// ```
+/// let mut engine = oxylog::Engine::new();
+/// let squares: Vec<i64> = engine
+///     .query("between(1, Limit, N), Square is N * N")?
+///     .bind("Limit", 3)
+///     .map(|answer| answer?.get("Square"))
+///     .collect::<Result<_, _>>()?;
+/// assert_eq!(squares, [1, 4, 9]);
+/// # Ok::<(), oxylog::Error>(())
+/// ```
+#[must_use = "a query runs only when asked for an answer"]
+pub struct Query<'a> {
+    machine: &'a mut Machine,
+    names: Arc<[String]>,
+    stage: Stage,
+    /// The variables of the terms that were bound.
+    variables: Map<usize, Cell>,
+}
+
+enum Stage {
+    Ready { goal: Cell },
+    Answered,
+    Refused(Error),
+    Over,
+}
+
+/// The places of a query's terms among the machine's roots.
+const VARIABLES: usize = 0;
+const VALUES: usize = 1;
+const PENDING: usize = 2;
+
+/// A query that is read and compiled once. It works with any engine.
+///
+/// ```
+/// let mut engine = oxylog::Engine::new();
+/// let double = engine.prepare("Y is 2 * X")?;
+/// for x in 0..3 {
+///     let answer = engine.query_prepared(&double)?.bind("X", x).first()?.unwrap();
+///     assert_eq!(answer.get::<i32>("Y")?, 2 * x);
+/// }
+/// # Ok::<(), oxylog::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Prepared {
+    /// Also the query's identity.
+    names: Arc<[String]>,
+    /// The list of variables, and the goal.
+    parts: Term,
+}
+
+/// The prepared queries that an engine has compiled, each as a predicate with this name.
+#[derive(Clone, Default)]
+struct Compiled(Vec<(Weak<[String]>, Atom)>);
+
+impl State for Compiled {}
+
+/// The values of a query's named variables.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Answer {
+    names: Arc<[String]>,
+    values: Term,
+    pending: Term,
+}
+
+/// Where the first clause or query in `text` ends, just after its full stop; `None` if it needs more.
+pub fn sentence_end(text: &str) -> Option<usize> {
+    syntax::sentence_end(text)
+}
+
+fn read(m: &mut Machine, text: &str) -> Result<Sentence> {
+    let mut reader = Reader::new(text).full_stop_optional();
+    let refusal = |span, kind, message: &str| SyntaxError {
+        span,
+        kind,
+        message: message.to_owned(),
+        help: None,
+    };
+    let error = match reader.read(&mut m.heap, &mut m.atoms, &m.syntax) {
+        Ok(Some(sentence)) if syntax::is_blank(&text[reader.offset()..]) => return Ok(sentence),
+        Ok(Some(_)) => {
+            let start = text.len() - text[reader.offset()..].trim_start().len();
+            refusal(
+                start..text.len(),
+                "end_of_clause_expected",
+                "there is more after the full stop that ends the query",
+            )
+        }
+        Ok(None) => refusal(0..0, "end_of_file", "the query is empty"),
+        Err(error) => error,
+    };
+    let line = 1 + text[..error.span.start].matches('\n').count();
+    let diagnostic =
+        messages::syntax_error(&error, Location::new("<query>", text, line, error.span.clone()));
+    let term = Error::from_fault(m, error.into()).term().cloned();
+    Err(Error::new(ErrorKind::Syntax, term, vec![diagnostic]))
+}
+
+/// The names of a query's variables, the list of them, and its goal.
+fn parse(m: &mut Machine, text: &str) -> Result<(Arc<[String]>, Cell, Cell)> {
+    let sentence = read(m, text)?;
+    let variables = m.heap.list(sentence.variables.iter().map(|variable| variable.cell));
+    let [goal] = m.heap.matching(sentence.term, known::QUERY).unwrap_or([sentence.term]);
+    Ok((sentence.variables.into_iter().map(|variable| variable.name).collect(), variables, goal))
+}
+
+/// Whether the machine stopped with an answer.
+pub(super) fn answered(m: &mut Machine, outcome: Outcome) -> Result<bool> {
+    match outcome {
+        Outcome::Answer => Ok(true),
+        Outcome::Failure => Ok(false),
+        Outcome::Abort(abort) => Err(Error::from_abort(m, abort)),
+        Outcome::Exception(ball) => {
+            let ball = ball.load(&mut m.heap);
+            Err(Error::from_ball(m, ball))
+        }
+    }
+}
+
+impl Engine {
+    /// Reads a goal, whose full stop may be left out. Never build the text from a user's input:
+    /// give values to [`Query::bind`].
+    pub fn query(&mut self, text: &str) -> Result<Query<'_>> {
+        Query::start(self.begin(), |m| parse(m, text))
+    }
+
+    /// Runs a goal once, and tells whether it succeeded.
+    pub fn run(&mut self, text: &str) -> Result<bool> {
+        self.query(text)?.advance()
+    }
+
+    /// Reads a goal, to run many times with [`Engine::query_prepared`].
+    pub fn prepare(&mut self, text: &str) -> Result<Prepared> {
+        let m = self.begin();
+        let prepared = parse(m, text).and_then(|(names, variables, goal)| {
+            let parts = m.heap.list([variables, goal]);
+            let parts =
+                m.body(goal).and_then(|_| transfer::from_heap(m, parts, &mut IndexSet::new()));
+            Ok(Prepared { names, parts: parts.map_err(|fault| Error::from_fault(m, fault))? })
+        });
+        m.end_query();
+        prepared
+    }
+
+    /// Starts a prepared query.
+    pub fn query_prepared(&mut self, prepared: &Prepared) -> Result<Query<'_>> {
+        Query::start(self.begin(), |m| {
+            let name = prepared.compiled(m).map_err(|fault| Error::from_fault(m, fault))?;
+            let first = m.heap.len();
+            let variables = m
+                .heap
+                .list((0..prepared.names.len()).map(|index| Cell::variable(first + 2 * index)));
+            Ok((prepared.names.clone(), variables, m.heap.compound(name, &[variables])))
+        })
+    }
+}
+
+impl Prepared {
+    /// The name of this query's predicate in an engine. It takes over that of a dropped query.
+    fn compiled(&self, m: &mut Machine) -> term::Result<Atom> {
+        let compiled = &m.state::<Compiled>().0;
+        let identity = Arc::downgrade(&self.names);
+        if let Some(&(_, name)) = compiled.iter().find(|(other, _)| other.ptr_eq(&identity)) {
+            return Ok(name);
+        }
+        let place = compiled
+            .iter()
+            .position(|(other, _)| other.strong_count() == 0)
+            .unwrap_or(compiled.len());
+        let name = m.atoms.intern_pinned(&format!("$prepared{place}"));
+        let parts = transfer::to_heap(&mut m.heap, &mut m.atoms, &self.parts, &mut Map::default())?;
+        let parts = m.heap.list_parts(parts).0;
+        let head = m.heap.compound(name, &parts[..1]);
+        let clause = crate::machine::Clause { body: parts[1], ..m.clause(known::USER, head)? };
+        let id = m.predicate(known::USER, clause.functor);
+        crate::builtins::clauses::erase_where(m, id, |_| true);
+        m.add_clause(id, &clause, Kind::Static, Placement::Back, Origin::default())?;
+        let compiled = &mut m.state::<Compiled>().0;
+        compiled.splice(place..compiled.len().min(place + 1), [(identity, name)]);
+        Ok(name)
+    }
+}
+
+fn position(names: &[String], name: &str) -> Result<usize> {
+    let missing =
+        || Error::plain(ErrorKind::Conversion, format!("the query has no variable named {name}"));
+    names.iter().position(|other| other == name).ok_or_else(missing)
+}
+
+impl<'a> Query<'a> {
+    fn start(
+        machine: &'a mut Machine,
+        build: impl FnOnce(&mut Machine) -> Result<(Arc<[String]>, Cell, Cell)>,
+    ) -> Result<Query<'a>> {
+        let (names, variables, goal) = build(machine).inspect_err(|_| machine.end_query())?;
+        let (values, pending) = (machine.heap.variable(), machine.heap.variable());
+        machine.roots.extend([variables, values, pending]);
+        Ok(Query { machine, names, stage: Stage::Ready { goal }, variables: Map::default() })
+    }
+
+    /// Gives a variable a value before the query runs. The value is never read as Prolog text.
+    /// If the query has no such variable, its first answer is an error.
+    pub fn bind(mut self, name: &str, value: impl Into<Term>) -> Query<'a> {
+        match self.try_bind(name, &value.into()) {
+            _ if matches!(self.stage, Stage::Refused(_)) => {}
+            Ok(true) => {}
+            Ok(false) => self.stage = Stage::Over,
+            Err(error) => self.stage = Stage::Refused(error),
+        }
+        self
+    }
+
+    fn try_bind(&mut self, name: &str, value: &Term) -> Result<bool> {
+        if matches!(self.stage, Stage::Answered) {
+            return Err(Error::plain(
+                ErrorKind::Conversion,
+                format!("{name} cannot be bound once the query has started"),
+            ));
+        }
+        let m = &mut *self.machine;
+        let variable = m.heap[m.roots[VARIABLES].address() + 2 * position(&self.names, name)?];
+        let value = transfer::to_heap(&mut m.heap, &mut m.atoms, value, &mut self.variables);
+        value.map(|value| m.unify(variable, value)).map_err(|fault| Error::from_fault(m, fault))
+    }
+
+    /// The first answer, if there is one.
+    pub fn first(mut self) -> Result<Option<Answer>> {
+        self.next().transpose()
+    }
+
+    /// Finds the next answer without converting it, and tells whether there is one.
+    pub fn advance(&mut self) -> Result<bool> {
+        let m = &mut *self.machine;
+        let outcome = match std::mem::replace(&mut self.stage, Stage::Over) {
+            Stage::Ready { goal } => {
+                let goal = m.heap.compound(
+                    known::ANSWER,
+                    &[goal, m.roots[VARIABLES], m.roots[VALUES], m.roots[PENDING]],
+                );
+                m.restart_limits();
+                m.solve(goal)
+            }
+            Stage::Answered => m.next_answer(),
+            Stage::Refused(error) => return Err(error),
+            Stage::Over => return Ok(false),
+        };
+        let found = answered(m, outcome)?;
+        if found {
+            self.stage = Stage::Answered;
+        }
+        Ok(found)
+    }
+
+    /// False if the query is known to have no further answer.
+    pub fn may_have_more(&self) -> bool {
+        match self.stage {
+            Stage::Answered => self.machine.may_have_more_answers(),
+            Stage::Over => false,
+            Stage::Ready { .. } | Stage::Refused(_) => true,
+        }
+    }
+
+    /// The latest answer as a top level shows it, such as `X = f(Y), dif(Y, a)`, with the engine's
+    /// operators. Terms deeper and lists longer than `max_depth` are shortened with `...`.
+    pub fn show(&mut self, max_depth: Option<usize>) -> Result<String> {
+        if !matches!(self.stage, Stage::Answered) {
+            return Ok("false".to_owned());
+        }
+        let m = &mut *self.machine;
+        let text = show::answer(m, &self.names, m.roots[VALUES], m.roots[PENDING], max_depth);
+        text.map_err(|fault| Error::from_fault(m, fault))
+    }
+
+    fn answer(&mut self) -> Result<Answer> {
+        let m = &mut *self.machine;
+        let mut variables = IndexSet::new();
+        let mut convert = |root: usize| transfer::from_heap(m, m.roots[root], &mut variables);
+        let terms = convert(VALUES).and_then(|values| Ok((values, convert(PENDING)?)));
+        let (values, pending) = terms.map_err(|fault| match Error::from_fault(m, fault) {
+            error if error.kind() == ErrorKind::Exception => {
+                Error::plain(ErrorKind::Conversion, "the answer is a cyclic term")
+            }
+            error => error,
+        })?;
+        Ok(Answer { names: self.names.clone(), values, pending })
+    }
+}
+
+impl Iterator for Query<'_> {
+    type Item = Result<Answer>;
+
+    fn next(&mut self) -> Option<Result<Answer>> {
+        self.advance().and_then(|found| found.then(|| self.answer()).transpose()).transpose()
+    }
+}
+
+impl std::iter::FusedIterator for Query<'_> {}
+
+impl std::fmt::Debug for Query<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Query").field("variables", &self.names).finish_non_exhaustive()
+    }
+}
+
+impl Drop for Query<'_> {
+    fn drop(&mut self) {
+        self.machine.end_query();
+    }
+}
+
+impl Answer {
+    /// The value of a variable, as a Rust value or as a [`Term`].
+    pub fn get<T: FromTerm>(&self, name: &str) -> Result<T> {
+        self.values.as_list().unwrap_or_default()[position(&self.names, name)?].get()
+    }
+
+    /// Each named variable with its value, in the order in which the query first mentions them.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Term)> {
+        self.names.iter().map(String::as_str).zip(self.values.as_list().unwrap_or_default())
+    }
+
+    /// The constraints that the answer's variables are still under, as goals.
+    pub fn residual_goals(&self) -> &[Term] {
+        self.pending.as_list().unwrap_or_default()
+    }
+}

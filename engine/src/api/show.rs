@@ -1,0 +1,100 @@
+//! An answer as the top level shows it: valid Prolog, with the user's names for variables.
+
+use crate::machine::Machine;
+use crate::syntax::{self, WriteOptions, literals};
+use crate::term::{Cell, Map, Result, Set, Terms, known, walk};
+
+/// `values` and `pending` are lists: of the variables' values, and of their constraints.
+pub fn answer(
+    m: &mut Machine,
+    names: &[String],
+    values: Cell,
+    pending: Cell,
+    max_depth: Option<usize>,
+) -> Result<String> {
+    let all: Vec<(&String, Cell)> = names.iter().zip(m.heap.list_parts(values).0).collect();
+    let mut shown: Vec<(String, Cell)> = all
+        .iter()
+        .filter(|(name, _)| !name.starts_with('_'))
+        .map(|&(name, value)| (name.clone(), value))
+        .collect();
+    let goals: Vec<Cell> = m.heap.list_parts(pending).0;
+    let everything =
+        m.heap.list(shown.iter().map(|binding| binding.1).chain(goals.iter().copied()));
+
+    // Of variables that are one, the last gives its name to them all, and a hidden one yields.
+    let mut labels: Map<Cell, String> = Map::default();
+    let hidden_first = all
+        .iter()
+        .filter(|(name, _)| name.starts_with('_'))
+        .chain(all.iter().filter(|(name, _)| !name.starts_with('_')));
+    labels.extend(
+        hidden_first
+            .filter(|(_, value)| value.is_var())
+            .map(|&(name, value)| (value, name.clone())),
+    );
+    let mut fresh = (0..)
+        .map(|number| format!("_{}", literals::variable_name(number)))
+        .filter(|name| !names.contains(name));
+    for point in walk::cycle_points(&m.heap, everything) {
+        let owner =
+            shown.iter().find(|binding| binding.1 == point).map(|binding| binding.0.clone());
+        let name = owner.unwrap_or_else(|| {
+            let name = fresh.next().unwrap_or_default();
+            shown.push((name.clone(), point));
+            name
+        });
+        labels.insert(point, name);
+    }
+    let repeated = repeated_variables(m, everything);
+    for variable in walk::variables(&m.heap, everything) {
+        let name = || {
+            if repeated.contains(&variable) {
+                fresh.next().unwrap_or_default()
+            } else {
+                "_".to_owned()
+            }
+        };
+        labels.entry(variable).or_insert_with(name);
+    }
+
+    let max_bytes = m.free_memory() / 2;
+    let mut options = WriteOptions {
+        spacing: true,
+        max_depth: max_depth.unwrap_or(0),
+        names: labels,
+        max_bytes,
+        ..WriteOptions::quoted()
+    };
+    let mut write = |term: Cell, priority: u16| {
+        let mut text = String::new();
+        options.priority = priority;
+        syntax::write(&mut text, &m.heap, &m.atoms, &m.syntax, term, &options).map(|()| text)
+    };
+    let mut lines = Vec::new();
+    for (index, (name, value)) in shown.iter().enumerate() {
+        if !value.is_var() {
+            lines.push(format!("{name} = {}", write(*value, 699)?));
+        } else if let Some((next, _)) = shown[index + 1..].iter().find(|later| later.1 == *value) {
+            lines.push(format!("{name} = {next}"));
+        }
+    }
+    for goal in goals {
+        let (module, plain) = m.strip_module(known::USER, goal);
+        lines.push(write(
+            if module == known::USER || m.database.is_library(module) { plain } else { goal },
+            999,
+        )?);
+    }
+    Ok(if lines.is_empty() { "true".to_owned() } else { lines.join(",\n") })
+}
+
+/// The variables that the written term mentions more than once.
+fn repeated_variables(m: &Machine, term: Cell) -> Set<Cell> {
+    let (mut seen, mut repeated) = (Set::default(), Set::default());
+    let skipped = walk::subterms::<()>(&m.heap, term, |cell| {
+        repeated.extend((cell.is_var() && !seen.insert(cell)).then_some(cell));
+        std::ops::ControlFlow::Continue(())
+    });
+    if skipped.continue_value() == Some(true) { seen } else { repeated }
+}

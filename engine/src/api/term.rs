@@ -1,0 +1,244 @@
+//! The owned [`Term`]. Cloning one is cheap, and nothing that it does uses the native stack in
+//! proportion to its depth.
+
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+use super::transfer;
+use crate::syntax::{self, Syntax, WriteOptions, literals};
+use crate::term::{Atoms, Heap, Map, Set};
+
+/// A Prolog term that belongs to no engine.
+///
+/// ```
+/// use oxylog::Term;
+///
+/// let term = Term::compound("point", [Term::from(1), Term::from("north")]);
+/// assert_eq!(term.to_string(), "point(1,north)");
+/// match term.as_compound() {
+///     Some(("point", [Term::Integer(x), _])) => assert_eq!(*x, 1),
+///     _ => unreachable!(),
+/// }
+/// ```
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Term {
+    /// Equal numbers are the same variable, within one answer, fact or set of bindings.
+    Variable(usize),
+    /// An atom. `[]` is an empty [`Term::List`] instead.
+    Atom(Arc<str>),
+    /// An integer that fits in 64 bits.
+    Integer(i64),
+    /// A larger integer or a fraction, as Prolog writes it: `1r3`.
+    BigNumber(Arc<str>),
+    /// A float.
+    Float(f64),
+    /// A string.
+    String(Arc<str>),
+    /// A list that ends in `[]`. Any other is a compound named `.`.
+    List(Items),
+    /// A name and at least one argument.
+    Compound(Arc<str>, Items),
+}
+
+/// The elements of a list or the arguments of a compound. It dereferences to `[Term]`.
+#[derive(Clone, Default)]
+pub struct Items(Arc<[Term]>);
+
+impl Term {
+    /// An atom.
+    pub fn atom(name: impl Into<Arc<str>>) -> Term {
+        match name.into() {
+            name if &*name == "[]" => Term::List(Items::default()),
+            name => Term::Atom(name),
+        }
+    }
+
+    /// A string.
+    pub fn string(text: impl Into<Arc<str>>) -> Term {
+        Term::String(text.into())
+    }
+
+    /// A list.
+    pub fn list<T: Into<Term>>(elements: impl IntoIterator<Item = T>) -> Term {
+        Term::List(elements.into_iter().map(Into::into).collect())
+    }
+
+    /// `name(arguments...)`, or the atom if there are none.
+    pub fn compound<T: Into<Term>>(
+        name: impl Into<Arc<str>>,
+        arguments: impl IntoIterator<Item = T>,
+    ) -> Term {
+        let arguments: Items = arguments.into_iter().map(Into::into).collect();
+        if arguments.is_empty() { Term::atom(name) } else { Term::Compound(name.into(), arguments) }
+    }
+
+    /// The text of an atom or a string.
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Term::Atom(text) | Term::String(text) => Some(text),
+            Term::List(items) if items.is_empty() => Some("[]"),
+            _ => None,
+        }
+    }
+
+    /// The elements of a list.
+    pub fn as_list(&self) -> Option<&[Term]> {
+        if let Term::List(items) = self { Some(items) } else { None }
+    }
+
+    /// The name and arguments of a compound, or of an atom, which has none.
+    pub fn as_compound(&self) -> Option<(&str, &[Term])> {
+        match self {
+            Term::Compound(name, arguments) => Some((name, arguments)),
+            Term::Atom(name) => Some((name, &[])),
+            _ => None,
+        }
+    }
+
+    /// Whether this is a variable.
+    pub fn is_variable(&self) -> bool {
+        matches!(self, Term::Variable(_))
+    }
+
+    /// Converts the term to a Rust value.
+    pub fn get<T: super::FromTerm>(&self) -> super::Result<T> {
+        T::from_term(self)
+    }
+
+    pub(super) fn items(&self) -> Option<&Items> {
+        match self {
+            Term::List(items) | Term::Compound(_, items) => Some(items),
+            _ => None,
+        }
+    }
+}
+
+impl Items {
+    /// An identity for the items, if another term may hold them too.
+    pub(super) fn shared(&self) -> Option<usize> {
+        (Arc::strong_count(&self.0) > 1).then(|| self.0.as_ptr().addr())
+    }
+
+    /// Moves out the nested items that nothing else holds.
+    fn detach(&mut self, detached: &mut Vec<Items>) {
+        for term in
+            Arc::get_mut(&mut self.0).into_iter().flatten().filter(|term| term.items().is_some())
+        {
+            if let Term::List(items) | Term::Compound(_, items) =
+                std::mem::replace(term, Term::Integer(0))
+            {
+                detached.push(items);
+            }
+        }
+    }
+}
+
+impl Drop for Items {
+    fn drop(&mut self) {
+        let mut detached = Vec::new();
+        self.detach(&mut detached);
+        while let Some(mut items) = detached.pop() {
+            items.detach(&mut detached);
+        }
+    }
+}
+
+impl std::ops::Deref for Items {
+    type Target = [Term];
+
+    fn deref(&self) -> &[Term] {
+        &self.0
+    }
+}
+
+impl FromIterator<Term> for Items {
+    fn from_iter<I: IntoIterator<Item = Term>>(terms: I) -> Items {
+        Items(terms.into_iter().collect())
+    }
+}
+
+impl<'a> IntoIterator for &'a Items {
+    type Item = &'a Term;
+    type IntoIter = std::slice::Iter<'a, Term>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl fmt::Debug for Items {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+/// As `==/2`.
+impl PartialEq for Term {
+    fn eq(&self, other: &Term) -> bool {
+        let (mut waiting, mut compared) = (vec![(self, other)], Set::default());
+        while let Some(pair) = waiting.pop() {
+            let same_root = match pair {
+                (Term::Variable(a), Term::Variable(b)) => a == b,
+                (Term::Integer(a), Term::Integer(b)) => a == b,
+                (Term::Float(a), Term::Float(b)) => a.to_bits() == b.to_bits(),
+                (Term::Atom(a), Term::Atom(b))
+                | (Term::String(a), Term::String(b))
+                | (Term::BigNumber(a), Term::BigNumber(b))
+                | (Term::Compound(a, _), Term::Compound(b, _)) => a == b,
+                (Term::List(_), Term::List(_)) => true,
+                _ => false,
+            };
+            match (pair.0.items(), pair.1.items()) {
+                _ if !same_root => return false,
+                (Some(a), Some(b)) if a.len() != b.len() => return false,
+                (Some(a), Some(b))
+                    if a.shared().zip(b.shared()).is_none_or(|both| compared.insert(both)) =>
+                {
+                    waiting.extend(a.iter().zip(b));
+                }
+                _ => {}
+            }
+        }
+        true
+    }
+}
+
+impl Eq for Term {}
+
+/// As `writeq/1` with the default operators. Variables are `_A`, `_B`, and so on. Text beyond
+/// 64 MiB is cut off with `...`.
+impl fmt::Display for Term {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        static STANDARD: LazyLock<(Atoms, Syntax)> = LazyLock::new(|| {
+            let mut atoms = Atoms::default();
+            let syntax = Syntax::new(&mut atoms, false);
+            (atoms, syntax)
+        });
+        let (mut heap, mut atoms, mut variables) =
+            (Heap::default(), STANDARD.0.clone(), Map::default());
+        let Ok(term) = transfer::to_heap(&mut heap, &mut atoms, self, &mut variables) else {
+            return f.pad("<malformed term>");
+        };
+        let names = variables
+            .into_iter()
+            .map(|(number, cell)| (cell, format!("_{}", literals::variable_name(number as u64))));
+        let options = WriteOptions {
+            quoted: true,
+            names: names.collect(),
+            max_bytes: 64 << 20,
+            ..WriteOptions::default()
+        };
+        let mut text = String::new();
+        if syntax::write(&mut text, &heap, &atoms, &STANDARD.1, term, &options).is_err() {
+            text.push_str("...");
+        }
+        f.pad(&text)
+    }
+}
+
+impl fmt::Debug for Term {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

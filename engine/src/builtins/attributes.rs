@@ -1,0 +1,91 @@
+//! Attributed variables. A variable's attributes are a chain `att(Module, Value, Rest)` that ends
+//! in `[]`. Binding the variable calls `Module:attr_unify_hook(Value, Other)` for each.
+
+use crate::machine::{Builtin, Machine};
+use crate::term::{Cell, Fault, Result, Set, Tag, Terms, known, walk};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::inline("put_attr", "-Variable, +Module, ?Value", "Sets an attribute of a variable, until backtracking undoes it.", put),
+    Builtin::inline("get_attr", "?Variable, +Module, -Value", "Gets an attribute of a variable, or fails.", get),
+    Builtin::inline("del_attr", "?Variable, +Module", "Removes an attribute of a variable, if it has it.", delete),
+    Builtin::inline("get_attrs", "?Variable, -Attributes", "Gets all attributes, as `att(Module, Value, Rest)`.", |m, a| Ok(a[0].is(Tag::Attributed) && m.unify(a[1], m.attributes(a[0])))),
+    Builtin::inline("put_attrs", "-Variable, +Attributes", "Replaces all attributes of a variable.", put_all),
+    Builtin::inline("del_attrs", "?Variable", "Removes all attributes of a variable.", |m, a| if a[0].is_var() { put_all(m, &[a[0], Cell::NIL]) } else { Ok(true) }),
+    Builtin::inline("term_attvars", "?Term, -Variables", "Lists the attributed variables in Term, and in their attributes.", attributed_variables),
+];
+
+/// The `att/3` terms of a variable. The count ends a chain that a program made cyclic.
+fn chain(m: &Machine, variable: Cell) -> impl Iterator<Item = (Cell, [Cell; 3])> {
+    let link = |term: Cell| m.heap.matching(term, known::ATTRIBUTE).map(|parts| (term, parts));
+    std::iter::successors(link(m.attributes(variable)), move |(_, [_, _, rest])| link(*rest))
+        .take(m.heap.len())
+}
+
+/// The attribute of a module, if the variable has it.
+#[inline]
+pub fn attribute(m: &Machine, variable: Cell, module: Cell) -> Option<Cell> {
+    chain(m, variable).find(|(_, parts)| parts[0] == module).map(|(_, parts)| parts[1])
+}
+
+/// `variable` is resolved and unbound.
+pub fn put_attribute(m: &mut Machine, variable: Cell, module: Cell, value: Cell) {
+    let place = chain(m, variable).find(|(_, parts)| parts[0] == module || parts[2] == Cell::NIL);
+    match place {
+        Some((link, parts)) if parts[0] == module => m.assign(link.address() + 2, value),
+        _ => {
+            let new = m.heap.compound(known::ATTRIBUTE, &[module, value, Cell::NIL]);
+            match place {
+                Some((last, _)) => m.assign(last.address() + 3, new),
+                None => m.set_attributes(variable, new),
+            }
+        }
+    }
+}
+
+fn unbound(term: Cell) -> Result<Cell> {
+    if term.is_var() { Ok(term) } else { Err(Fault::uninstantiation(term)) }
+}
+
+fn put(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    put_attribute(m, unbound(a[0])?, m.atom_argument(a[1])?.into(), a[2]);
+    Ok(true)
+}
+
+fn put_all(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    m.set_attributes(unbound(a[0])?, a[1]);
+    Ok(true)
+}
+
+fn get(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    Ok(attribute(m, a[0], m.atom_argument(a[1])?.into()).is_some_and(|value| m.unify(a[2], value)))
+}
+
+fn delete(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    if attribute(m, a[0], m.atom_argument(a[1])?.into()).is_some() {
+        let kept: Vec<[Cell; 3]> =
+            chain(m, a[0]).map(|(_, parts)| parts).filter(|parts| parts[0] != a[1]).collect();
+        let link = |rest, [module, value, _]: [Cell; 3]| {
+            m.heap.compound(known::ATTRIBUTE, &[module, value, rest])
+        };
+        let attributes = kept.into_iter().rev().fold(Cell::NIL, link);
+        m.set_attributes(a[0], attributes);
+    }
+    Ok(true)
+}
+
+fn attributed_variables(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (mut found, mut seen) = (Vec::new(), Set::default());
+    let (mut next, mut searched) = (Some(a[0]), 0);
+    while let Some(term) = next {
+        walk::contains(&m.heap, term, |cell| {
+            found.extend((cell.is(Tag::Attributed) && seen.insert(cell)).then_some(cell));
+            false
+        });
+        m.poll()?;
+        next = found.get(searched).map(|&variable| m.attributes(variable));
+        searched += 1;
+    }
+    let list = m.heap.list(found);
+    Ok(m.unify(a[1], list))
+}

@@ -1,0 +1,84 @@
+//! Adding, finding and removing clauses, and declaring the predicates that hold them.
+
+use crate::compile::PredicateId;
+use crate::database::Kind;
+use crate::machine::{Builtin, Declaration, Machine, Placement, Search};
+use crate::term::{Cell, Fault, Result, known};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::called("assertz", ":Clause", "Adds a clause after the others of its predicate.", |m, a| assert(m, a, Placement::Back)),
+    Builtin::called("assert", ":Clause", "As assertz/1.", |m, a| assert(m, a, Placement::Back)),
+    Builtin::called("asserta", ":Clause", "Adds a clause before the others of its predicate.", |m, a| assert(m, a, Placement::Front)),
+    Builtin::called("retract", ":Clause", "Removes each clause that unifies, one at a time.", retract),
+    Builtin::called("clause", ":Head, ?Body", "Finds each clause that unifies. A fact has the body `true`.", clause),
+    Builtin::called("abolish", ":Indicator", "Removes a dynamic predicate and all its clauses.", abolish),
+    Builtin::called("dynamic", ":Indicators", "Lets assertz/1 and retract/1 change the predicates, even ones that are loaded.", |m, a| declare(m, a, Declaration::Dynamic)),
+    Builtin::called("discontiguous", ":Indicators", "Lets the clauses of the predicates be scattered through a file.", |m, a| declare(m, a, Declaration::Discontiguous)),
+    Builtin::called("multifile", ":Indicators", "Lets several files add clauses to the predicates, without a warning.", |m, a| declare(m, a, Declaration::Multifile)),
+    Builtin::called("$make_dynamic", ":Head", "", make_dynamic),
+    Builtin::called("$rule", ":Head, ?Body", "", any_clause),
+];
+
+fn assert(m: &mut Machine, a: &[Cell], placement: Placement) -> Result<bool> {
+    m.assert(m.context, a[0], placement).map(|()| true)
+}
+
+fn declare(m: &mut Machine, a: &[Cell], declaration: Declaration) -> Result<bool> {
+    m.declare(m.context, declaration, a[0]).map(|()| true)
+}
+
+fn retract(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let clause = m.clause(m.context, a[0])?;
+    let id = m.dynamic_predicate(clause.module, clause.functor)?;
+    m.search_for(id, Search::Retract, clause.head, clause.body)
+}
+
+fn make_dynamic(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (module, _, functor) = m.head(m.context, a[0])?;
+    let id = m.dynamic_predicate(module, functor)?;
+    m.set_kind(id, Kind::Dynamic);
+    Ok(true)
+}
+
+fn clause(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (module, head, functor) = m.head(m.context, a[0])?;
+    if !a[1].is_var() && !a[1].is_callable() {
+        return Err(Fault::type_error("callable", a[1]));
+    }
+    let id = m.predicate(module, functor);
+    let Some(id) = m.definition(id) else { return Ok(false) };
+    let predicate = &m.database[id];
+    let is_readable =
+        predicate.kind == Kind::Static && predicate.module != known::SYSTEM && !m.syntax.iso;
+    if predicate.kind != Kind::Dynamic && !is_readable {
+        return Err(Fault::permission("access", "private_procedure", functor));
+    }
+    m.search_for(id, Search::Inspect, head, a[1])
+}
+
+/// As `clause/2`, for any predicate that has clauses.
+fn any_clause(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (module, head, functor) = m.head(m.context, a[0])?;
+    m.lookup(module, functor).map_or(Ok(false), |id| m.search_for(id, Search::Inspect, head, a[1]))
+}
+
+fn abolish(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (module, functor) = m.indicator_argument(m.context, a[0])?;
+    let id = if m.syntax.iso {
+        m.dynamic_predicate(module, functor)?
+    } else {
+        m.own_predicate(module, functor)?
+    };
+    erase_where(m, id, |_| true);
+    m.set_kind(id, Kind::Undefined);
+    Ok(true)
+}
+
+/// Erases the clauses that came from the sources which pass the test, and tells whether any did.
+pub fn erase_where(m: &mut Machine, id: PredicateId, test: impl Fn(u32) -> bool) -> bool {
+    let Some(table) = m.database.table(id) else { return false };
+    let clauses: Vec<u32> =
+        table.alive().filter(|&clause| test(table.origin(clause).source)).collect();
+    !clauses.is_empty() && m.erase_all(id, &clauses) > 0
+}

@@ -1,0 +1,203 @@
+//! Prolog flags, and the counters that `statistics/2` reads.
+
+use indexmap::IndexMap;
+
+use crate::machine::{Builtin, Machine, State, Unknown};
+use crate::syntax::TextType;
+use crate::term::{Atom, AtomMarks, Cell, Fault, Functor, Result, Stored, known};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::called("current_prolog_flag", "?Flag, ?Value", "Flag has this value.", current),
+    Builtin::inline("set_prolog_flag", "+Flag, +Value", "Changes a flag.", set),
+    Builtin::inline("create_prolog_flag", "+Flag, +Value, +Options", "Makes a flag of the program's own. With `keep(true)`, an existing value stays.", create),
+    Builtin::inline("$counters", "-Inferences, -Memory, -Collections", "", counters),
+];
+
+/// Flags that only remember their values.
+#[derive(Clone, Default)]
+struct Remembered(IndexMap<Atom, Stored>);
+
+impl State for Remembered {
+    fn mark_atoms(&self, marks: &mut AtomMarks) {
+        for (&name, value) in &self.0 {
+            marks.atom(name);
+            marks.cells(&value.0);
+        }
+    }
+}
+
+/// The flags that the engine itself has.
+const FLAGS: &[&str] = &[
+    "bounded",
+    "max_integer",
+    "min_integer",
+    "integer_rounding_function",
+    "char_conversion",
+    "debug",
+    "max_arity",
+    "unknown",
+    "double_quotes",
+    "back_quotes",
+    "iso",
+    "prefer_rationals",
+    "occurs_check",
+    "optimise",
+    "gc_stress",
+    "max_tagged_integer",
+    "min_tagged_integer",
+    "max_memory",
+    "argv",
+    "dialect",
+    "version",
+    "tty_control",
+];
+
+fn value(m: &mut Machine, flag: Atom) -> Option<Cell> {
+    if let Some(value) = m.state::<Remembered>().0.get(&flag).cloned() {
+        return Some(value.load(&mut m.heap));
+    }
+    let switch = |on: bool| if on { "on" } else { "off" };
+    let word = match m.atoms.text(flag) {
+        "bounded" | "occurs_check" => "false",
+        "integer_rounding_function" => "toward_zero",
+        "char_conversion" => switch(m.syntax.char_conversion),
+        "debug" if m.syntax.iso => "off",
+        "debug" => "false",
+        "dialect" => "oxylog",
+        "double_quotes" => m.syntax.double_quotes.name(),
+        "back_quotes" => m.syntax.back_quotes.name(),
+        "unknown" => match m.unknown {
+            Unknown::Error => "error",
+            Unknown::Fail => "fail",
+            Unknown::Warning => "warning",
+        },
+        "iso" => return Some(Cell::boolean(m.syntax.iso)),
+        "prefer_rationals" => return Some(Cell::boolean(m.arithmetic.prefer_rationals)),
+        "optimise" => return Some(Cell::boolean(m.optimise)),
+        "gc_stress" => return Some(Cell::boolean(m.stress)),
+        "tty_control" => return Some(Cell::boolean(m.host.terminal)),
+        "max_integer" => return Some(m.heap.integer(i64::MAX)),
+        "min_integer" => return Some(m.heap.integer(i64::MIN)),
+        "max_tagged_integer" => return Some(Cell::int(Cell::MAX_INT)),
+        "min_tagged_integer" => return Some(Cell::int(Cell::MIN_INT)),
+        "max_arity" => return Some(Cell::count(Functor::MAX_ARITY)),
+        "max_memory" => {
+            return Some(m.heap.integer(m.limits.memory.try_into().unwrap_or(i64::MAX)));
+        }
+        "version" => {
+            let parts =
+                env!("CARGO_PKG_VERSION").split('.').filter_map(|part| part.parse::<i64>().ok());
+            return Some(Cell::int(parts.fold(0, |number, part| number * 100 + part)));
+        }
+        "argv" => {
+            return Some(
+                m.heap.list(m.host.arguments.iter().map(|argument| m.atoms.cell(argument))),
+            );
+        }
+        _ => return None,
+    };
+    Some(m.atoms.cell(word))
+}
+
+fn current(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    if !a[0].is_var() {
+        return match value(m, m.atom_argument(a[0])?) {
+            None if m.syntax.iso => Err(Fault::domain("prolog_flag", a[0])),
+            value => Ok(value.is_some_and(|value| m.unify(a[1], value))),
+        };
+    }
+    let mut names: indexmap::IndexSet<Atom> =
+        FLAGS.iter().map(|name| m.atoms.intern(name)).collect();
+    names.extend(m.state::<Remembered>().0.keys());
+    let pair = |name: Atom| {
+        value(m, name).map(|value| m.heap.compound(known::MINUS, &[name.into(), value]))
+    };
+    let pairs: Vec<Cell> = names.into_iter().filter_map(pair).collect();
+    let wanted = m.heap.compound(known::MINUS, a);
+    m.each(wanted, &pairs)
+}
+
+fn set(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    if a[1].is_var() {
+        return Err(Fault::instantiation());
+    }
+    let flag = m.atom_argument(a[0])?;
+    let culprit = m.heap.compound(known::PLUS, &a[..2]);
+    let invalid = || Fault::domain("flag_value", culprit);
+    let word = a[1].as_atom().map(|word| m.atoms.shared_text(word)).unwrap_or_default();
+    let word = &*word;
+    let switch = match word {
+        "on" => Ok(true),
+        "off" => Ok(false),
+        _ if m.syntax.iso && matches!(m.atoms.text(flag), "debug" | "char_conversion") => {
+            Err(invalid())
+        }
+        _ => word.parse::<bool>().map_err(|_| invalid()),
+    };
+    match &*m.atoms.shared_text(flag) {
+        "char_conversion" => m.syntax.char_conversion = switch?,
+        "double_quotes" => m.syntax.double_quotes = TextType::named(word).ok_or_else(invalid)?,
+        "back_quotes" => m.syntax.back_quotes = TextType::named(word).ok_or_else(invalid)?,
+        "prefer_rationals" => m.arithmetic.prefer_rationals = switch?,
+        "iso" => (m.syntax.iso, m.arithmetic.iso) = switch.map(|on| (on, on))?,
+        "gc_stress" => {
+            m.stress = switch?;
+            m.interrupt();
+        }
+        "optimise" => {
+            m.optimise = switch?;
+            m.recompile();
+        }
+        "unknown" => {
+            m.unknown = match word {
+                "error" => Unknown::Error,
+                "fail" => Unknown::Fail,
+                "warning" => Unknown::Warning,
+                _ => return Err(invalid()),
+            }
+        }
+        "occurs_check" if word == "false" => {}
+        "occurs_check" => return Err(invalid().because("use unify_with_occurs_check/2")),
+        "debug" => switch.map(|_| remember(m, flag, a[1]))?,
+        "argv" => remember(m, flag, a[1]),
+        "bounded" if switch.is_err() => return Err(invalid()),
+        "integer_rounding_function" if !matches!(word, "down" | "toward_zero") => {
+            return Err(invalid());
+        }
+        "max_integer" | "min_integer" | "max_arity" if m.integer_argument(a[1]).is_err() => {
+            return Err(invalid());
+        }
+        name if FLAGS.contains(&name) => return Err(Fault::permission("modify", "flag", a[0])),
+        _ if m.syntax.iso && !m.state::<Remembered>().0.contains_key(&flag) => {
+            return Err(Fault::domain("prolog_flag", a[0]));
+        }
+        _ => remember(m, flag, a[1]),
+    }
+    Ok(true)
+}
+
+fn remember(m: &mut Machine, flag: Atom, value: Cell) {
+    let value = Stored::new(&mut m.heap, value);
+    m.state::<Remembered>().0.insert(flag, value);
+}
+
+fn create(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    use crate::term::Terms;
+    let (flag, keep) = (m.atom_argument(a[0])?, m.atoms.intern("keep"));
+    let keeps = m
+        .list_argument(a[2])?
+        .into_iter()
+        .any(|option| m.heap.matching(option, keep) == Some([Cell::TRUE]));
+    match value(m, flag) {
+        Some(_) if keeps => {}
+        Some(_) => return set(m, a),
+        None => remember(m, flag, a[1]),
+    }
+    Ok(true)
+}
+
+fn counters(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let counters = [m.inferences() as usize, m.memory_used(), m.collections() as usize];
+    Ok(a.iter().zip(counters).all(|(&argument, counter)| m.unify(argument, Cell::count(counter))))
+}

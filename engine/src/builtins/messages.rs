@@ -1,0 +1,275 @@
+//! Exceptions and other messages as sentences, with a likely fix where there is one.
+
+use super::consult::{self, Loader};
+use crate::database::Kind;
+use crate::diagnostic::{Diagnostic, Location, Severity};
+use crate::machine::{Builtin, Machine};
+use crate::syntax::{self, SyntaxError, WriteOptions};
+use crate::term::{Cell, Functor, Result, Stored, Terms, known, walk};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::inline("$report_error", "+Ball", "", report_ball),
+    Builtin::inline("$report", "+Severity, +Message", "", report),
+];
+
+/// A term as a message shows it: quoted, short, and with simple names for its variables.
+pub fn show(m: &Machine, term: Cell) -> String {
+    let names = walk::variables(&m.heap, term)
+        .into_iter()
+        .take(256)
+        .map(|variable| (variable, "_".to_owned()))
+        .collect();
+    let options =
+        WriteOptions { max_depth: 10, names, max_bytes: 1 << 16, ..WriteOptions::quoted() };
+    let mut text = String::new();
+    let cut = syntax::write(&mut text, &m.heap, &m.atoms, &m.syntax, term, &options).is_err();
+    match text.char_indices().nth(240) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text + if cut { "..." } else { "" },
+    }
+}
+
+pub fn indicator(m: &Machine, functor: Functor) -> String {
+    let name = show(m, functor.name().into());
+    let is_symbolic = m.syntax.operators.contains(functor.name());
+    if is_symbolic {
+        format!("({name})/{}", functor.arity())
+    } else {
+        format!("{name}/{}", functor.arity())
+    }
+}
+
+pub fn syntax_error(error: &SyntaxError, location: Location) -> Diagnostic {
+    Diagnostic {
+        location: Some(location),
+        help: error.help.clone(),
+        ..Diagnostic::error(format!("syntax error: {}", error.message))
+    }
+}
+
+/// Keeps the first error of a load, for the host that asked for the load.
+pub fn note_error(m: &mut Machine, ball: Cell) {
+    if m.host.collected.is_some() && m.state::<Loader>().first_error.is_none() {
+        m.state::<Loader>().first_error = Some(Stored::new(&mut m.heap, ball));
+    }
+}
+
+/// Reports an exception at the sentence being loaded.
+pub fn report_error(m: &mut Machine, ball: Cell) {
+    note_error(m, ball);
+    let diagnostic = Diagnostic { location: consult::location(m), ..describe(m, ball) };
+    m.host.report(diagnostic);
+}
+
+fn report_ball(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    report_error(m, a[0]);
+    Ok(true)
+}
+
+/// The message is a string, or an exception to describe.
+fn report(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let severity = match m.atoms.text(m.atom_argument(a[0])?) {
+        "error" => Severity::Error,
+        "warning" => Severity::Warning,
+        _ => Severity::Note,
+    };
+    let diagnostic = m.heap.as_string(a[1]).map_or_else(|| describe(m, a[1]), Diagnostic::error);
+    let location = consult::location(m).filter(|_| severity != Severity::Note);
+    m.host.report(Diagnostic { severity, location, ..diagnostic });
+    Ok(true)
+}
+
+/// An exception as a sentence, with the predicates that were running.
+pub fn describe(m: &mut Machine, ball: Cell) -> Diagnostic {
+    let Some([formal, context]) = m.heap.matching(ball, known::ERROR) else {
+        return match ball.as_atom().map(|atom| m.atoms.text(atom)) {
+            Some("time_limit_exceeded") => {
+                Diagnostic::error("the time limit of call_with_time_limit/2 was exceeded")
+            }
+            _ => Diagnostic::error(format!("unhandled exception: {}", show(m, ball))),
+        };
+    };
+    let [culprit, detail] =
+        m.heap.matching(context, known::CONTEXT).unwrap_or([context, Cell::variable(0)]);
+    let detail = detail
+        .as_atom()
+        .map(|atom| m.atoms.text(atom).to_owned())
+        .or_else(|| (!detail.is_var()).then(|| m.heap.as_string(detail))?);
+    let mut diagnostic = describe_formal(m, formal, detail);
+    let culprit = m.indicator_argument(known::USER, culprit).ok().map(|(_, functor)| functor);
+    let is_about_culprit =
+        |functor: &Functor| !diagnostic.message.contains(&indicator(m, *functor));
+    let is_general =
+        diagnostic.message.starts_with("out of memory") || diagnostic.message.starts_with("cannot");
+    if let Some(functor) = culprit.filter(is_about_culprit).filter(|_| !is_general) {
+        diagnostic.message = format!("{}: {}", indicator(m, functor), diagnostic.message);
+    }
+    let is_users = |&&(module, functor): &&(_, Functor)| {
+        !m.database.is_library(module) && !m.atoms.text(functor.name()).starts_with('$')
+    };
+    let mut running: Vec<String> =
+        m.backtrace.iter().filter(is_users).map(|&(_, functor)| indicator(m, functor)).collect();
+    running.dedup();
+    if !running.is_empty() {
+        diagnostic.notes.push(format!("in {}", running.join(", called from ")));
+    }
+    diagnostic
+}
+
+pub fn with_article(kind: &str) -> String {
+    match kind {
+        "callable" => "a goal".to_owned(),
+        "evaluable" => "a number or an arithmetic function".to_owned(),
+        "not_less_than_zero" | "nonneg" => "an integer that is not negative".to_owned(),
+        "atomic" | "compound" => {
+            format!("{} term", with_article(&format!("{kind} "))).replace("  ", " ")
+        }
+        "text" => kind.to_owned(),
+        _ if kind.starts_with(['a', 'e', 'i', 'o', 'u']) => {
+            format!("an {}", kind.replace('_', " "))
+        }
+        _ => format!("a {}", kind.replace('_', " ")),
+    }
+}
+
+fn describe_formal(m: &mut Machine, formal: Cell, mut detail: Option<String>) -> Diagnostic {
+    let name = m.heap.functor(formal).map_or("", |functor| m.atoms.text(functor.name())).to_owned();
+    let cells = m.heap.arguments(formal).iter().take(4).copied().collect::<Vec<_>>();
+    let shown: Vec<String> = cells.iter().map(|&part| show(m, part)).collect();
+    let parts: Vec<&str> = shown.iter().map(String::as_str).collect();
+    let words = |name: &str| name.replace('_', " ");
+    let mut help = None;
+    let message = match (name.as_str(), &parts[..]) {
+        ("instantiation_error", []) => "an argument is unbound where a value is needed".to_owned(),
+        ("uninstantiation_error", [found]) => {
+            format!("expected an unbound variable, found {found}")
+        }
+        ("type_error", ["evaluable", found]) => {
+            format!("{found} is not a number or an arithmetic function")
+        }
+        ("type_error" | "domain_error", [kind, found]) => {
+            format!("expected {}, found {found}", with_article(kind))
+        }
+        ("existence_error", ["procedure", name]) => {
+            help = m
+                .indicator_argument(known::USER, cells[1])
+                .ok()
+                .and_then(|(_, functor)| suggestion(m, functor));
+            format!("unknown procedure {name}")
+        }
+        ("existence_error", ["source_sink", name]) => {
+            format!(
+                "cannot find {name}: {}",
+                detail.take().unwrap_or_else(|| "no such file or library".to_owned())
+            )
+        }
+        ("existence_error", [kind, name]) => format!("there is no {} {name}", words(kind)),
+        ("permission_error", ["modify", "static_procedure", name]) => {
+            if *name == "(',')/2" || *name == "','/2" {
+                (detail, help) = (
+                    None,
+                    Some(
+                        "a clause has one head; is a `.` typed as `,`, or is `:-` missing?"
+                            .to_owned(),
+                    ),
+                );
+            }
+            help = help.or(detail.take_if(|detail| detail.starts_with("declare")));
+            format!("cannot change the static procedure {name}")
+        }
+        ("permission_error", [action, "source_sink", name]) => format!("cannot {action} {name}"),
+        ("permission_error", [action, kind, name]) => {
+            format!("no permission to {} the {} {name}", words(action), words(kind))
+        }
+        ("evaluation_error", ["zero_divisor"]) => "division by zero".to_owned(),
+        ("evaluation_error", ["undefined"]) => "the result is undefined".to_owned(),
+        ("evaluation_error", [problem]) => words(problem),
+        ("representation_error", [limit]) => format!("beyond the limit {limit}"),
+        ("resource_error", ["memory"]) => {
+            format!("out of memory (the limit is {})", size(m.limits.memory))
+        }
+        ("resource_error", [resource]) => format!("not enough {}", words(resource)),
+        ("syntax_error", [kind]) => {
+            format!("syntax error: {}", detail.take().unwrap_or_else(|| words(kind)))
+        }
+        ("context_error" | "host_error" | "system_error" | "format", _) if detail.is_some() => {
+            detail.take().unwrap_or_default()
+        }
+        _ => show(m, formal),
+    };
+    let message = detail.map_or_else(|| message.clone(), |detail| format!("{message}: {detail}"));
+    Diagnostic { help, ..Diagnostic::error(message) }
+}
+
+fn size(bytes: usize) -> String {
+    let unit = [(30, "GiB"), (20, "MiB"), (10, "KiB")]
+        .into_iter()
+        .find(|(shift, _)| bytes.trailing_zeros() >= *shift);
+    unit.map_or_else(
+        || format!("{bytes} bytes"),
+        |(shift, unit)| format!("{} {unit}", bytes >> shift),
+    )
+}
+
+/// The name and arity of every predicate that a user may call, the user's own first.
+pub fn callable_names(m: &mut Machine) -> Vec<(String, usize)> {
+    let exports = m.library_exports();
+    let is_own = |id: &_| {
+        m.database.visible(known::USER, m.database[*id].functor) == Some(*id)
+            && m.database[*id].kind != Kind::Undefined
+    };
+    let mut ids: Vec<_> = m.database.ids().filter(is_own).collect();
+    ids.sort_by_key(|&id| m.database.is_library(m.database[id].module));
+    let defined = ids
+        .into_iter()
+        .map(|id| m.database[id].functor)
+        .map(|functor| (m.atoms.text(functor.name()).to_owned(), functor.arity()));
+    let mut exported: Vec<_> = exports
+        .iter()
+        .flat_map(|(name, arities)| arities.iter().map(|&(arity, _)| (name.clone(), arity)))
+        .collect();
+    exported.sort();
+    let names: indexmap::IndexSet<_> =
+        defined.chain(exported).filter(|(name, _)| !name.starts_with('$')).collect();
+    names.into_iter().collect()
+}
+
+/// Other arities of the name, or else the closest spelling.
+fn suggestion(m: &mut Machine, functor: Functor) -> Option<String> {
+    let names = callable_names(m);
+    let wanted = m.atoms.text(functor.name());
+    let mut arities: Vec<usize> =
+        names.iter().filter(|(name, _)| name == wanted).map(|&(_, arity)| arity).collect();
+    arities.sort_unstable();
+    if !arities.is_empty() {
+        let listed: Vec<String> = arities
+            .iter()
+            .map(|&arity| indicator(m, Functor::new(functor.name(), arity)))
+            .collect();
+        return Some(format!("check the number of arguments: there is {}", listed.join(", ")));
+    }
+    let private = m.database.namesakes(functor).find(|&id| {
+        m.database[id].kind != Kind::Undefined && !m.database.is_library(m.database[id].module)
+    });
+    if let Some(id) = private {
+        return Some(format!(
+            "the module {} defines it, but it is not imported here",
+            show(m, m.database[id].module.into())
+        ));
+    }
+    let allowed = if wanted.len() > 200 { return None } else { (wanted.chars().count() + 1) / 4 };
+    let distance = |(name, arity): &(String, usize)| {
+        (
+            strsim::osa_distance(&name.to_lowercase(), &wanted.to_lowercase()),
+            *arity != functor.arity(),
+        )
+    };
+    let close = names
+        .iter()
+        .filter(|(name, _)| name.len().abs_diff(wanted.len()) < 8)
+        .min_by_key(|name| distance(name));
+    close
+        .filter(|name| distance(name).0 <= allowed.min(2))
+        .map(|(name, arity)| format!("did you mean {name}/{arity}?"))
+}

@@ -1,0 +1,69 @@
+//! Compiles stored clauses to register instructions, in small passes.
+//!
+//! [`goals`] turns a body into a tree of goals, [`generate`] turns that into steps on unlimited
+//! virtual slots, [`allocate`] gives each a register or a place in the frame, [`assemble`] orders
+//! the moves and merges instructions, and [`select`] adds the code that picks the clauses to try.
+//! A clause too large for these passes is not compiled; the machine runs it from its stored form.
+
+mod allocate;
+mod assemble;
+mod generate;
+pub mod goals;
+pub mod instruction;
+mod select;
+mod summary;
+
+pub use instruction::{Instruction, Layout, Slot};
+
+use crate::term::{Atom, Cell, Functor};
+
+/// A predicate's place in its engine's table.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct PredicateId(pub u32);
+
+/// What the compiler asks about the predicates that a clause calls.
+pub trait Linker {
+    fn predicate(&mut self, module: Atom, functor: Functor) -> PredicateId;
+
+    /// False if code in `module` sees a user's definition of `functor`.
+    fn is_system(&self, module: Atom, functor: Functor) -> bool;
+
+    /// The table row of a deterministic builtin.
+    fn inline_builtin(&self, functor: Functor) -> Option<u16>;
+}
+
+/// A predicate to compile.
+#[derive(Clone, Copy)]
+pub struct Unit {
+    pub module: Atom,
+    pub functor: Functor,
+    /// False compiles plain calls, moves and choice points only, to test the rest against.
+    pub optimise: bool,
+}
+
+/// Instructions that start at the first. They never change, so clones of an engine share them.
+#[derive(Debug)]
+pub struct Code {
+    pub instructions: Box<[Instruction]>,
+}
+
+impl Code {
+    pub fn bytes(&self) -> usize {
+        // The layouts take about half as much again.
+        size_of_val(&*self.instructions) * 3 / 2
+    }
+}
+
+/// Compiles clauses, each a stored block whose roots are the head's arguments and then the body.
+pub fn compile(unit: Unit, clauses: &[&[Cell]], linker: &mut dyn Linker) -> Option<Code> {
+    let mut bodies = Vec::with_capacity(clauses.len());
+    let mut summaries = Vec::with_capacity(clauses.len());
+    for block in clauses {
+        let clause = goals::Clause::read(unit, block, linker)?;
+        summaries.push(summary::Summary::new(&clause));
+        let mut steps = generate::steps(&clause);
+        let frame = allocate::slots(unit, &mut steps)?;
+        bodies.push(assemble::instructions(unit, steps, frame));
+    }
+    Some(Code { instructions: select::predicate(unit, &summaries, bodies).into() })
+}

@@ -1,0 +1,285 @@
+//! Hash indexes on a table, built when calls need them.
+//!
+//! An index keys each clause by what it has at a few paths: arguments, or places inside them. A
+//! call uses the index that gives it the shortest chain. When none gives a short one, a sample of
+//! the clauses shows which of the call's bound paths would tell them apart best.
+
+use std::sync::Arc;
+
+use super::table::Clauses;
+use crate::term::{Cell, Map, Set, Terms};
+
+pub const END: u32 = u32::MAX;
+
+/// A list of clauses, linked through a vector beside it.
+#[derive(Clone, Copy)]
+pub struct Chain {
+    pub first: u32,
+    last: u32,
+    pub live: u32,
+}
+
+impl Default for Chain {
+    fn default() -> Chain {
+        Chain { first: END, last: END, live: 0 }
+    }
+}
+
+impl Chain {
+    #[inline]
+    pub fn add(&mut self, clause: u32, at_front: bool, next: &mut [u32]) {
+        if self.first == END {
+            (self.first, self.last) = (clause, clause);
+        } else if at_front {
+            next[clause as usize] = std::mem::replace(&mut self.first, clause);
+        } else {
+            next[std::mem::replace(&mut self.last, clause) as usize] = clause;
+        }
+        self.live += 1;
+    }
+
+    /// Notes a death. New searches start after the dead at the front, which keeps a queue cheap.
+    #[inline]
+    pub fn lose_one(&mut self, next: &[u32], is_alive: impl Fn(u32) -> bool) {
+        self.live -= 1;
+        while self.first != END && !is_alive(self.first) {
+            self.first = next[self.first as usize];
+        }
+    }
+}
+
+/// Argument numbers from 1, outermost in the lowest byte.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Path(u64);
+
+const MAX_PATH_DEPTH: u32 = 7;
+const MAX_CANDIDATE_PATHS: usize = 24;
+const MAX_INDEXES: usize = 12;
+
+fn mix(hash: u64, word: u64) -> u64 {
+    let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
+impl Path {
+    /// Terms that unify have the same key unless one has none. A path that leads out of a term
+    /// stops at the last subterm on it.
+    #[inline]
+    fn key(self, cells: &[Cell], arguments: &[Cell]) -> Option<u64> {
+        let mut term = arguments[self.0 as u8 as usize - 1];
+        let mut steps = self.0 >> 8;
+        while steps != 0
+            && let Some(&inner) = cells.arguments(term).get(steps as u8 as usize - 1)
+        {
+            (term, steps) = (inner, steps >> 8);
+        }
+        match cells.as_box(term) {
+            Some(words) => Some(words.iter().fold(0, |hash, word| mix(hash, word.0))),
+            None => cells.key(term).map(|key| key.0),
+        }
+    }
+}
+
+#[inline]
+fn key(paths: &[Path], cells: &[Cell], arguments: &[Cell]) -> Option<u64> {
+    paths.iter().try_fold(0, |hash, path| Some(mix(hash, path.key(cells, arguments)?)))
+}
+
+#[derive(Clone)]
+pub struct Index {
+    paths: Vec<Path>,
+    keyed: Map<u64, Chain>,
+    unkeyed: Chain,
+    next: Vec<u32>,
+}
+
+impl Index {
+    pub(super) fn build(paths: Vec<Path>, clauses: &Clauses) -> Index {
+        let mut index = Index {
+            paths,
+            keyed: Map::default(),
+            unkeyed: Chain::default(),
+            next: vec![END; clauses.slots()],
+        };
+        for clause in clauses.in_order() {
+            let (chain, next) = index.chain(clauses.block(clause));
+            chain.add(clause, false, next);
+            chain.live -= u32::from(!clauses.is_alive(clause));
+        }
+        index
+    }
+
+    pub fn paths(&self) -> &[Path] {
+        &self.paths
+    }
+
+    #[inline]
+    pub fn next(&self) -> &[u32] {
+        &self.next
+    }
+
+    /// The clauses with a call's key, and those with none. `None` if the call has no key.
+    #[inline]
+    pub fn chains(&self, heap: &[Cell], arguments: &[Cell]) -> Option<[Chain; 2]> {
+        Some([
+            self.keyed.get(&key(&self.paths, heap, arguments)?).copied().unwrap_or_default(),
+            self.unkeyed,
+        ])
+    }
+
+    fn chain(&mut self, block: &[Cell]) -> (&mut Chain, &mut [u32]) {
+        let chain = key(&self.paths, block, block)
+            .map_or(&mut self.unkeyed, |key| self.keyed.entry(key).or_default());
+        (chain, &mut self.next)
+    }
+
+    pub fn add(&mut self, clause: u32, block: &[Cell], at_front: bool) {
+        self.next.push(END);
+        let (chain, next) = self.chain(block);
+        chain.add(clause, at_front, next);
+    }
+
+    pub(super) fn erase(&mut self, clause: u32, clauses: &Clauses) {
+        let (chain, next) = self.chain(clauses.block(clause));
+        chain.lose_one(next, |clause| clauses.is_alive(clause));
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Indexes {
+    indexes: Vec<Arc<Index>>,
+    /// Hashes of the sets of bound paths that need no further index.
+    assessed: Set<u64>,
+    assessed_at: usize,
+}
+
+impl Indexes {
+    /// Scanning this many clauses is as quick as hashing.
+    pub const SHORT_CHAIN: usize = 8;
+
+    #[inline]
+    pub fn get(&self, index: u32) -> &Index {
+        &self.indexes[index as usize]
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        let bytes = |index: &Arc<Index>| index.keyed.capacity() * 29 + size_of_val(&index.next[..]);
+        self.indexes.iter().map(bytes).sum()
+    }
+
+    #[inline]
+    pub fn each_mut(&mut self, mut change: impl FnMut(&mut Index)) {
+        self.indexes.iter_mut().for_each(|index| change(Arc::make_mut(index)));
+    }
+
+    pub fn replace_each(&mut self, rebuild: impl Fn(&Index) -> Index) {
+        self.indexes.iter_mut().for_each(|index| *index = Arc::new(rebuild(index)));
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = &Index> {
+        self.indexes.iter().map(|index| &**index)
+    }
+
+    /// Whether calls bound like this one have the best index that they can get.
+    pub(super) fn is_settled(&self, clauses: &Clauses, heap: &[Cell], arguments: &[Cell]) -> bool {
+        self.indexes.len() == MAX_INDEXES
+            || arguments.iter().all(|argument| argument.is_var())
+            || clauses.live() <= 2 * self.assessed_at
+                && self.assessed.contains(&BoundPaths::new(heap, arguments).shape())
+    }
+
+    /// Builds the index that suits calls bound like this one, unless it exists or would not help.
+    pub(super) fn extend(&mut self, clauses: &Clauses, heap: &[Cell], arguments: &[Cell]) {
+        if clauses.live() > 2 * self.assessed_at || self.assessed.len() > 1024 {
+            self.assessed.clear();
+            self.assessed_at = clauses.live();
+        }
+        let bound = BoundPaths::new(heap, arguments);
+        self.assessed.insert(bound.shape());
+        let candidates = &bound.found[..bound.count];
+        let sample = sample(clauses);
+        let mut paths: Vec<Path> = Vec::new();
+        let mut cost = clauses.live() as f64;
+        while cost > 2.0 {
+            let with = |path: Path| [&paths[..], &[path]].concat();
+            let costs = candidates
+                .iter()
+                .map(|&(path, _)| (expected_chain(&with(path), clauses, &sample), path));
+            // Of equals the first wins, which is the shallowest and leftmost.
+            match costs.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some((better, path)) if better * 1.5 < cost => {
+                    paths.push(path);
+                    cost = better;
+                }
+                _ => break,
+            }
+        }
+        paths.sort_by_key(|path| path.0);
+        if !paths.is_empty() && self.iter().all(|index| index.paths != paths) {
+            self.indexes.push(Arc::new(Index::build(paths, clauses)));
+        }
+    }
+}
+
+/// The paths at which a call is bound, breadth first, with the terms there.
+struct BoundPaths {
+    found: [(Path, Cell); MAX_CANDIDATE_PATHS],
+    count: usize,
+}
+
+impl BoundPaths {
+    fn shape(&self) -> u64 {
+        self.found[..self.count].iter().fold(0, |hash, (path, _)| mix(hash, path.0))
+    }
+
+    fn new(heap: &[Cell], arguments: &[Cell]) -> BoundPaths {
+        let mut found = [(Path(0), Cell::NIL); MAX_CANDIDATE_PATHS];
+        let (mut count, mut expanded) = (0, 0);
+        let (mut parent, mut children) = (Path(0), arguments);
+        loop {
+            let depth = (64 - parent.0.leading_zeros()).div_ceil(8);
+            for (number, &child) in (1..=255).zip(children) {
+                if count < MAX_CANDIDATE_PATHS
+                    && depth < MAX_PATH_DEPTH
+                    && !heap.resolve(child).is_var()
+                {
+                    found[count] = (Path(parent.0 | number << (8 * depth)), child);
+                    count += 1;
+                }
+            }
+            if expanded == count {
+                return BoundPaths { found, count };
+            }
+            (parent, children) = (found[expanded].0, heap.arguments(found[expanded].1));
+            expanded += 1;
+        }
+    }
+}
+
+/// Enough live clauses, picked at random, to count how often two share a key.
+fn sample(clauses: &Clauses) -> Vec<u32> {
+    let (slots, wanted) = (clauses.slots() as u64, 16 * clauses.slots().isqrt() as u64);
+    let mut picked: Vec<u32> = if slots <= 2 * wanted {
+        (0..slots as u32).collect()
+    } else {
+        (0..wanted).map(|draw| (mix(mix(1, draw), 1) % slots) as u32).collect()
+    };
+    picked.sort_unstable();
+    picked.dedup();
+    picked.retain(|&clause| clauses.is_alive(clause));
+    picked
+}
+
+/// How many clauses a call like one of the clauses would have to try under an index on `paths`.
+fn expected_chain(paths: &[Path], clauses: &Clauses, sample: &[u32]) -> f64 {
+    let key_of = |&clause: &u32| key(paths, clauses.block(clause), clauses.block(clause));
+    let mut keys: Vec<u64> = sample.iter().filter_map(key_of).collect();
+    keys.sort_unstable();
+    let equal_pairs: usize =
+        keys.chunk_by(|a, b| a == b).map(|run| run.len() * (run.len() - 1)).sum();
+    let (drawn, all) = (sample.len().max(2) as f64, clauses.live() as f64);
+    let unkeyed = (sample.len() - keys.len()) as f64;
+    1.0 + (all - 1.0) * equal_pairs as f64 / (drawn * (drawn - 1.0)) + all * unkeyed / drawn
+}

@@ -1,0 +1,172 @@
+//! Modules, predicates and their clauses.
+//!
+//! Every module and functor that code mentions has a predicate, defined or not, and keeps it for
+//! the engine's life. An undefined one is linked to the definition that its module sees when it is
+//! first called. Any new definition of a functor drops the links of all its namesakes.
+
+mod index;
+mod modules;
+mod table;
+
+use std::sync::Arc;
+
+pub use modules::Module;
+pub use table::{Cursor, Origin, Table};
+
+use crate::compile::{Code, PredicateId};
+use crate::term::{Atom, AtomMarks, Functor, Map, Stored, known};
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Kind {
+    Undefined,
+    /// A row of the builtin table.
+    Builtin(u16),
+    /// A host's closure, by its number.
+    Foreign(u32),
+    Static,
+    Dynamic,
+}
+
+#[derive(Clone)]
+pub struct Predicate {
+    pub module: Atom,
+    pub functor: Functor,
+    pub kind: Kind,
+    /// A bit for each argument that is a goal or otherwise needs its caller's module.
+    pub meta: u32,
+    /// The head in its `meta_predicate` declaration.
+    pub modes: Option<Arc<Stored>>,
+    pub discontiguous: bool,
+    pub multifile: bool,
+    pub table: Option<Box<Table>>,
+    /// The definition that a call reaches, once it is known.
+    pub link: Option<PredicateId>,
+    /// The compiled clauses of a static predicate, once it has been called.
+    pub code: Option<Arc<Code>>,
+    /// One of its clauses is too large to compile.
+    pub oversized: bool,
+    next_namesake: Option<PredicateId>,
+}
+
+#[derive(Clone, Default)]
+pub struct Database {
+    predicates: Vec<Predicate>,
+    first_namesake: Map<Functor, PredicateId>,
+    pub modules: Map<Atom, Module>,
+    /// Counts changes to clauses. A call sees the clauses of the generation in which it began.
+    pub generation: u64,
+    /// Code that no predicate has any more, but that a frame or choice point may still be in.
+    pub retired: Vec<Arc<Code>>,
+    /// The size of all tables and code.
+    pub bytes: usize,
+}
+
+impl std::ops::Index<PredicateId> for Database {
+    type Output = Predicate;
+
+    #[inline]
+    fn index(&self, id: PredicateId) -> &Predicate {
+        &self.predicates[id.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<PredicateId> for Database {
+    #[inline]
+    fn index_mut(&mut self, id: PredicateId) -> &mut Predicate {
+        &mut self.predicates[id.0 as usize]
+    }
+}
+
+impl Database {
+    pub fn ids(&self) -> impl Iterator<Item = PredicateId> + use<> {
+        (0..self.predicates.len() as u32).map(PredicateId)
+    }
+
+    /// The predicates with this functor, in every module.
+    #[inline]
+    pub fn namesakes(&self, functor: Functor) -> impl Iterator<Item = PredicateId> {
+        std::iter::successors(self.first_namesake.get(&functor).copied(), |&id| {
+            self[id].next_namesake
+        })
+    }
+
+    #[inline]
+    pub fn find(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
+        self.namesakes(functor).find(|&id| self[id].module == module)
+    }
+
+    /// The module's own definition.
+    pub fn defined(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
+        self.find(module, functor).filter(|&id| self[id].kind != Kind::Undefined)
+    }
+
+    pub fn create(&mut self, module: Atom, functor: Functor) -> PredicateId {
+        let id = PredicateId(self.predicates.len() as u32);
+        self.predicates.push(Predicate {
+            module,
+            functor,
+            kind: Kind::Undefined,
+            meta: 0,
+            modes: None,
+            discontiguous: false,
+            multifile: false,
+            table: None,
+            link: None,
+            code: None,
+            oversized: false,
+            next_namesake: self.first_namesake.insert(functor, id),
+        });
+        self.bytes += 2 * size_of::<Predicate>();
+        id
+    }
+
+    /// The definition that code in `module` sees: its own, an imported one, one in `user` unless
+    /// it is a library, or the system's.
+    pub fn visible(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
+        let through = |module| self.defined(self.exporter(module, functor), functor);
+        let sees_user = module != known::SYSTEM && !self.is_library(module);
+        through(module)
+            .or_else(|| through(known::USER).filter(|_| sees_user))
+            .or_else(|| self.defined(known::SYSTEM, functor))
+    }
+
+    pub fn table(&self, id: PredicateId) -> Option<&Table> {
+        self[id].table.as_deref()
+    }
+
+    /// Changes a predicate's table, keeping count of its size and of the code that it lets go.
+    #[inline]
+    pub fn update<T>(&mut self, id: PredicateId, change: impl FnOnce(&mut Table) -> T) -> T {
+        let predicate = &mut self.predicates[id.0 as usize];
+        let table =
+            predicate.table.get_or_insert_with(|| Box::new(Table::new(predicate.functor.arity())));
+        let before = table.bytes();
+        let result = change(table);
+        self.bytes = self.bytes + table.bytes() - before;
+        for code in table.released.drain(..) {
+            self.bytes += code.bytes();
+            self.retired.push(code);
+        }
+        result
+    }
+
+    pub fn mark_atoms(&self, marks: &mut AtomMarks) {
+        let tables = self.predicates.iter().filter_map(|predicate| predicate.table.as_deref());
+        let compiled = self.predicates.iter().filter_map(|predicate| predicate.code.as_ref());
+        for code in compiled.chain(&self.retired).chain(tables.clone().flat_map(Table::all_code)) {
+            code.instructions
+                .iter()
+                .for_each(|instruction| marks.cells(instruction.constant().as_slice()));
+        }
+        tables.for_each(|table| marks.cells(table.all_cells()));
+        for predicate in &self.predicates {
+            predicate.modes.iter().for_each(|modes| marks.cells(&modes.0));
+            marks.atom(predicate.module);
+            marks.atom(predicate.functor.name());
+        }
+        for (&name, module) in &self.modules {
+            marks.atom(name);
+            module.mark_atoms(marks);
+        }
+    }
+}

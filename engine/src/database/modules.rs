@@ -1,0 +1,43 @@
+//! What each module exports and imports.
+
+use super::Database;
+use crate::term::{Atom, AtomMarks, Functor, Map, Stored};
+
+#[derive(Clone, Default)]
+pub struct Module {
+    /// A library sees no user's definitions, and users may replace its predicates with their own.
+    pub library: bool,
+    pub exports: Vec<Functor>,
+    /// The `op/3` terms of the export list.
+    pub operators: Vec<Stored>,
+    /// The module that each imported predicate comes from.
+    pub imports: Map<Functor, Atom>,
+}
+
+impl Module {
+    pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.exports
+            .iter()
+            .chain(self.imports.keys())
+            .for_each(|functor| marks.atom(functor.name()));
+        self.operators.iter().for_each(|operator| marks.cells(&operator.0));
+    }
+}
+
+impl Database {
+    pub fn is_library(&self, module: Atom) -> bool {
+        self.modules.get(&module).is_some_and(|module| module.library)
+    }
+
+    /// Follows imports from `module` to the module that defines `functor`, or should.
+    pub fn exporter(&self, mut module: Atom, functor: Functor) -> Atom {
+        // Modules that import a predicate from each other must not hang the search.
+        for _ in 0..self.modules.len() {
+            match self.modules.get(&module).and_then(|module| module.imports.get(&functor)) {
+                Some(&from) if self.defined(module, functor).is_none() => module = from,
+                _ => break,
+            }
+        }
+        module
+    }
+}

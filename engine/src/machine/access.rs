@@ -1,0 +1,62 @@
+//! The sandbox: which files and which parts of the process Prolog code may reach.
+//!
+//! A path is judged after every link and `..` in it is resolved, and the caller must then use the
+//! resolved path.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::term::{Fault, Result};
+
+#[derive(Clone, Default)]
+pub struct Access {
+    pub all_files: bool,
+    /// Each resolved folder, and whether it may be written.
+    pub folders: Vec<(PathBuf, bool)>,
+    pub environment: bool,
+}
+
+impl Access {
+    pub fn check_read(&self, path: &Path) -> Result<PathBuf> {
+        self.check(path, false)
+    }
+
+    pub fn check_write(&self, path: &Path) -> Result<PathBuf> {
+        self.check(path, true)
+    }
+
+    /// The environment variables and the working folder.
+    pub fn check_environment(&self) -> Result<()> {
+        if self.environment {
+            return Ok(());
+        }
+        Err(Fault::permission("access", "environment", "process".to_owned())
+            .because("the sandbox does not allow it"))
+    }
+
+    fn check(&self, path: &Path, write: bool) -> Result<PathBuf> {
+        if self.all_files {
+            return Ok(path.to_owned());
+        }
+        let is_granted = |path: &PathBuf| {
+            self.folders
+                .iter()
+                .any(|(folder, writable)| path.starts_with(folder) && (*writable || !write))
+        };
+        let resolved = if self.folders.is_empty() { None } else { resolve(path) };
+        resolved.filter(is_granted).ok_or_else(|| {
+            Fault::permission("open", "source_sink", path.display().to_string())
+                .because("the sandbox does not allow it")
+        })
+    }
+}
+
+/// The real path of a file that need not exist. `None` where that depends on what is made later:
+/// for a dangling link, or `..` after a missing folder.
+pub fn resolve(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok())?;
+    let missing = path.strip_prefix(existing).ok()?;
+    let mut resolved = existing.canonicalize().ok()?;
+    resolved.extend(missing);
+    missing.components().all(|part| matches!(part, Component::Normal(_))).then_some(resolved)
+}

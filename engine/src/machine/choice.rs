@@ -1,0 +1,234 @@
+//! Choice points: making them, backtracking to them and cutting them.
+//!
+//! There is always one at the bottom, which ends the query. A choice point that owns something, a
+//! generator or a cleanup goal, also has a guard, and a cut goes the slow way only past a guard.
+
+use super::builtin::Generator;
+use super::raw::{self, Address, Unchecked};
+use super::{CLEANUP, Machine};
+use crate::compile::Instruction;
+use crate::term::{Cell, Result, known};
+
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub alternative: Address,
+    pub continuation: Address,
+    pub frame: usize,
+    /// The stack is in use below this, with the saved registers just under it.
+    pub top: usize,
+    pub saved: usize,
+    pub heap: usize,
+    pub trail: usize,
+}
+
+/// How a builtin goes on when backtracking reaches the choice point that it left.
+#[repr(C)]
+pub struct Redo {
+    instruction: Instruction,
+    run: fn(&mut Machine) -> Result<bool>,
+}
+
+impl Redo {
+    /// `run` finds the saved cells in the registers, and the choice point still in place.
+    pub const fn new(run: fn(&mut Machine) -> Result<bool>) -> Redo {
+        Redo { instruction: Instruction::Redo, run }
+    }
+}
+
+/// The alternative of a choice point that only marks a place.
+pub(super) fn discard(machine: &mut Machine) -> Result<bool> {
+    machine.pop_choice();
+    Ok(false)
+}
+
+static DISCARDED: Redo = Redo::new(discard);
+
+#[derive(Default)]
+pub(super) struct Guards {
+    /// A cut that leaves fewer choice points than this passes a guard.
+    level: usize,
+    /// Each guarded choice point's index, in order.
+    stack: Vec<(usize, Option<Generator>)>,
+}
+
+impl Clone for Guards {
+    fn clone(&self) -> Guards {
+        Guards::default()
+    }
+}
+
+impl Guards {
+    /// Forgets the guards of the choice points from `level` up.
+    pub fn release(&mut self, level: usize) {
+        while self.stack.pop_if(|(index, _)| *index >= level).is_some() {}
+        self.level = self.stack.last().map_or(0, |(index, _)| index + 1);
+    }
+
+    pub fn newest_generator(&mut self) -> Option<&mut Option<Generator>> {
+        self.stack.last_mut().map(|(_, generator)| generator)
+    }
+}
+
+impl Machine {
+    #[inline(always)]
+    pub(super) fn newest_choice(&self) -> &Choice {
+        self.choices.at(self.choices.len() - 1)
+    }
+
+    #[inline(always)]
+    pub(super) fn stack_top(&self) -> usize {
+        self.frame.max(self.newest_choice().top)
+    }
+
+    /// The number of choice points.
+    pub fn level(&self) -> usize {
+        self.choices.len()
+    }
+
+    #[inline(always)]
+    pub fn register(&self, index: usize) -> Cell {
+        self.stack[index]
+    }
+
+    /// Saves the first `saved` registers.
+    #[inline(always)]
+    pub(super) fn push_choice(
+        &mut self,
+        alternative: Address,
+        continuation: Address,
+        saved: usize,
+    ) {
+        let start = self.stack_top();
+        let top = start + saved;
+        if top > self.stack.len() {
+            self.grow_stack(top);
+        }
+        for index in 0..saved {
+            *self.stack.at_mut(start + index) = raw::read_singly(self.stack.at(index));
+        }
+        let (heap, trail) = (self.heap.len(), self.trail.len());
+        self.choices.push(Choice {
+            alternative,
+            continuation,
+            frame: self.frame,
+            top,
+            saved,
+            heap,
+            trail,
+        });
+        self.heap_boundary = heap;
+    }
+
+    /// Leaves a choice point that runs `redo` with these cells in the registers.
+    #[inline]
+    pub fn push_redo(&mut self, redo: &'static Redo, cells: &[Cell]) {
+        self.stack[..cells.len()].copy_from_slice(cells);
+        self.push_choice(Address::of_redo(redo), self.continuation, cells.len());
+    }
+
+    /// Guards the newest choice point.
+    pub(super) fn guard(&mut self, generator: Option<Generator>) {
+        self.guards.stack.push((self.choices.len() - 1, generator));
+        self.guards.level = self.choices.len();
+    }
+
+    /// Changes one of the cells that the newest choice point saved.
+    #[inline]
+    pub fn resave(&mut self, index: usize, cell: Cell) {
+        let choice = self.newest_choice();
+        let place = choice.top - choice.saved + index;
+        self.stack[place] = cell;
+    }
+
+    /// Drops the newest choice point, which has no guard.
+    #[inline(always)]
+    pub fn pop_choice(&mut self) {
+        self.keep_choices(self.choices.len() - 1);
+    }
+
+    #[inline(always)]
+    pub(super) fn keep_choices(&mut self, level: usize) {
+        self.choices.shorten(level);
+        self.heap_boundary = self.newest_choice().heap.max(self.generations.old);
+    }
+
+    /// Drops choice points and their guards, without running any cleanup goal.
+    pub(super) fn drop_choices(&mut self, level: usize) {
+        self.guards.release(level);
+        self.keep_choices(level);
+    }
+
+    /// Restores the newest choice point's state, and gives its alternative.
+    #[inline(always)]
+    pub(super) fn backtrack(&mut self) -> Address {
+        let Choice { alternative, continuation, frame, top, saved, mut heap, trail } =
+            *self.newest_choice();
+        self.undo(trail);
+        if heap < self.generations.old {
+            heap = self.generations.backtrack_to(heap);
+        }
+        self.heap.cells.shorten(heap);
+        self.heap_boundary = heap;
+        self.woken.shorten(0);
+        (self.frame, self.continuation) = (frame, continuation);
+        for index in 0..saved {
+            *self.stack.at_mut(index) = raw::read_singly(self.stack.at(top - saved + index));
+        }
+        alternative
+    }
+
+    #[inline(never)]
+    pub(super) fn redo(&mut self, at: Address) -> Address {
+        let Some(redo) = at.as_redo() else { raw::misplaced() };
+        // A loop driven by failure may never reach a call, so retries count as inferences.
+        self.fuel -= 1;
+        let checked = if self.fuel < 0 { self.check_limits() } else { Ok(()) };
+        let result = checked.and_then(|()| (redo.run)(self));
+        match self.conclude(result, None) {
+            Ok(address) => address,
+            Err(predicate) => self.call(predicate),
+        }
+    }
+
+    /// The cut instruction at `at`. Gives the address to go on from.
+    #[inline(always)]
+    pub(super) fn cut(&mut self, at: Address, level: usize) -> Address {
+        if level < self.guards.level {
+            return self.cut_guards(at, level);
+        }
+        if level < self.choices.len() {
+            self.keep_choices(level);
+        }
+        at.next()
+    }
+
+    /// Runs the newest cleanup goal that the cut removes, and then the cut again.
+    #[cold]
+    fn cut_guards(&mut self, at: Address, level: usize) -> Address {
+        match self.cut_to_cleanup(level) {
+            Some(goal) => self.suspend_for(at, known::RUN_CLEANUP, goal),
+            None => at.next(),
+        }
+    }
+
+    /// Cuts toward `level`, and stops early with the goal of the first cleanup that it removes.
+    pub fn cut_to_cleanup(&mut self, level: usize) -> Option<Cell> {
+        let guarded =
+            self.guards.stack.iter().rev().map(|guard| guard.0).take_while(|&index| index >= level);
+        let cleanup = guarded
+            .into_iter()
+            .find(|&index| self.choices[index].alternative == Address::of_redo(&CLEANUP));
+        let goal = cleanup.map(|index| self.stack[self.choices[index].top - 1]);
+        self.drop_choices(cleanup.unwrap_or(level).min(self.choices.len()));
+        goal
+    }
+
+    /// Removes the choice point at `level` alone.
+    pub fn soft_cut(&mut self, level: usize) {
+        if level + 1 == self.choices.len() {
+            self.pop_choice();
+        } else if let Some(choice) = self.choices.get_mut(level) {
+            choice.alternative = Address::of_redo(&DISCARDED);
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Searching a table of clauses: calls of dynamic and very large predicates, `clause/2` and
+//! `retract/1`. Facts are matched in their stored form; a rule is compiled when it first runs.
+
+use super::call::Next;
+use super::raw::Address;
+use super::{Machine, Redo};
+use crate::compile::PredicateId;
+use crate::database::Cursor;
+use crate::term::{Cell, Result, known};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Search {
+    Call,
+    Inspect,
+    Retract,
+}
+
+/// A search's choice point saves the arguments, the body, and then the predicate and the cursor.
+const CURSOR_CELLS: usize = 4;
+
+static CALL: Redo = Redo::new(|machine| machine.resume_search(Search::Call));
+static INSPECT: Redo = Redo::new(|machine| machine.resume_search(Search::Inspect));
+static RETRACT: Redo = Redo::new(|machine| machine.resume_search(Search::Retract));
+
+fn pack(id: PredicateId, cursor: Cursor) -> [Cell; CURSOR_CELLS] {
+    [
+        i64::from(id.0) << 8 | i64::from(cursor.index),
+        cursor.keyed.into(),
+        cursor.unkeyed.into(),
+        cursor.generation as i64,
+    ]
+    .map(Cell::int)
+}
+
+fn unpack(cells: &[Cell]) -> (PredicateId, Cursor) {
+    let [both, keyed, unkeyed, generation] = std::array::from_fn(|index| cells[index].int_value());
+    let cursor = Cursor {
+        index: both as u8 as u32,
+        keyed: keyed as u32,
+        unkeyed: unkeyed as u32,
+        generation: generation as u64,
+    };
+    (PredicateId((both >> 8) as u32), cursor)
+}
+
+impl Machine {
+    /// Ends a called builtin by finding, and maybe erasing, each clause that unifies.
+    pub fn search_for(
+        &mut self,
+        id: PredicateId,
+        search: Search,
+        head: Cell,
+        body: Cell,
+    ) -> Result<bool> {
+        use crate::term::Terms;
+        let arguments = self.heap.arguments(head);
+        self.stack[..arguments.len()].copy_from_slice(arguments);
+        self.stack[arguments.len()] = body;
+        self.search_clauses(id, search)
+    }
+
+    /// The arguments are in the registers, followed by the body unless this is a call.
+    #[inline]
+    pub(super) fn search_clauses(&mut self, id: PredicateId, search: Search) -> Result<bool> {
+        let arity = self.database[id].functor.arity();
+        for index in 0..arity {
+            self.stack[index] = self.follow_bindings(self.stack[index]);
+        }
+        let (heap, arguments, generation) =
+            (&self.heap, &self.stack[..arity], self.database.generation);
+        let Some(table) = self.database[id].table.as_deref_mut() else { return Ok(false) };
+        let mut cursor = match table.search(heap, arguments, generation) {
+            Some(cursor) => cursor,
+            None => {
+                self.database.update(id, |table| table.search_harder(heap, arguments, generation))
+            }
+        };
+        let Some((clause, more)) = self.advance(id, &mut cursor) else { return Ok(false) };
+        let level = self.choices.len();
+        if more {
+            let redo = match search {
+                Search::Call => &CALL,
+                Search::Inspect => &INSPECT,
+                Search::Retract => &RETRACT,
+            };
+            let kept = arity + usize::from(search != Search::Call);
+            self.stack[kept..kept + CURSOR_CELLS].copy_from_slice(&pack(id, cursor));
+            self.push_choice(Address::of_redo(redo), self.continuation, kept + CURSOR_CELLS);
+        }
+        self.try_clause(id, clause, search, level)
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, id: PredicateId, cursor: &mut Cursor) -> Option<(u32, bool)> {
+        let predicate = &mut self.database[id];
+        predicate.table.as_deref_mut()?.advance(
+            cursor,
+            &self.heap,
+            &self.stack[..predicate.functor.arity()],
+        )
+    }
+
+    #[inline(always)]
+    fn resume_search(&mut self, search: Search) -> Result<bool> {
+        let (level, top) = (self.choices.len() - 1, self.newest_choice().top);
+        let (id, mut cursor) = unpack(&self.stack[top - CURSOR_CELLS..top]);
+        let found = self.advance(id, &mut cursor);
+        match found {
+            Some((_, true)) => {
+                self.stack[top - CURSOR_CELLS..top].copy_from_slice(&pack(id, cursor))
+            }
+            _ => self.pop_choice(),
+        }
+        found.map_or(Ok(false), |(clause, _)| self.try_clause(id, clause, search, level))
+    }
+
+    /// `level` is where a cut in the clause goes.
+    #[inline(always)]
+    fn try_clause(
+        &mut self,
+        id: PredicateId,
+        clause: u32,
+        search: Search,
+        level: usize,
+    ) -> Result<bool> {
+        let arity = self.database[id].functor.arity();
+        let Some(table) = self.database.table(id) else { return Ok(false) };
+        let runs_rule = search == Search::Call && !table.is_fact(clause);
+        if runs_rule && let Some(entry) = self.rule_entry(id, clause) {
+            self.cut_level = level;
+            self.next = Next::Code(entry);
+            return Ok(true);
+        }
+        let Some(block) = self.database.table(id).map(|table| table.block(clause)) else {
+            return Ok(false);
+        };
+        let start = self.heap.load(block);
+        let roots = arity + usize::from(search != Search::Call);
+        if !(0..roots).all(|index| self.unify(self.stack[index], self.heap[start + index])) {
+            return Ok(false);
+        }
+        if runs_rule {
+            let module = self.database[id].module.into();
+            return self.jump_to_system(
+                known::CONTROL,
+                &[self.heap[start + arity], module, Cell::count(level)],
+            );
+        }
+        Ok(search != Search::Retract || self.erase(id, clause))
+    }
+
+    fn rule_entry(&mut self, id: PredicateId, clause: u32) -> Option<Address> {
+        if self.database.table(id)?.code(clause).is_none() {
+            let code = self.compile(id, &[clause]);
+            self.database.update(id, |table| table.set_code(clause, code));
+        }
+        self.database.table(id)?.code(clause)?.map(Address::start)
+    }
+
+    /// False if the clause was already erased. Clause numbers mean nothing after this.
+    fn erase(&mut self, id: PredicateId, clause: u32) -> bool {
+        self.erase_all(id, &[clause]) == 1
+    }
+
+    /// Gives the number of these clauses that were still alive.
+    pub fn erase_all(&mut self, id: PredicateId, clauses: &[u32]) -> usize {
+        self.database.generation += 1;
+        let (generation, choices) = (self.database.generation, self.choices.len());
+        let (erased, compact) = self.database.update(id, |table| {
+            let erased = clauses.iter().filter(|&&clause| table.erase(clause, generation)).count();
+            (erased, table.wants_compaction(choices))
+        });
+        self.clauses_changed(id);
+        if compact {
+            self.compact(id);
+        }
+        erased
+    }
+
+    #[cold]
+    fn compact(&mut self, id: PredicateId) {
+        let searches = [&CALL, &INSPECT, &RETRACT].map(Address::of_redo);
+        let places: Vec<usize> = (self.choices.iter())
+            .filter(|choice| searches.contains(&choice.alternative))
+            .map(|choice| choice.top - CURSOR_CELLS)
+            .filter(|&place| unpack(&self.stack[place..]).0 == id)
+            .collect();
+        let mut cursors: Vec<Cursor> =
+            places.iter().map(|&place| unpack(&self.stack[place..]).1).collect();
+        self.database.update(id, |table| table.compact(&mut cursors));
+        for (place, cursor) in places.into_iter().zip(cursors) {
+            self.stack[place..place + CURSOR_CELLS].copy_from_slice(&pack(id, cursor));
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Global variables. During a query each one's value lives in a cell of the heap that survives
+//! backtracking; between queries it is stored.
+
+use super::Machine;
+use crate::term::{Atom, AtomMarks, Cell, Map, Result, Stored, Terms, known};
+
+#[derive(Clone, Default)]
+pub(super) struct Globals {
+    /// Each is a structure whose argument is the value.
+    loaded: Map<Atom, Cell>,
+    stored: Map<Atom, Stored>,
+    stored_bytes: usize,
+}
+
+/// The value of a variable that has none.
+const UNSET: Cell = Cell::atom(known::UNSET);
+
+impl Globals {
+    pub fn cells_mut(&mut self) -> impl Iterator<Item = &mut Cell> {
+        self.loaded.values_mut()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.stored_bytes + 64 * (self.loaded.len() + self.stored.len())
+    }
+
+    pub fn mark_atoms(&self, marks: &mut AtomMarks) {
+        self.loaded.keys().chain(self.stored.keys()).for_each(|&name| marks.atom(name));
+        self.stored.values().for_each(|value| marks.cells(&value.0));
+    }
+}
+
+impl Machine {
+    /// The address of the cell that holds the variable's value.
+    fn global_address(&mut self, name: Atom) -> usize {
+        if let Some(holder) = self.globals.loaded.get(&name) {
+            return holder.address() + 1;
+        }
+        let stored = self.globals.stored.remove(&name);
+        self.globals.stored_bytes -= stored.as_ref().map_or(0, |value| size_of_val(&*value.0));
+        let value = stored.map_or(UNSET, |value| value.load(&mut self.heap));
+        let holder = self.heap.compound(known::UNSET, &[value]);
+        self.freeze();
+        self.globals.loaded.insert(name, holder);
+        holder.address() + 1
+    }
+
+    pub fn global(&mut self, name: Atom) -> Option<Cell> {
+        if !self.globals.loaded.contains_key(&name) && !self.globals.stored.contains_key(&name) {
+            return None;
+        }
+        let address = self.global_address(name);
+        Some(self.heap[address]).filter(|&value| value != UNSET)
+    }
+
+    pub fn global_names(&self) -> Vec<Atom> {
+        self.globals.loaded.keys().chain(self.globals.stored.keys()).copied().collect()
+    }
+
+    /// Until backtracking undoes it.
+    pub fn assign_global(&mut self, name: Atom, value: Cell) {
+        let address = self.global_address(name);
+        self.assign(address, value);
+    }
+
+    /// For good, to a copy of the value; `None` deletes the variable.
+    pub fn set_global(&mut self, name: Atom, value: Option<Cell>) -> Result<()> {
+        let address = self.global_address(name);
+        self.overwrite(address, value.unwrap_or(UNSET))
+    }
+
+    /// Overwrites a heap cell for good, with a copy of the value.
+    pub fn overwrite(&mut self, address: usize, value: Cell) -> Result<()> {
+        let mut value = self.heap.resolve(value);
+        if !value.is_immediate() {
+            value = self.duplicate(value, crate::term::stored::Attributes::Keep)?;
+            self.freeze();
+        }
+        self.heap[address] = value;
+        Ok(())
+    }
+
+    pub(super) fn store_globals(&mut self) {
+        for (name, holder) in self.globals.loaded.drain() {
+            let value = self.heap[holder.address() + 1];
+            if value != UNSET {
+                let value = Stored::new(&mut self.heap, value);
+                self.globals.stored_bytes += size_of_val(&*value.0);
+                self.globals.stored.insert(name, value);
+            }
+        }
+    }
+}

@@ -1,0 +1,298 @@
+//! What interrupts a running program: limits, cancellation, alarms, woken goals and collections.
+//!
+//! Each call spends one unit of fuel, and the machine looks up from its work only when the fuel
+//! is gone. Whatever cannot wait takes the fuel away and asks for attention; a clause that reaches
+//! a cut, a test or a builtin first is then suspended, which turns that place into a call.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use super::raw::{self, Address};
+use super::{Machine, Redo};
+use crate::compile::instruction::FRAME_HEADER;
+use crate::compile::{PredicateId, Slot};
+use crate::term::fault::Abort;
+use crate::term::{Atom, Cell, Fault, Result, Terms, known};
+
+/// Calls between checks of the limits.
+const SLICE: u64 = 1024;
+/// With a larger heap than this, one builtin may take long enough to be worth a check.
+const LARGE_HEAP: usize = 1 << 17;
+/// How long, in all, cleanup goals may run once a query is being aborted.
+const GRACE: Duration = Duration::from_millis(20);
+
+#[derive(Clone)]
+pub struct Limits {
+    pub memory: usize,
+    pub inferences: Option<u64>,
+    pub time: Option<Duration>,
+    pub cancelled: Arc<AtomicBool>,
+    /// The bytes that host predicates hold against the memory limit.
+    pub reserved: Arc<AtomicUsize>,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            memory: 1 << 30,
+            inferences: None,
+            time: None,
+            cancelled: Arc::default(),
+            reserved: Arc::default(),
+        }
+    }
+}
+
+/// A limit that Prolog code set on one goal. Passing it throws an exception that can be caught.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Alarm {
+    Time(Instant),
+    Inferences(u64),
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Meter {
+    /// The inferences made, plus the fuel left.
+    granted: u64,
+    inference_limit: Option<u64>,
+    deadline: Option<Instant>,
+    paused: Option<Instant>,
+    alarms: Vec<(i64, Alarm)>,
+    alarms_set: i64,
+    pub aborting: Option<Abort>,
+}
+
+impl Meter {
+    /// Notes the first reason to abort, and tells whether cleanup goals may still run.
+    pub fn begin_abort(&mut self, abort: &Abort) -> bool {
+        if self.aborting.is_none() {
+            self.aborting = Some(abort.clone());
+            self.deadline = Some(Instant::now() + GRACE);
+            self.inference_limit = None;
+            self.alarms.clear();
+        }
+        !matches!(abort, Abort::Halt(_))
+            && self.deadline.is_some_and(|deadline| Instant::now() < deadline)
+    }
+}
+
+/// Puts back the registers of a shallow condition after a suspension in it, and fails again.
+static RESTORE: Redo = Redo::new(|machine| {
+    machine.pop_choice();
+    let (at, saved) = (Address::from_cell(Cell(machine.register(1).0 & !7)), machine.register(0));
+    machine.restore_registers(at, saved);
+    Ok(false)
+});
+
+impl Machine {
+    pub fn inferences(&self) -> u64 {
+        self.meter.granted.wrapping_add_signed(-self.fuel)
+    }
+
+    fn set_fuel(&mut self, fuel: u64) {
+        self.meter.granted = self.inferences() + fuel;
+        self.fuel = fuel as i64;
+    }
+
+    /// Asks for [`Machine::service`] at the first chance.
+    #[cold]
+    pub fn interrupt(&mut self) {
+        self.attention = true;
+        self.set_fuel(0);
+    }
+
+    /// Gives what runs next the whole of the time and inference limits.
+    pub fn restart_limits(&mut self) {
+        self.meter.inference_limit =
+            self.limits.inferences.map(|limit| self.inferences().saturating_add(limit));
+        self.meter.deadline = self.limits.time.and_then(|limit| Instant::now().checked_add(limit));
+        self.meter.paused = None;
+        self.set_fuel(0);
+    }
+
+    pub(super) fn clear_alarms(&mut self) {
+        self.meter.alarms.clear();
+        self.meter.aborting = None;
+    }
+
+    /// Stops the clock while the host has control.
+    pub(super) fn pause(&mut self) {
+        self.meter.paused = self.meter.deadline.map(|_| Instant::now());
+    }
+
+    pub(super) fn unpause(&mut self) {
+        if let (Some(deadline), Some(paused)) = (self.meter.deadline, self.meter.paused.take()) {
+            self.meter.deadline = deadline.checked_add(paused.elapsed());
+        }
+    }
+
+    /// Gives a number with which to remove the alarm.
+    pub fn set_alarm(&mut self, alarm: Alarm) -> i64 {
+        self.meter.alarms_set += 1;
+        self.meter.alarms.push((self.meter.alarms_set, alarm));
+        self.set_fuel(0);
+        self.meter.alarms_set
+    }
+
+    pub fn remove_alarm(&mut self, number: i64) {
+        if let Some(index) = self.meter.alarms.iter().rposition(|alarm| alarm.0 == number) {
+            self.meter.alarms.remove(index);
+        }
+    }
+
+    /// Checks for cancellation and the time limits. A long builtin calls this now and then.
+    #[inline]
+    pub fn poll(&mut self) -> Result<()> {
+        if self.limits.cancelled.load(Ordering::Relaxed) && self.meter.aborting.is_none() {
+            return Err(Abort::Cancelled.into());
+        }
+        if self.meter.deadline.is_none() && self.meter.alarms.is_empty() {
+            return Ok(());
+        }
+        let now = Instant::now();
+        if self.meter.deadline.is_some_and(|deadline| now >= deadline) {
+            return Err(Abort::TimeLimit.into());
+        }
+        match self.ring(|alarm| matches!(alarm, Alarm::Time(deadline) if now >= deadline)) {
+            Some(_) => Err(Fault::ball(self.atoms.cell("time_limit_exceeded"))),
+            None => Ok(()),
+        }
+    }
+
+    /// Removes the outermost alarm that is due, and gives its number.
+    fn ring(&mut self, is_due: impl Fn(Alarm) -> bool) -> Option<i64> {
+        let index = self.meter.alarms.iter().position(|alarm| is_due(alarm.1))?;
+        Some(self.meter.alarms.remove(index).0)
+    }
+
+    /// Waits, and notices cancellation and time limits meanwhile.
+    pub fn sleep(&mut self, duration: Duration) -> Result<()> {
+        self.host.flush().ok();
+        let start = Instant::now();
+        while let Some(left) = duration.checked_sub(start.elapsed()) {
+            self.poll()?;
+            std::thread::sleep(left.min(Duration::from_millis(5)));
+        }
+        self.poll()
+    }
+
+    #[inline(always)]
+    pub(super) fn after_builtin(&mut self) {
+        self.watch_heap();
+        if self.heap.len() > LARGE_HEAP {
+            // The next calls then come to a check sooner, the more that one builtin could cost.
+            let cost = (self.heap.len() / LARGE_HEAP) as u64;
+            self.set_fuel((self.fuel.max(0) as u64).saturating_sub(cost));
+        }
+    }
+
+    /// Checks every limit but memory, and refuels.
+    #[cold]
+    pub(super) fn check_limits(&mut self) -> Result<()> {
+        let made = self.inferences();
+        if self.meter.inference_limit.is_some_and(|limit| made > limit) {
+            return Err(Abort::InferenceLimit.into());
+        }
+        if let Some(number) =
+            self.ring(|alarm| matches!(alarm, Alarm::Inferences(limit) if made > limit))
+        {
+            let name = self.atoms.intern("$inference_limit");
+            return Err(Fault::ball(self.heap.compound(name, &[Cell::int(number)])));
+        }
+        self.poll()?;
+        self.host.flush_if_stale();
+        let alarms = self.meter.alarms.iter().filter_map(|alarm| match alarm.1 {
+            Alarm::Inferences(limit) => Some(limit),
+            Alarm::Time(_) => None,
+        });
+        let fuel = alarms
+            .chain(self.meter.inference_limit)
+            .map(|limit| limit - made)
+            .fold(SLICE, u64::min);
+        if self.wants_collection() {
+            self.interrupt();
+        } else if !self.attention {
+            self.set_fuel(fuel);
+        }
+        Ok(())
+    }
+
+    /// Runs at a call, with `arity` registers in use and no goal woken.
+    #[cold]
+    pub(super) fn service(&mut self, arity: usize) -> Result<()> {
+        self.attention = false;
+        if self.stress || self.wants_collection() {
+            self.collect(arity)?;
+        }
+        self.check_limits()?;
+        if self.stress {
+            self.set_fuel(0);
+        }
+        Ok(())
+    }
+
+    /// A list of the attributes and values of the woken variables, by turns.
+    fn take_woken(&mut self) -> Cell {
+        self.heap.list(self.woken.drain(..))
+    }
+
+    /// Runs the woken goals, and then the call that was about to start.
+    #[cold]
+    pub(super) fn wake_before(&mut self, id: PredicateId) -> Result<bool> {
+        let (module, functor) = (self.database[id].module, self.database[id].functor);
+        let goal = self.heap.compound(functor.name(), &self.stack[..functor.arity()]);
+        let woken = self.take_woken();
+        self.jump_to_system(known::WAKE, &[woken, module.into(), goal])
+    }
+
+    #[cold]
+    pub(super) fn suspend(&mut self, at: Address) -> Address {
+        let woken = self.take_woken();
+        self.suspend_for(at, known::WAKE, woken)
+    }
+
+    /// Calls `system:Name(Argument)` in the middle of a clause, and then runs the instruction at
+    /// `at`. A frame keeps the live registers and that address meanwhile.
+    pub(super) fn suspend_for(&mut self, at: Address, name: Atom, argument: Cell) -> Address {
+        let (layout, position) = at.layout();
+        self.scratch.clear();
+        self.scratch.push(Cell::count(self.cut_level));
+        self.scratch.extend(
+            layout.live(position).filter(|&slot| slot >= 0).map(|slot| self.stack[slot as usize]),
+        );
+        let saved = self.heap.compound(known::WAKE, &self.scratch);
+        if layout.framed {
+            self.continuation = at;
+        }
+        if layout.shallow.iter().any(|condition| condition.contains(&position)) {
+            // With the tag of an integer, the collector leaves the address alone.
+            self.push_redo(&RESTORE, &[saved, Cell(at.to_cell().0 | Cell::int(0).0)]);
+        }
+        let frame = self.push_frame(FRAME_HEADER + 2, self.continuation);
+        self.stack[frame - FRAME_HEADER - 1] = saved;
+        self.stack[frame - FRAME_HEADER - 2] = at.to_cell();
+        self.continuation = raw::resume();
+        let id = self.load_system_call(name, &[argument]);
+        self.call(id)
+    }
+
+    #[cold]
+    pub(super) fn resume(&mut self) -> Address {
+        let (saved, at) =
+            (self.stack[self.frame - FRAME_HEADER - 1], self.stack[self.frame - FRAME_HEADER - 2]);
+        self.pop_frame();
+        self.restore_registers(Address::from_cell(at), saved);
+        Address::from_cell(at)
+    }
+
+    fn restore_registers(&mut self, at: Address, saved: Cell) {
+        let (layout, position) = at.layout();
+        let saved = self.heap.arguments(saved);
+        self.cut_level = saved[0].int_value() as usize;
+        for (slot, &cell) in layout.live(position).filter(|&slot: &Slot| slot >= 0).zip(&saved[1..])
+        {
+            self.stack[slot as usize] = cell;
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! The memory limit, and when to collect.
+//!
+//! Everything that grows counts: the four vectors, clauses, atoms, `findall/3` results, the state
+//! of builtins and what host predicates reserve. The limit is enforced after a full collection, so
+//! garbage alone never passes it; between calls the machine may overshoot it a little.
+
+use std::sync::atomic::Ordering;
+
+use super::Machine;
+use super::raw::Address;
+use crate::compile::instruction::REGISTERS;
+use crate::term::{Cell, Fault, Map, Result, known};
+
+const CELL: usize = size_of::<Cell>();
+/// The least allocation, in cells, between collections. It fits in a processor's cache.
+const NURSERY: usize = 1 << 18;
+
+impl Machine {
+    pub fn memory_used(&self) -> usize {
+        size_of_val(&self.heap[..])
+            + self.roots_size() * CELL
+            + self.bags_size()
+            + self.globals.bytes()
+            + self.database.bytes
+            + self.atoms.bytes()
+            + self.states.iter().map(|state| state.bytes()).sum::<usize>()
+            + self.limits.reserved.load(Ordering::Relaxed)
+    }
+
+    /// The size, in cells, of what every collection scans.
+    fn roots_size(&self) -> usize {
+        let stack = if self.choices.is_empty() { 0 } else { self.stack_top() };
+        stack + (size_of_val(&self.choices[..]) + size_of_val(&self.trail[..])) / CELL
+    }
+
+    pub fn free_memory(&self) -> usize {
+        self.limits.memory.saturating_sub(self.memory_used())
+    }
+
+    /// Refuses, before they are allocated, bytes that would pass the limit.
+    #[inline]
+    pub fn reserve(&mut self, bytes: usize) -> Result<()> {
+        if bytes > self.free_memory() { Err(Fault::out_of_memory()) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub fn reserve_cells(&mut self, cells: usize) -> Result<()> {
+        // A little is always allowed: the next call checks the total.
+        if cells < 4096 { Ok(()) } else { self.reserve(cells.saturating_mul(CELL)) }
+    }
+
+    #[inline(always)]
+    pub(super) fn watch_heap(&mut self) {
+        if self.heap.len() > self.heap_alarm {
+            self.grow_heap(0);
+        }
+    }
+
+    #[cold]
+    pub(super) fn grow_heap(&mut self, cells: usize) {
+        self.heap.cells.reserve(cells.max(1024));
+        self.heap_alarm = self.heap.cells.capacity().min(self.generations.next_collection);
+        if self.heap.len() + cells > self.generations.next_collection {
+            self.interrupt();
+        }
+    }
+
+    #[cold]
+    pub(super) fn grow_stack(&mut self, length: usize) {
+        self.stack.resize(length + (length / 4).min(1 << 16), Cell::NIL);
+    }
+
+    pub(super) fn wants_collection(&self) -> bool {
+        self.generations.requested
+            || self.heap.len() + 64 > self.generations.next_collection
+            || self.memory_used() > self.limits.memory
+            || self.wants_atoms_collected()
+            || self.wants_code_collected()
+    }
+
+    fn wants_atoms_collected(&self) -> bool {
+        self.atoms.bytes() > self.generations.next_atom_collection
+    }
+
+    fn wants_code_collected(&self) -> bool {
+        self.database.retired.len() > self.generations.code_kept * 2 + self.roots_size() / 16
+    }
+
+    /// Asks for a full collection at the next call.
+    pub fn request_collection(&mut self) {
+        self.generations.requested = true;
+        self.interrupt();
+    }
+
+    /// Reclaims whatever is due, and fails if too little memory is free after that.
+    pub(super) fn collect(&mut self, arity: usize) -> Result<()> {
+        let requested = std::mem::take(&mut self.generations.requested);
+        let is_tight = self.free_memory() < self.limits.memory / 16;
+        let turn = self.generations.collections;
+        let atoms = requested
+            || is_tight
+            || self.wants_atoms_collected()
+            || self.stress && turn.is_multiple_of(64);
+        if atoms || self.wants_code_collected() {
+            self.collect_code();
+        }
+        let old_garbage = self.generations.old.saturating_sub(self.generations.survivors);
+        let full = atoms
+            || old_garbage
+                > (self.generations.survivors + NURSERY).min(self.free_memory() / CELL / 2)
+            || self.stress && turn.is_multiple_of(4);
+        self.collect_heap(arity, full);
+        if atoms {
+            self.collect_atoms();
+        }
+        self.plan_collections();
+        if full {
+            self.release_spare_memory();
+        }
+        // Going on with almost nothing free would collect again and again.
+        if is_tight && self.free_memory() < self.limits.memory / 16 {
+            return Err(self.exhausted());
+        }
+        Ok(())
+    }
+
+    pub(super) fn plan_collections(&mut self) {
+        let free = self.free_memory();
+        let nursery = NURSERY.max(self.roots_size()).min(free / CELL / 2).max(1024);
+        self.generations.next_collection = self.heap.len() + nursery;
+        self.heap_alarm = 0;
+        self.arithmetic.max_bytes = free;
+    }
+
+    pub(super) fn plan_atom_collection(&mut self) {
+        let allowance =
+            (self.memory_used() / 2).max(4 << 20).min(self.free_memory() / 2).max(1 << 16);
+        self.generations.next_atom_collection = self.atoms.bytes() + allowance;
+    }
+
+    /// Gives memory back to the system when much more is held than is used.
+    pub(super) fn release_spare_memory(&mut self) {
+        fn trim<T>(vector: &mut Vec<T>, used: usize) {
+            let wanted = used + used / 4 + 2 * NURSERY * CELL / size_of::<T>();
+            if vector.capacity() > 2 * wanted {
+                vector.shrink_to(wanted);
+            }
+        }
+        let top = self.stack_top().max(REGISTERS);
+        self.stack.truncate(2 * top + NURSERY);
+        let (heap, choices, trail) = (self.heap.len(), self.choices.len(), self.trail.len());
+        trim(&mut self.stack, top);
+        trim(&mut self.choices, choices);
+        trim(&mut self.trail, trail);
+        trim(&mut self.heap.cells, heap);
+        self.unify_stack.shrink_to(1024);
+        self.heap_alarm = 0;
+        self.generations.next_collection =
+            self.generations.next_collection.min(heap + NURSERY.max(self.roots_size()));
+    }
+
+    /// Drops replaced code that nothing will return to. Any word that looks like an address counts.
+    pub(super) fn collect_code(&mut self) {
+        let mut retired = std::mem::take(&mut self.database.retired);
+        retired.sort_unstable_by_key(|code| Address::start(code).to_cell().0);
+        let mut in_use = vec![false; retired.len()];
+        let choices =
+            self.choices.iter().flat_map(|choice| [choice.alternative, choice.continuation]);
+        let addresses = choices.chain([self.continuation]).map(Address::to_cell);
+        let stack = if retired.is_empty() { &[] } else { &self.stack[REGISTERS..self.stack_top()] };
+        for Cell(word) in addresses.chain(stack.iter().copied()) {
+            if let Some(index) = retired
+                .partition_point(|code| Address::start(code).to_cell().0 <= word)
+                .checked_sub(1)
+            {
+                let offset = word - Address::start(&retired[index]).to_cell().0;
+                in_use[index] |= offset < size_of_val(&*retired[index].instructions) as u64;
+            }
+        }
+        for (code, in_use) in retired.into_iter().zip(in_use) {
+            if in_use {
+                self.database.retired.push(code);
+            } else {
+                self.database.bytes -= code.bytes();
+            }
+        }
+        self.generations.code_kept = self.database.retired.len();
+    }
+
+    pub(super) fn collect_atoms(&mut self) {
+        let mut marks = self.atoms.unmarked();
+        marks.cells(&self.heap);
+        marks.cells(&self.stack[..self.stack_top()]);
+        marks.cells(&self.roots);
+        self.trail.iter().for_each(|&(_, old)| marks.cells(&[old]));
+        self.bags.iter().for_each(|bag| marks.cells(&bag.cells));
+        self.states.iter().for_each(|state| state.mark_atoms(&mut marks));
+        self.globals.mark_atoms(&mut marks);
+        self.database.mark_atoms(&mut marks);
+        self.atoms.sweep(&marks);
+        self.plan_atom_collection();
+    }
+
+    /// The error for a full memory, with its likely cause.
+    fn exhausted(&self) -> Fault {
+        const SAMPLE: usize = 1000;
+        let mut counts: Map<_, usize> = Map::default();
+        let mut running: Vec<_> = self.running(self.continuation).take(SAMPLE).collect();
+        if running.len() < SAMPLE {
+            let pending = self
+                .choices
+                .iter()
+                .rev()
+                .take(SAMPLE)
+                .filter(|choice| choice.alternative.as_redo().is_none());
+            running = pending
+                .map(|choice| choice.alternative.clause())
+                .map(|layout| (layout.module, layout.functor))
+                .collect();
+        }
+        for (_, functor) in running.into_iter().filter(|(module, _)| *module != known::SYSTEM) {
+            *counts.entry(functor).or_default() += 1;
+        }
+        let most = counts.into_iter().max_by_key(|&(functor, count)| (count, functor.name()));
+        match most.filter(|&(_, count)| count > SAMPLE / 20) {
+            Some((functor, _)) => {
+                let name = self.atoms.text(functor.name());
+                Fault::out_of_memory().because(format!(
+                    "{name}/{} keeps calling itself, perhaps without end",
+                    functor.arity()
+                ))
+            }
+            None => Fault::out_of_memory(),
+        }
+    }
+}

@@ -1,0 +1,533 @@
+//! The run loop. An arm that succeeds goes on to the next instruction with `continue`; one that
+//! fails falls out of the `match`, to the backtracking at the bottom.
+
+use super::Machine;
+use super::raw::{self, Address, Unchecked};
+use crate::compile::instruction::{
+    FRAME_HEADER, LINEAR_CASES, Operator, Position, SCRATCH, case_hash,
+};
+use crate::compile::{Instruction, PredicateId, Slot};
+use crate::term::{Cell, Tag, order};
+
+impl Machine {
+    /// Runs until an answer, the end of the answers, or an uncaught exception.
+    pub(super) fn run(&mut self, mut at: Address) {
+        use Instruction::*;
+
+        // Continues at the given address, or after this instruction.
+        macro_rules! go {
+            () => {
+                go!(at.next())
+            };
+            ($address:expr) => {{
+                at = $address;
+                continue;
+            }};
+        }
+        // Continues after a test that holds, and at its target, if it has one, otherwise.
+        macro_rules! branch {
+            ($holds:expr, $target:expr) => {
+                if $holds {
+                    go!()
+                } else if $target != 0 {
+                    go!(at.offset($target))
+                }
+            };
+        }
+        // Lets woken goals and the collector run before this instruction does.
+        macro_rules! attend {
+            () => {
+                if self.attention {
+                    go!(self.suspend(at))
+                }
+            };
+        }
+
+        loop {
+            match *at.instruction() {
+                Move { to, from } => {
+                    self.set(to, self.get(from));
+                    go!()
+                }
+                Move2 { ref moves } => {
+                    moves.iter().for_each(|&(to, from)| self.set(to, self.get(from)));
+                    go!()
+                }
+                Move3 { ref moves } => {
+                    moves.iter().for_each(|&(to, from)| self.set(to, self.get(from)));
+                    go!()
+                }
+                Constant { to, value } => {
+                    self.set(to, value);
+                    go!()
+                }
+                Variable { to, copy } => {
+                    let variable = Cell::variable(self.allocate(1));
+                    self.heap.cells.put(variable);
+                    self.set(to, variable);
+                    self.set(copy, variable);
+                    go!()
+                }
+                Build { tag, to, parts } => {
+                    let start = self.allocate(parts as usize);
+                    at = self.write_parts(at.next(), parts as usize, start);
+                    self.set(to, Cell::pointer(tag, start));
+                    continue;
+                }
+                BuildList { to, head, tail } => {
+                    let start = self.allocate(2);
+                    let (head, tail) = (self.get(head), self.get(tail));
+                    self.heap.cells.put(head);
+                    self.heap.cells.put(tail);
+                    self.set(to, Cell::pointer(Tag::List, start));
+                    go!()
+                }
+
+                GetConstant { from, value } => {
+                    if self.unify_constant(self.get(from), value) {
+                        go!()
+                    }
+                }
+                GetValue { left, right } => {
+                    if self.unify(self.get(left), self.get(right)) {
+                        go!()
+                    }
+                }
+                GetStructure { from, functor } => {
+                    let term = self.value(from);
+                    if term.is(Tag::Structure) {
+                        if *self.heap.cells.at(term.address()) == functor.header()
+                            && let Some(next) =
+                                self.match_parts(at.next(), functor.arity(), term.address() + 1)
+                        {
+                            go!(next)
+                        }
+                    } else if term.is_var() {
+                        let start = self.allocate(functor.arity() + 1);
+                        self.heap.cells.put(functor.header());
+                        self.bind(term, Cell::pointer(Tag::Structure, start));
+                        go!(self.write_parts(at.next(), functor.arity(), start))
+                    }
+                }
+                GetList { from } => {
+                    let term = self.value(from);
+                    if term.is(Tag::List) {
+                        if let Some(next) = self.match_parts(at.next(), 2, term.address()) {
+                            go!(next)
+                        }
+                    } else if term.is_var() {
+                        let start = self.allocate(2);
+                        self.bind(term, Cell::pointer(Tag::List, start));
+                        go!(self.write_parts(at.next(), 2, start))
+                    }
+                }
+                GetListFirsts { from, head, tail } => {
+                    let term = self.value(from);
+                    if term.is(Tag::List) {
+                        self.set(head, *self.heap.cells.at(term.address()));
+                        self.set(tail, *self.heap.cells.at(term.address() + 1));
+                        go!()
+                    } else if term.is_var() {
+                        let start = self.allocate(2);
+                        self.heap.cells.put(Cell::variable(start));
+                        self.heap.cells.put(Cell::variable(start + 1));
+                        self.set(head, Cell::variable(start));
+                        self.set(tail, Cell::variable(start + 1));
+                        self.bind(term, Cell::pointer(Tag::List, start));
+                        go!()
+                    }
+                }
+                GetListValue { from, head, tail } => {
+                    let (term, head) = (self.value(from), self.get(head));
+                    if term.is_var() {
+                        let start = self.allocate(2);
+                        self.heap.cells.put(head);
+                        self.heap.cells.put(Cell::variable(start + 1));
+                        self.set(tail, Cell::variable(start + 1));
+                        self.bind(term, Cell::pointer(Tag::List, start));
+                        go!()
+                    } else if term.is(Tag::List)
+                        && self.unify(head, *self.heap.cells.at(term.address()))
+                    {
+                        self.set(tail, *self.heap.cells.at(term.address() + 1));
+                        go!()
+                    }
+                }
+
+                Allocate { level, size, count, ref saved } => {
+                    let mut place =
+                        self.push_frame(size as usize, self.continuation) - FRAME_HEADER;
+                    if level {
+                        place -= 1;
+                        *self.stack.at_mut(place) = Cell::count(self.cut_level);
+                    }
+                    for &register in saved.iter().take(count as usize) {
+                        place -= 1;
+                        *self.stack.at_mut(place) =
+                            raw::read_singly(self.stack.at(register as usize));
+                    }
+                    go!()
+                }
+                Call { predicate } => {
+                    self.continuation = at.next();
+                    go!(self.call(predicate))
+                }
+                Execute { predicate } => go!(self.call(predicate)),
+                LeaveExecute { predicate } => {
+                    self.pop_frame();
+                    go!(self.call(predicate))
+                }
+                Proceed => go!(self.continuation),
+                LeaveProceed => {
+                    self.pop_frame();
+                    go!(self.continuation)
+                }
+                Builtin { count, row, ref arguments } => {
+                    attend!();
+                    go!(self.run_inline(at, row, &arguments[..count as usize]))
+                }
+
+                Jump { target } => go!(at.offset(target)),
+                Fail => attend!(),
+                NeckCut => {
+                    attend!();
+                    go!(self.cut(at, self.cut_level))
+                }
+                Cut { level } => {
+                    attend!();
+                    go!(self.cut(at, self.get(level).int_value() as usize))
+                }
+                SoftCut { level } => {
+                    attend!();
+                    self.soft_cut(self.get(level).int_value() as usize);
+                    go!()
+                }
+                TryElse { framed, level, target } => {
+                    attend!();
+                    self.set(level, Cell::count(self.choices.len()));
+                    // With a frame, the continuation only tells the collector which slots live.
+                    let continuation = if framed { at.next() } else { self.continuation };
+                    self.push_choice(at.offset(target), continuation, 0);
+                    go!()
+                }
+                TrustElse => {
+                    self.pop_choice();
+                    go!()
+                }
+
+                Test { from, accept, target } => {
+                    attend!();
+                    branch!(accept.contains(&self.heap, self.value(from)), target)
+                }
+                Identical { expect, left, right, target } => {
+                    attend!();
+                    let (left, right) = (self.value(left), self.value(right));
+                    let is_deep =
+                        left.tag() == right.tag() && (left.is_compound() || left.is(Tag::Boxed));
+                    let identical =
+                        left == right || is_deep && order::identical(&self.heap, left, right);
+                    branch!(identical == expect, target)
+                }
+                IdenticalConstant { expect, from, target, value } => {
+                    attend!();
+                    branch!((self.value(from) == value) == expect, target)
+                }
+                Order { accept, left, right, target } => {
+                    attend!();
+                    branch!(
+                        accept.contains(Some(self.compare(self.value(left), self.value(right)))),
+                        target
+                    )
+                }
+                Compare { accept, left, right, target } => {
+                    let (left, right) = (self.value(left), self.value(right));
+                    if !are_small(left, right) {
+                        go!(self.compare_values(at, accept, left, right, target))
+                    }
+                    branch!(accept.contains(Some(small_order(left, right))), target);
+                    attend!()
+                }
+                CompareInt { accept, left, target, right } => {
+                    let left = self.value(left);
+                    if !left.is(Tag::Integer) {
+                        go!(self.compare_values(at, accept, left, right, target))
+                    }
+                    branch!(accept.contains(Some(small_order(left, right))), target);
+                    attend!()
+                }
+
+                Add { to, left, right } => {
+                    go!(self.add(at, Operator::Add, to, self.value(left), self.value(right)))
+                }
+                AddInt { to, left, right } => {
+                    go!(self.add(at, Operator::Add, to, self.value(left), right))
+                }
+                Subtract { to, left, right } => {
+                    go!(self.add(at, Operator::Subtract, to, self.value(left), self.value(right)))
+                }
+                SubtractInt { to, left, right } => {
+                    go!(self.add(at, Operator::Subtract, to, self.value(left), right))
+                }
+                Binary { operator, function, to, left, right } => {
+                    go!(self.binary(
+                        at,
+                        operator,
+                        function,
+                        to,
+                        self.value(left),
+                        self.value(right)
+                    ))
+                }
+                BinaryInt { operator, function, to, left, right } => {
+                    go!(self.binary(at, operator, function, to, self.value(left), right))
+                }
+                Unary { function, to, from } => {
+                    go!(self.calculate(at, Some(function), to, &[self.value(from)]))
+                }
+                Evaluate { to, from } => {
+                    let value = self.value(from);
+                    if !value.is(Tag::Integer) {
+                        go!(self.calculate(at, None, to, &[value]))
+                    }
+                    self.set(to, value);
+                    go!()
+                }
+
+                Switch { .. } => go!(self.switch(at)),
+                Guard { left, right, constant } => {
+                    let (left, right) =
+                        (self.inspect(left), right.map_or(constant, |right| self.inspect(right)));
+                    // Separate branches let the processor run ahead without the operands.
+                    go!(follow(match small_order(left, right) {
+                        _ if !are_small(left, right) => at.offset(4),
+                        std::cmp::Ordering::Less => at.offset(1),
+                        std::cmp::Ordering::Equal => at.offset(2),
+                        std::cmp::Ordering::Greater => at.offset(3),
+                    }))
+                }
+                Inspect { position } => {
+                    let term = self.inspect(position);
+                    // A register holds no unbound variable that is not on the heap.
+                    if term.is_var()
+                        && let Switch { variable, .. } = *at.next().instruction()
+                    {
+                        go!(at.offset(1 + variable))
+                    }
+                    self.set(SCRATCH, term);
+                    go!(self.switch(at.next()))
+                }
+                Try { arity, target } => {
+                    self.push_choice(at.next(), self.continuation, arity as usize);
+                    go!(at.offset(target))
+                }
+                Retry { target } => {
+                    self.cut_level = self.choices.len() - 1;
+                    self.choices.at_mut(self.cut_level).alternative = at.next();
+                    go!(at.offset(target))
+                }
+                Trust { target } => {
+                    self.pop_choice();
+                    self.cut_level = self.choices.len();
+                    go!(at.offset(target))
+                }
+                Backtrack => {}
+
+                Redo => go!(self.redo(at)),
+                Resume => go!(self.resume()),
+                Stop => return,
+                PartFirst { .. }
+                | PartValue { .. }
+                | PartConstant { .. }
+                | PartPointer { .. }
+                | Case { .. }
+                | End { .. } => raw::misplaced(),
+            }
+            at = self.backtrack();
+        }
+    }
+
+    #[inline(always)]
+    fn place(&self, slot: Slot) -> usize {
+        // A negative slot's sign bits select the frame without a branch.
+        (slot as usize).wrapping_add(self.frame & (slot as isize >> 15) as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, slot: Slot) -> Cell {
+        *self.stack.at(self.place(slot))
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, slot: Slot, value: Cell) {
+        let place = self.place(slot);
+        *self.stack.at_mut(place) = value;
+    }
+
+    #[inline(always)]
+    pub(super) fn value(&self, slot: Slot) -> Cell {
+        self.follow_bindings(self.get(slot))
+    }
+
+    /// Makes room for `cells` more on the heap, and gives the address of the first.
+    #[inline(always)]
+    fn allocate(&mut self, cells: usize) -> usize {
+        if self.heap.len() + cells > self.heap_alarm {
+            self.grow_heap(cells);
+        }
+        self.heap.len()
+    }
+
+    #[inline(always)]
+    fn write_parts(&mut self, mut part: Address, count: usize, start: usize) -> Address {
+        let end = part.offset(count as i32);
+        loop {
+            let cell = match *part.instruction() {
+                Instruction::PartValue { from } => self.get(from),
+                Instruction::PartFirst { to } => {
+                    let variable = Cell::variable(self.heap.len());
+                    self.set(to, variable);
+                    variable
+                }
+                Instruction::PartConstant { value } => value,
+                Instruction::PartPointer { value } => value.shifted(start),
+                _ => raw::misplaced(),
+            };
+            self.heap.cells.put(cell);
+            part = part.next();
+            if part == end {
+                return end;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn match_parts(
+        &mut self,
+        mut part: Address,
+        count: usize,
+        mut argument: usize,
+    ) -> Option<Address> {
+        let end = part.offset(count as i32);
+        loop {
+            let cell = *self.heap.cells.at(argument);
+            match *part.instruction() {
+                Instruction::PartFirst { to } => self.set(to, cell),
+                Instruction::PartValue { from } => self.unify(self.get(from), cell).then_some(())?,
+                Instruction::PartConstant { value } => {
+                    self.unify_constant(cell, value).then_some(())?
+                }
+                _ => raw::misplaced(),
+            }
+            (part, argument) = (part.next(), argument + 1);
+            if part == end {
+                return Some(end);
+            }
+        }
+    }
+
+    /// Makes a frame that returns to `continuation`, and gives the index above it.
+    #[inline(always)]
+    pub(super) fn push_frame(&mut self, size: usize, continuation: Address) -> usize {
+        let frame = self.stack_top() + size;
+        if frame > self.stack.len() {
+            self.grow_stack(frame);
+        }
+        *self.stack.at_mut(frame - 1) = Cell(self.frame as u64);
+        *self.stack.at_mut(frame - 2) = continuation.to_cell();
+        self.frame = frame;
+        frame
+    }
+
+    /// The frame below `frame`, and the place in that one's clause to which `frame` returns.
+    #[inline(always)]
+    pub(super) fn caller(&self, frame: usize) -> (usize, Address) {
+        (self.stack.at(frame - 1).0 as usize, Address::from_cell(*self.stack.at(frame - 2)))
+    }
+
+    #[inline(always)]
+    pub(super) fn pop_frame(&mut self) {
+        (self.frame, self.continuation) = self.caller(self.frame);
+    }
+
+    /// Calls a predicate whose arguments are in the registers, and runs its first switch.
+    #[inline(always)]
+    pub(super) fn call(&mut self, predicate: PredicateId) -> Address {
+        self.cut_level = self.choices.len();
+        self.fuel -= 1;
+        match *self.entries.at(predicate.0 as usize) {
+            Some(entry) if self.fuel >= 0 => match entry.instruction() {
+                Instruction::Switch { .. } => self.switch(entry),
+                _ => entry,
+            },
+            _ => self.enter(predicate),
+        }
+    }
+
+    #[inline(always)]
+    fn switch(&mut self, at: Address) -> Address {
+        let Instruction::Switch { cases, from, variable, list, default } = *at.instruction() else {
+            raw::misplaced()
+        };
+        let term = self.follow_bindings(*self.stack.at(from as usize));
+        *self.stack.at_mut(from as usize) = term;
+        if term.is(Tag::List) {
+            return at.offset(list);
+        }
+        if term.is_var() {
+            return at.offset(variable);
+        }
+        let wanted = if term.is_immediate() { term } else { *self.heap.cells.at(term.address()) };
+        let case = |index: usize| match *at.offset(index as i32 + 1).instruction() {
+            Instruction::Case { target, key } => (key, target),
+            _ => raw::misplaced(),
+        };
+        if cases <= LINEAR_CASES {
+            let found = (0..cases as usize).map(case).find(|&(key, _)| key == wanted);
+            return at.offset(found.map_or(default, |(_, target)| target));
+        }
+        let mut index = case_hash(wanted, cases);
+        loop {
+            match case(index) {
+                (key, target) if key == wanted => return at.offset(target),
+                (_, 0) => return at.offset(default),
+                _ => index = (index + 1) & ((1 << cases) - 1),
+            }
+        }
+    }
+
+    /// The resolved term at a position of the call, or some variable if it has no such position.
+    #[inline(always)]
+    fn inspect(&self, Position { argument, inside }: Position) -> Cell {
+        let term = self.follow_bindings(*self.stack.at(argument as usize));
+        let (at, inside) = (term.address(), inside as usize);
+        let address = match term.tag() {
+            _ if inside == 0 => return term,
+            Tag::List if inside <= 2 => at + inside - 1,
+            Tag::Structure
+                if inside <= crate::term::Functor::from_header(*self.heap.cells.at(at)).arity() =>
+            {
+                at + inside
+            }
+            _ => return Cell::variable(0),
+        };
+        self.follow_bindings(*self.heap.cells.at(address))
+    }
+}
+
+#[inline(always)]
+fn follow(jump: Address) -> Address {
+    match *jump.instruction() {
+        Instruction::Jump { target } => jump.offset(target),
+        _ => raw::misplaced(),
+    }
+}
+
+#[inline(always)]
+pub(super) fn are_small(left: Cell, right: Cell) -> bool {
+    left.is(Tag::Integer) & right.is(Tag::Integer)
+}
+
+#[inline(always)]
+fn small_order(left: Cell, right: Cell) -> std::cmp::Ordering {
+    (left.0 as i64).cmp(&(right.0 as i64))
+}

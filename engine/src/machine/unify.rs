@@ -1,0 +1,215 @@
+//! Binding, trailing and unification.
+//!
+//! Of two variables the younger is bound to the older, except that a plain variable is always
+//! bound to an attributed one. Binding an attributed variable queues its goals; they run before
+//! the next call, cut, test or builtin.
+
+use std::cmp::Ordering;
+
+use super::Machine;
+use super::raw::Unchecked;
+use crate::term::walk::{self, Revisits};
+use crate::term::{Cell, Functor, Tag, Terms, order};
+
+impl Machine {
+    #[inline(always)]
+    pub(super) fn follow_bindings(&self, mut cell: Cell) -> Cell {
+        while cell.is_var() {
+            let next = *self.heap.cells.at(cell.address());
+            if next == cell {
+                break;
+            }
+            cell = next;
+        }
+        cell
+    }
+
+    /// Binds a resolved, unbound variable.
+    #[inline(always)]
+    pub(super) fn bind(&mut self, variable: Cell, value: Cell) {
+        let address = variable.address();
+        *self.heap.cells.at_mut(address) = value;
+        if address < self.heap_boundary {
+            self.trail.push((address, variable));
+        }
+        if variable.is(Tag::Attributed) {
+            self.wake(address, value);
+        }
+    }
+
+    #[cold]
+    fn wake(&mut self, address: usize, value: Cell) {
+        self.woken.extend([self.heap[address + 1], value]);
+        self.interrupt();
+    }
+
+    /// Overwrites a heap cell until backtracking undoes it, and wakes nothing.
+    pub fn assign(&mut self, address: usize, value: Cell) {
+        let old = std::mem::replace(&mut self.heap[address], value);
+        if address < self.heap_boundary {
+            self.trail.push((address, old));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn unify_constant(&mut self, term: Cell, constant: Cell) -> bool {
+        let term = self.follow_bindings(term);
+        if term.is_var() {
+            self.bind(term, constant);
+            return true;
+        }
+        term == constant
+    }
+
+    /// After a failure, some bindings may remain until the machine backtracks.
+    #[inline(always)]
+    pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
+        let (left, right) = (self.follow_bindings(left), self.follow_bindings(right));
+        self.unify_roots(left, right).unwrap_or_else(|| self.unify_arguments(left, right))
+    }
+
+    /// `None` if both are compound or boxed.
+    #[inline(always)]
+    fn unify_roots(&mut self, left: Cell, right: Cell) -> Option<bool> {
+        if left == right {
+            return Some(true);
+        }
+        let (variable, value) = match (left.is_var(), right.is_var()) {
+            (false, false) => {
+                return (left.is_immediate() || left.tag() != right.tag()).then_some(false);
+            }
+            (true, true)
+                if (left.is(Tag::Variable), left.0) < (right.is(Tag::Variable), right.0) =>
+            {
+                (right, left)
+            }
+            (true, _) => (left, right),
+            (false, true) => (right, left),
+        };
+        self.bind(variable, value);
+        Some(true)
+    }
+
+    #[inline(never)]
+    fn unify_arguments(&mut self, mut left: Cell, mut right: Cell) -> bool {
+        let mut revisits = Revisits::new();
+        // Where the next two arguments are, and how many remain.
+        let (mut a, mut b, mut remaining) = (0, 0, 0);
+        self.unify_stack.clear();
+        loop {
+            let (x, y) = (left.address(), right.address());
+            let header = *self.heap.cells.at(x);
+            let inner = match left.tag() {
+                Tag::List => (x, y, 2),
+                Tag::Structure if header == *self.heap.cells.at(y) => {
+                    (x + 1, y + 1, Functor::from_header(header).arity())
+                }
+                Tag::Boxed if order::same_leaf(&self.heap, left, right) => (0, 0, 0),
+                _ => return false,
+            };
+            if !revisits.repeats((left, right)) {
+                if remaining > 0 {
+                    self.unify_stack.push((a, b, remaining));
+                }
+                (a, b, remaining) = inner;
+            }
+            loop {
+                if remaining == 0 {
+                    match self.unify_stack.pop() {
+                        Some(outer) => (a, b, remaining) = outer,
+                        None => return true,
+                    }
+                }
+                left = self.follow_bindings(*self.heap.cells.at(a));
+                right = self.follow_bindings(*self.heap.cells.at(b));
+                (a, b, remaining) = (a + 1, b + 1, remaining - 1);
+                match self.unify_roots(left, right) {
+                    Some(true) => {}
+                    Some(false) => return false,
+                    None => break,
+                }
+            }
+        }
+    }
+
+    /// Runs `attempt`, and then undoes all its bindings.
+    pub fn tentatively<T>(&mut self, attempt: impl FnOnce(&mut Machine, usize) -> T) -> T {
+        let (boundary, mark, woken) = (self.heap_boundary, self.trail.len(), self.woken.len());
+        self.heap_boundary = usize::MAX;
+        let result = attempt(self, mark);
+        self.undo(mark);
+        self.heap_boundary = boundary;
+        self.woken.truncate(woken);
+        result
+    }
+
+    /// The variables bound since `mark` within [`Machine::tentatively`], with their values.
+    pub fn bindings_since(&self, mark: usize) -> Vec<(Cell, Cell)> {
+        self.trail[mark..]
+            .iter()
+            .map(|&(address, variable)| (variable, self.heap[address]))
+            .collect()
+    }
+
+    pub fn unify_with_occurs_check(&mut self, left: Cell, right: Cell) -> bool {
+        let is_sound = self.tentatively(|machine, mark| {
+            machine.unify(left, right) && {
+                let bound = machine.bindings_since(mark);
+                let all = machine.heap.list(bound.iter().map(|binding| binding.1));
+                // A cycle that was there before is no fault of this unification.
+                !walk::is_cyclic(&machine.heap, all)
+                    || !bound.iter().any(|&(variable, _)| machine.is_on_cycle(variable))
+            }
+        });
+        is_sound && self.unify(left, right)
+    }
+
+    /// Whether the value of a bound variable leads back to that variable.
+    fn is_on_cycle(&mut self, variable: Cell) -> bool {
+        let value = std::mem::replace(&mut self.heap[variable.address()], variable);
+        let found = walk::contains(&self.heap, value, |term| term == variable);
+        self.heap[variable.address()] = value;
+        found
+    }
+
+    #[inline(always)]
+    pub(super) fn undo(&mut self, mark: usize) {
+        let mut length = self.trail.len();
+        while length > mark {
+            length -= 1;
+            let (address, old) = *self.trail.at(length);
+            *self.heap.cells.at_mut(address) = old;
+        }
+        self.trail.shorten(mark);
+    }
+
+    /// The standard order.
+    #[inline]
+    pub fn compare(&self, left: Cell, right: Cell) -> Ordering {
+        order::compare(&self.heap, &self.atoms, self.syntax.iso, left, right)
+    }
+
+    /// The attributes of a term, which are `[]` unless it is an attributed variable.
+    pub fn attributes(&self, term: Cell) -> Cell {
+        let term = self.heap.resolve(term);
+        if term.is(Tag::Attributed) {
+            self.heap.resolve(self.heap[term.address() + 1])
+        } else {
+            Cell::NIL
+        }
+    }
+
+    /// Replaces the attributes of a resolved, unbound variable. `[]` makes it a plain one.
+    pub fn set_attributes(&mut self, variable: Cell, attributes: Cell) {
+        if attributes == Cell::NIL {
+            let plain = self.heap.variable();
+            self.assign(variable.address(), plain);
+        } else if variable.is(Tag::Attributed) {
+            self.assign(variable.address() + 1, attributes);
+        } else {
+            let attributed = Cell::pointer(Tag::Attributed, self.heap.len());
+            self.heap.cells.extend([attributed, attributes]);
+            self.assign(variable.address(), attributed);
+        }
+    }
+}
