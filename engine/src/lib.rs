@@ -37,7 +37,6 @@ mod database;
 mod diagnostic;
 mod machine;
 #[cfg(feature = "puzzle")]
-#[allow(dead_code, unused_imports)]
 mod puzzle;
 #[allow(dead_code, unused_imports)]
 mod syntax;

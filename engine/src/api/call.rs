@@ -48,6 +48,44 @@ pub struct Call<'a> {
 pub struct Reservation {
     bytes: usize,
     total: Arc<AtomicUsize>,
+    /// What all reservations together may grow to.
+    ceiling: usize,
+}
+
+impl Reservation {
+    pub(crate) fn empty(machine: &Machine) -> Reservation {
+        let total = machine.limits.reserved.clone();
+        let room = machine.free_memory().saturating_sub(machine.limits.memory / 8);
+        Reservation { bytes: 0, ceiling: total.load(Ordering::Relaxed) + room, total }
+    }
+
+    /// How many bytes [`Reservation::grow`] could add now. It leaves the program what it used when
+    /// the reservation was made, and an eighth of the limit more.
+    pub fn room(&self) -> usize {
+        self.ceiling.saturating_sub(self.total.load(Ordering::Relaxed))
+    }
+
+    /// Adds to the reservation if there is room, and tells whether there was.
+    #[must_use]
+    pub fn grow(&mut self, bytes: usize) -> bool {
+        let fits = bytes <= self.room();
+        if fits {
+            self.add(bytes);
+        }
+        fits
+    }
+
+    fn add(&mut self, bytes: usize) {
+        self.total.fetch_add(bytes, Ordering::Relaxed);
+        self.bytes += bytes;
+    }
+
+    /// Gives back some of the bytes.
+    pub fn shrink(&mut self, bytes: usize) {
+        let bytes = bytes.min(self.bytes);
+        self.total.fetch_sub(bytes, Ordering::Relaxed);
+        self.bytes -= bytes;
+    }
 }
 
 impl Drop for Reservation {
@@ -101,9 +139,9 @@ impl Call<'_> {
     /// Counts bytes against the engine's memory limit, or gives its `resource_error`.
     pub fn reserve(&mut self, bytes: usize) -> Result<Reservation> {
         self.attempt(|machine| machine.reserve(bytes))?;
-        let total = self.machine.limits.reserved.clone();
-        total.fetch_add(bytes, Ordering::Relaxed);
-        Ok(Reservation { bytes, total })
+        let mut reservation = Reservation::empty(self.machine);
+        reservation.add(bytes);
+        Ok(reservation)
     }
 
     /// How many bytes could be reserved now.
@@ -124,6 +162,11 @@ impl Call<'_> {
     /// Writes to Prolog's current output.
     pub fn write(&mut self, text: &str) -> Result<()> {
         self.attempt(|machine| Ok(machine.host.write_output(text.as_bytes()).unwrap_or(())))
+    }
+
+    /// Writes to `user_error`.
+    pub fn write_error(&mut self, text: &str) {
+        self.machine.host.write_error(text.as_bytes()).ok();
     }
 
     /// See [`Builder::terminal`](crate::Builder::terminal).

@@ -35,6 +35,8 @@ pub static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
         flags::BUILTINS,
         globals::BUILTINS,
         attributes::BUILTINS,
+        #[cfg(feature = "puzzle")]
+        crate::puzzle::BUILTINS,
     ]
     .concat()
 });
@@ -62,4 +64,8 @@ pub static LIBRARIES: &[Library] = &[
     library!("system/messages"),
     library!("system/reflection"),
     library!("system/attributes"),
+    #[cfg(feature = "puzzle")]
+    library!("nm_puzzle", crate::puzzle::install_tiles),
+    #[cfg(feature = "puzzle")]
+    library!("puzzle"),
 ];

@@ -5,8 +5,11 @@
 mod crew;
 mod host;
 mod packed;
+mod predicates;
 mod search;
 #[cfg(test)]
 mod testing;
 mod tiles;
 mod words;
+
+pub use predicates::{BUILTINS, install_tiles};

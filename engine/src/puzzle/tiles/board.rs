@@ -85,7 +85,7 @@ impl Shape {
 pub enum BoardError {
     NoHole,
     Repeated { tile: u32, missing: u32 },
-    OutOfRange { tile: u32, missing: u32 },
+    OutOfRange { missing: u32 },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -112,7 +112,7 @@ impl Board {
         Err(if (tile as usize) < tiles.len() {
             BoardError::Repeated { tile, missing }
         } else {
-            BoardError::OutOfRange { tile, missing }
+            BoardError::OutOfRange { missing }
         })
     }
 
