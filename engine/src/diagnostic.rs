@@ -17,6 +17,18 @@ pub enum Severity {
     Note,
 }
 
+/// The limits that a [`Builder`](crate::Builder) sets.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`Builder::max_memory`](crate::Builder::max_memory).
+    Memory,
+    /// [`Builder::max_inferences`](crate::Builder::max_inferences).
+    Inferences,
+    /// [`Builder::timeout`](crate::Builder::timeout).
+    Time,
+}
+
 /// A place in Prolog text.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
@@ -78,6 +90,8 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     /// A likely fix.
     pub help: Option<String>,
+    /// The limit that was reached, if that is the cause.
+    pub limit: Option<Limit>,
 }
 
 impl Diagnostic {
@@ -89,6 +103,7 @@ impl Diagnostic {
             location: None,
             notes: Vec::new(),
             help: None,
+            limit: None,
         }
     }
 

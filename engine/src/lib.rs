@@ -44,4 +44,4 @@ mod syntax;
 mod term;
 
 pub use api::*;
-pub use diagnostic::{Diagnostic, Location, Severity};
+pub use diagnostic::{Diagnostic, Limit, Location, Severity};

@@ -1,7 +1,7 @@
 % The part of the system that is written in Prolog and that every program needs.
 :- module(system,
           [ (\+)/1, not/1, once/1, ignore/1, forall/2, (\=)/2, catch/3, findall/3, findall/4,
-            setup_call_cleanup/3, call_cleanup/2, retractall/1, (^)/2
+            setup_call_cleanup/3, call_cleanup/2, retractall/1, (^)/2, tracing/0
           ]).
 
 :- meta_predicate
@@ -91,6 +91,8 @@ retractall(Head) :-
 
 % '$control'(+Body, +Module, +Level) runs a body that was built at run time. A cut in it goes
 % back to Level choice points.
+'$control'((trace, Rest), Module, Level) :- !,
+    '$trace_rest'(Rest, Module, Level).
 '$control'((First, Second), Module, Level) :- !,
     '$control'(First, Module, Level),
     '$control'(Second, Module, Level).
@@ -140,7 +142,7 @@ retractall(Head) :-
 % '$answer'(+Goal, +Variables, -Values, -Pending) is a host's query. Values are the variables
 % without their constraints, which Pending lists as goals.
 '$answer'(Goal, Variables, Values, Pending) :-
-    call(user:Goal),
+    (   nb_current('$debugger', _) -> '$debug'(Goal) ; call(user:Goal) ),
     term_attvars(Variables, Constrained),
     (   Constrained == []
     ->  Values = Variables, Pending = []
@@ -158,3 +160,7 @@ retractall(Head) :-
     (   call(Module:Goal) -> '$load_condition'(true) ; true ).
 '$take_step'(expand(Module, Term)) :-
     '$load_expanded'(Module, Term).
+
+%! tracing
+%  The tracer is on.
+tracing :- nb_current('$debugger', debugger(creep, _)).

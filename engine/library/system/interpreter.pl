@@ -1,10 +1,13 @@
 % An interpreter that shows each call to an observer. The tracer and the depth limit use it, so
 % compiled code pays nothing for them.
-:- module(system, ['$interpret'/2]).
+:- module(system, ['$interpret'/2, '$interpret_body'/4]).
 
 % '$interpret'(+Module:Goal, +Observer) runs Goal. In place of each call, it runs
 % call(Observer, Module:Call, Depth, Proof), which must call Proof.
 '$interpret'(Goal, Observer) :- '$interpret_opaque'(Goal, user, 1, Observer).
+
+% As '$interpret'/2, for the rest of a body whose cuts go back to Level.
+'$interpret_body'(Body, Module, Level, Observer) :- '$interpret'(Body, Module, Level, 1, Observer).
 
 '$interpret_opaque'(Goal, Module, Depth, Observer) :-
     '$level'(Level),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Term, transfer};
 use crate::builtins::messages;
-use crate::diagnostic::{Diagnostic, Location, Severity};
+use crate::diagnostic::{Diagnostic, Limit, Location, Severity};
 use crate::machine::Machine;
 use crate::term::fault::{Abort, Cause, Part};
 use crate::term::{Cell, Fault, Map};
@@ -53,25 +53,14 @@ pub enum ErrorKind {
     HostPanic,
 }
 
-/// The limits that a [`Builder`](crate::Builder) sets.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub enum Limit {
-    /// [`Builder::max_memory`](crate::Builder::max_memory).
-    Memory,
-    /// [`Builder::max_inferences`](crate::Builder::max_inferences).
-    Inferences,
-    /// [`Builder::timeout`](crate::Builder::timeout).
-    Time,
-}
-
 impl Error {
     pub(super) fn new(kind: ErrorKind, term: Option<Term>, diagnostics: Vec<Diagnostic>) -> Error {
         Error(Box::new(Details { kind, term, diagnostics }))
     }
 
     pub(super) fn plain(kind: ErrorKind, message: impl Into<String>) -> Error {
-        Error::new(kind, None, vec![Diagnostic::error(message)])
+        let limit = if let ErrorKind::Limit(limit) = kind { Some(limit) } else { None };
+        Error::new(kind, None, vec![Diagnostic { limit, ..Diagnostic::error(message) }])
     }
 
     /// What kind of error this is. For a load, it is that of the first.
@@ -79,7 +68,7 @@ impl Error {
         self.0.kind
     }
 
-    /// The ball of an exception.
+    /// The ball of an exception, or the goal that halted.
     pub fn term(&self) -> Option<&Term> {
         self.0.term.as_ref()
     }
@@ -171,10 +160,15 @@ impl Error {
 
     pub(super) fn from_abort(m: &Machine, abort: Abort) -> Error {
         match abort {
-            Abort::Halt(status) => Error::plain(
-                ErrorKind::Halt(status),
-                format!("the program halted with status {status}"),
-            ),
+            Abort::Halt(given) => {
+                let status = given.unwrap_or(0);
+                let message = Diagnostic::error(format!("the program halted with status {status}"));
+                Error::new(
+                    ErrorKind::Halt(status),
+                    Some(Term::compound("halt", given)),
+                    vec![message],
+                )
+            }
             Abort::Cancelled => Error::plain(ErrorKind::Cancelled, "the query was cancelled"),
             Abort::HostPanic(message) => Error::plain(ErrorKind::HostPanic, message),
             Abort::TimeLimit => {
@@ -196,17 +190,12 @@ impl Error {
 
     pub(super) fn from_ball(m: &mut Machine, ball: Cell) -> Error {
         let term = transfer::from_heap(m, ball, &mut Default::default()).ok();
-        let formal = term
-            .as_ref()
-            .and_then(Term::as_compound)
-            .filter(|(name, parts)| *name == "error" && parts.len() == 2);
-        let kind = match formal.and_then(|(_, parts)| parts[0].as_compound()) {
-            Some(("resource_error", [resource])) if resource.as_str() == Some("memory") => {
-                ErrorKind::Limit(Limit::Memory)
-            }
-            _ => ErrorKind::Exception,
-        };
-        Error::new(kind, term, vec![messages::describe(m, ball)])
+        let diagnostic = messages::describe(m, ball);
+        Error::new(
+            diagnostic.limit.map_or(ErrorKind::Exception, ErrorKind::Limit),
+            term,
+            vec![diagnostic],
+        )
     }
 
     pub(crate) fn from_fault(m: &mut Machine, fault: Fault) -> Error {
@@ -234,7 +223,7 @@ impl Error {
         let message = self.to_string();
         match (self.kind(), self.term()) {
             (ErrorKind::Cancelled, _) => Abort::Cancelled.into(),
-            (ErrorKind::Halt(status), _) => Abort::Halt(status).into(),
+            (ErrorKind::Halt(status), _) => Abort::Halt(Some(status)).into(),
             (ErrorKind::HostPanic, _) => Abort::HostPanic(message).into(),
             (ErrorKind::Limit(Limit::Time), _) => Abort::TimeLimit.into(),
             (ErrorKind::Limit(Limit::Inferences), _) => Abort::InferenceLimit.into(),

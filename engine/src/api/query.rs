@@ -74,13 +74,35 @@ impl State for Compiled {}
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
     names: Arc<[String]>,
-    values: Term,
+    /// A variable named `_X` has none if it cannot be converted.
+    values: Vec<Option<Term>>,
     pending: Term,
 }
 
-/// Where the first clause or query in `text` ends, just after its full stop; `None` if it needs more.
-pub fn sentence_end(text: &str) -> Option<usize> {
-    syntax::sentence_end(text)
+/// How far a text has got toward being a query; see [`text_status`].
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum TextStatus {
+    /// Only white space and comments.
+    Blank,
+    /// No full stop yet.
+    Incomplete,
+    /// The first query ends at this byte offset.
+    Complete(usize),
+}
+
+/// For a prompt: tells whether to wait for more input.
+///
+/// ```
+/// use oxylog::{TextStatus, text_status};
+///
+/// assert_eq!(text_status("X = 'a. b'"), TextStatus::Incomplete);
+/// assert_eq!(text_status("true. more"), TextStatus::Complete(5));
+/// ```
+pub fn text_status(text: &str) -> TextStatus {
+    let unfinished =
+        || if syntax::is_blank(text) { TextStatus::Blank } else { TextStatus::Incomplete };
+    syntax::sentence_end(text).map_or_else(unfinished, TextStatus::Complete)
 }
 
 fn read(m: &mut Machine, text: &str) -> Result<Sentence> {
@@ -276,29 +298,41 @@ impl<'a> Query<'a> {
     }
 
     /// The latest answer as a top level shows it, such as `X = f(Y), dif(Y, a)`, with the engine's
-    /// operators. Terms deeper and lists longer than `max_depth` are shortened with `...`.
-    pub fn show(&mut self, max_depth: Option<usize>) -> Result<String> {
+    /// operators; `false` if there is none. With `max_length`, a term whose text would have more
+    /// bytes than that is shortened with `...`.
+    pub fn show(&mut self, max_length: Option<usize>) -> Result<String> {
         if !matches!(self.stage, Stage::Answered) {
             return Ok("false".to_owned());
         }
         let m = &mut *self.machine;
-        let text = show::answer(m, &self.names, m.roots[VALUES], m.roots[PENDING], max_depth);
+        let text = show::answer(m, &self.names, m.roots[VALUES], m.roots[PENDING], max_length);
         text.map_err(|fault| Error::from_fault(m, fault))
     }
 
     fn answer(&mut self) -> Result<Answer> {
+        let (values, pending) = (self.machine.roots[VALUES], self.machine.roots[PENDING]);
+        let values = self.machine.heap.list_parts(values).0;
         let m = &mut *self.machine;
         let mut variables = IndexSet::new();
-        let mut convert = |root: usize| transfer::from_heap(m, m.roots[root], &mut variables);
-        let terms = convert(VALUES).and_then(|values| Ok((values, convert(PENDING)?)));
-        let (values, pending) = terms.map_err(|fault| match Error::from_fault(m, fault) {
-            error if error.kind() == ErrorKind::Exception => {
-                Error::plain(ErrorKind::Conversion, "the answer is a cyclic term")
-            }
-            error => error,
-        })?;
-        Ok(Answer { names: self.names.clone(), values, pending })
+        let mut convert = |term: Cell| {
+            transfer::from_heap(m, term, &mut variables).map_err(|fault| {
+                match Error::from_fault(m, fault) {
+                    error if error.kind() == ErrorKind::Exception => cyclic(),
+                    error => error,
+                }
+            })
+        };
+        let value = |(name, term): (&String, Cell)| match convert(term) {
+            Err(_) if name.starts_with('_') => Ok(None),
+            value => value.map(Some),
+        };
+        let values = self.names.iter().zip(values).map(value).collect::<Result<_>>()?;
+        Ok(Answer { names: self.names.clone(), values, pending: convert(pending)? })
     }
+}
+
+fn cyclic() -> Error {
+    Error::plain(ErrorKind::Conversion, "the answer is a cyclic term")
 }
 
 impl Iterator for Query<'_> {
@@ -326,12 +360,15 @@ impl Drop for Query<'_> {
 impl Answer {
     /// The value of a variable, as a Rust value or as a [`Term`].
     pub fn get<T: FromTerm>(&self, name: &str) -> Result<T> {
-        self.values.as_list().unwrap_or_default()[position(&self.names, name)?].get()
+        self.values[position(&self.names, name)?].as_ref().ok_or_else(cyclic)?.get()
     }
 
     /// Each named variable with its value, in the order in which the query first mentions them.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Term)> {
-        self.names.iter().map(String::as_str).zip(self.values.as_list().unwrap_or_default())
+        self.names
+            .iter()
+            .zip(&self.values)
+            .filter_map(|(name, value)| Some((name.as_str(), value.as_ref()?)))
     }
 
     /// The constraints that the answer's variables are still under, as goals.

@@ -10,7 +10,7 @@ pub fn answer(
     names: &[String],
     values: Cell,
     pending: Cell,
-    max_depth: Option<usize>,
+    max_length: Option<usize>,
 ) -> Result<String> {
     let all: Vec<(&String, Cell)> = names.iter().zip(m.heap.list_parts(values).0).collect();
     let mut shown: Vec<(String, Cell)> = all
@@ -58,18 +58,26 @@ pub fn answer(
         labels.entry(variable).or_insert_with(name);
     }
 
-    let max_bytes = m.free_memory() / 2;
-    let mut options = WriteOptions {
-        spacing: true,
-        max_depth: max_depth.unwrap_or(0),
-        names: labels,
-        max_bytes,
-        ..WriteOptions::quoted()
-    };
+    let room = m.free_memory() / 2;
+    let mut options = WriteOptions { spacing: true, names: labels, ..WriteOptions::quoted() };
     let mut write = |term: Cell, priority: u16| {
-        let mut text = String::new();
-        options.priority = priority;
-        syntax::write(&mut text, &m.heap, &m.atoms, &m.syntax, term, &options).map(|()| text)
+        let mut attempt = |max_depth: usize, max_bytes: usize| {
+            let mut text = String::new();
+            (options.priority, options.max_depth, options.max_bytes) =
+                (priority, max_depth, max_bytes);
+            syntax::write(&mut text, &m.heap, &m.atoms, &m.syntax, term, &options).map(|()| text)
+        };
+        let Some(length) = max_length else { return attempt(0, room) };
+        let fitting =
+            [0, 40, 10, 5, 2].into_iter().find_map(|depth| attempt(depth, length.min(room)).ok());
+        // What does not fit even then is one long name, number or string.
+        fitting.map_or_else(
+            || {
+                attempt(2, room)
+                    .map(|text| text.chars().take(length).chain("...".chars()).collect())
+            },
+            Ok,
+        )
     };
     let mut lines = Vec::new();
     for (index, (name, value)) in shown.iter().enumerate() {

@@ -33,8 +33,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::called("repeat", "", "Succeeds any number of times.", repeat),
     Builtin::called("between", "+Low, +High, ?Value", "Value is each integer from Low to High, which may be `inf`.", between),
     Builtin::inline("throw", "+Ball", "Unwinds to the nearest catch/3 whose catcher unifies with a copy of Ball.", throw),
-    Builtin::inline("halt", "", "Ends the query, and the command with status 0.", |_, _| Err(Abort::Halt(0).into())),
+    Builtin::inline("halt", "", "Ends the query, and the command with status 0.", |_, _| Err(Abort::Halt(None).into())),
     Builtin::inline("halt", "+Status", "Ends the query, and the command with this status.", halt),
+    Builtin::inline("abort", "", "Ends the query, as a cancellation does.", |_, _| Err(Abort::Cancelled.into())),
     Builtin::inline("sleep", "+Seconds", "Waits.", sleep),
     Builtin::inline("garbage_collect", "", "Reclaims all unused terms, clauses and atoms.", collect),
     Builtin::called("$catch", "?Catcher, :Recovery", "", mark_catch),
@@ -121,7 +122,7 @@ fn throw(_: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn halt(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    Err(Abort::Halt(m.integer_argument(a[0])? as i32).into())
+    Err(Abort::Halt(Some(m.integer_argument(a[0])? as i32)).into())
 }
 
 /// A number of seconds; a negative one is none, and one too large is for ever.

@@ -2,7 +2,7 @@
 
 use super::consult::{self, Loader};
 use crate::database::Kind;
-use crate::diagnostic::{Diagnostic, Location, Severity};
+use crate::diagnostic::{Diagnostic, Limit, Location, Severity};
 use crate::machine::{Builtin, Machine};
 use crate::syntax::{self, SyntaxError, WriteOptions};
 use crate::term::{Cell, Functor, Result, Stored, Terms, known, walk};
@@ -199,7 +199,8 @@ fn describe_formal(m: &mut Machine, formal: Cell, mut detail: Option<String>) ->
         _ => show(m, formal),
     };
     let message = detail.map_or_else(|| message.clone(), |detail| format!("{message}: {detail}"));
-    Diagnostic { help, ..Diagnostic::error(message) }
+    let limit = (name == "resource_error" && parts == ["memory"]).then_some(Limit::Memory);
+    Diagnostic { help, limit, ..Diagnostic::error(message) }
 }
 
 fn size(bytes: usize) -> String {

@@ -61,6 +61,7 @@ pub static LIBRARIES: &[Library] = &[
     library!("system/expansion"),
     library!("system/limits"),
     library!("system/interpreter"),
+    library!("system/tracer"),
     library!("system/messages"),
     library!("system/reflection"),
     library!("system/attributes"),

@@ -166,6 +166,10 @@ impl Reader<'_, '_> {
         while let Some((module, term)) = waiting.pop() {
             self.spend(1)?;
             if let Some([first, second]) = block.matching(term, COMMA) {
+                // The tracer can follow what comes after `trace` only in a body that is not compiled.
+                if first == TRACE.into() {
+                    return None;
+                }
                 waiting.extend([(module, second), (module, first)]);
             } else if let Some([inner, goal]) = block.matching(term, COLON)
                 && let Some(inner) = inner.as_atom()

@@ -27,7 +27,7 @@ pub enum Cause {
 /// An end of the query that `catch/3` cannot stop.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Abort {
-    Halt(i32),
+    Halt(Option<i32>),
     Cancelled,
     TimeLimit,
     InferenceLimit,
