@@ -29,7 +29,6 @@
 #![warn(missing_docs)]
 
 mod api;
-#[allow(dead_code, unused_imports)]
 mod arithmetic;
 mod builtins;
 mod compile;
@@ -38,7 +37,7 @@ mod diagnostic;
 mod machine;
 #[cfg(feature = "puzzle")]
 mod puzzle;
-#[allow(dead_code, unused_imports)]
+mod streams;
 mod syntax;
 #[allow(dead_code, unused_imports)]
 mod term;

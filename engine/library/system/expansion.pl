@@ -72,11 +72,47 @@ dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
 '$expand_body'((Head --> Body), Module, Expanded) :- !,
     '$translate_rule'((Head --> Body), Clause),
     '$expand_body'(Clause, Module, Expanded).
+'$expand_body'((Pattern => Body), Module, Expanded) :- !,
+    '$matching_rule'(Pattern, Body, Module, Clause),
+    '$expand_body'(Clause, Module, Expanded).
 '$expand_body'((Head :- Body), Module, (Head :- Expanded)) :- !,
     '$expand_goal'(Body, Module, [], Expanded).
 '$expand_body'((:- Goal), Module, (:- Expanded)) :- !,
     '$expand_goal'(Goal, Module, [], Expanded).
 '$expand_body'(Term, _, Term).
+
+% `Head, Guard => Body` matches a call without binding it, and then commits.
+'$matching_rule'(Pattern, Body, Module, (Head :- Goals)) :-
+    must_be(callable, Pattern),
+    (   Pattern = (Qualified, Guard) -> Rest = (Guard, !, Body) ; Qualified = Pattern, Rest = (!, Body) ),
+    strip_module(Module:Qualified, Owner, Written),
+    must_be(callable, Written),
+    '$match_arguments'(Written, Plain, []-Goals, _-Rest),
+    (   Owner == Module -> Head = Plain ; Head = Owner:Plain ),
+    functor(Plain, Name, Arity),
+    functor(General, Name, Arity),
+    (   '$defines'(Owner, General) -> true
+    ;   ignore('$load_later'(system:'$last_rule'(Owner, General)))
+    ).
+
+'$match_arguments'(Pattern, General) -->
+    { Pattern =.. [Name|Parts] }, foldl(system:'$match', Parts, Arguments), { General =.. [Name|Arguments] }.
+
+% The state is the variables met so far, and the hole for the next test.
+'$match'(Pattern, Argument, Seen-Goals, State) :-
+    (   var(Pattern), \+ ( member(Earlier, Seen), Earlier == Pattern )
+    ->  Argument = Pattern, State = [Pattern|Seen]-Goals
+    ;   compound(Pattern)
+    ->  Goals = (nonvar(Argument), Argument = General, Rest),
+        '$match_arguments'(Pattern, General, Seen-Rest, State)
+    ;   Goals = (Argument == Pattern, Rest), State = Seen-Rest
+    ).
+
+% Added when the file has been read: a call that no rule matches is an error.
+'$last_rule'(Module, Head) :-
+    (   Module == user -> Culprit = Head ; Culprit = Module:Head ),
+    '$load_style'(discontiguous, false),
+    '$load_clause'(Module, (Head :- existence_error(matching_rule, Culprit))).
 
 % Seen holds the goals that this one came from, so that an expansion may use its own goal.
 '$expand_goal'(Goal, Module, Seen, Expanded) :-

@@ -3,7 +3,7 @@
           [ consult/1, '.'/2, ensure_loaded/1, load_files/1, load_files/2, use_module/1,
             use_module/2, reexport/1, reexport/2, include/1, (initialization)/1,
             (initialization)/2, make/0, source_file/1, prolog_load_context/2, style_check/1,
-            encoding/1
+            encoding/1, source_location/2
           ]).
 
 :- meta_predicate
@@ -164,6 +164,10 @@ prolog_load_context(Key, Value) :-
     (   '$member'(Key-Value, [module-Module, source-Source, file-File, line-Line])
     ;   Key = directory, file_directory_name(File, Value)
     ).
+
+%! source_location(-File, -Line)
+%  Where the clause that is being loaded starts.
+source_location(File, Line) :- '$load_context'(_, _, File, Line).
 
 %! style_check(+Change)
 %  Turns the warning `singleton` or `discontiguous` off with `-`, or on with `+`.

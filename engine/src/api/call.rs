@@ -161,7 +161,7 @@ impl Call<'_> {
 
     /// Writes to Prolog's current output.
     pub fn write(&mut self, text: &str) -> Result<()> {
-        self.attempt(|machine| Ok(machine.host.write_output(text.as_bytes()).unwrap_or(())))
+        self.attempt(|machine| crate::streams::write_current(machine, text))
     }
 
     /// Writes to `user_error`.

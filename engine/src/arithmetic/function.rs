@@ -44,8 +44,4 @@ functions! {
 
 impl Function {
     pub const MAX_ARITY: usize = 3;
-
-    pub fn functor(self) -> Functor {
-        Function::ALL[self as usize]
-    }
 }

@@ -45,9 +45,14 @@ impl Arithmetic {
         self.random.next_u64()
     }
 
-    /// Compares exact values. NaN is unordered.
+    /// Beside a float, any number is rounded to one, as the standard asks. NaN is unordered.
     #[inline]
     pub fn compare(&self, left: &Number, right: &Number) -> Option<Ordering> {
+        if (matches!(left, Number::Float(_)) || matches!(right, Number::Float(_)))
+            && let (Ok(left), Ok(right)) = (left.to_float(), right.to_float())
+        {
+            return left.partial_cmp(&right);
+        }
         left.compare(right)
     }
 

@@ -33,7 +33,6 @@ fn no_function_panics_on_extreme_numbers() {
         texts.split(' ').map(|text| crate::syntax::parse_number(text, false).unwrap()).collect();
     for &functor in Function::ALL {
         let function = Function::of(functor).unwrap();
-        assert_eq!(function.functor(), functor);
         for (x, y) in numbers.iter().flat_map(|x| numbers.iter().map(move |y| (x, y))) {
             let _ =
                 arithmetic.apply(function, &[x.clone(), y.clone(), y.clone()][..functor.arity()]);

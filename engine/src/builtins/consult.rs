@@ -24,6 +24,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("$load_close", "+Depth", "", close),
     Builtin::inline("$load_clause", "+Module, +Clause", "", |m, a| add(m, m.atom_argument(a[0])?, a[1]).map(|()| true)),
     Builtin::inline("$load_condition", "+Holds", "", condition),
+    Builtin::inline("$load_into", "+Module, +Base", "", load_into),
     Builtin::inline("$load_style", "+Style, +Warn", "", style),
     Builtin::inline("$load_later", ":Goal", "", later),
     Builtin::inline("$load_context", "-Module, -Source, -File, -Line", "", context),
@@ -362,6 +363,18 @@ fn begin_module(m: &mut Machine, name: Cell, exports: Cell) -> Result<()> {
         m.import(known::USER, module, &m.database.modules[&module].exports.clone());
     }
     Ok(())
+}
+
+/// The rest of the text goes into `Module`, which also sees the predicates of `Base`.
+fn load_into(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (module, base) = (m.atom_argument(a[0])?, m.atom_argument(a[1])?);
+    current(m)?.module = module;
+    if module != base {
+        m.atoms.pin(module);
+        m.atoms.pin(base);
+        m.database.modules.entry(module).or_default().base = Some(base);
+    }
+    Ok(true)
 }
 
 fn condition(m: &mut Machine, a: &[Cell]) -> Result<bool> {

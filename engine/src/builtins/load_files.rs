@@ -102,7 +102,10 @@ pub fn open(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, term) = m.strip_module(m.context, a[0]);
     let how = m.atoms.shared_text(m.atom_argument(a[1])?);
     if let Some([name]) = m.heap.matching(term, m.atoms.intern("library")) {
-        let library = m.find_library(name).ok_or_else(|| Fault::existence("source_sink", term))?;
+        let Some(library) = m.find_library(name) else {
+            let complaint = m.atoms.intern("$missing_library");
+            return m.jump_to_system(complaint, &[name]);
+        };
         let loaded = m.load_library(library);
         let result = m.heap.compound(known::MODULE, &[loaded.into()]);
         return Ok(m.unify(a[2], result));

@@ -3,18 +3,31 @@
 //! A builtin is one function and one row. Names that start with `$` serve the libraries.
 
 mod attributes;
+mod character_io;
+mod characters;
 pub mod clauses;
 pub mod consult;
 mod control;
+mod files;
 mod flags;
+mod format;
+mod format_numbers;
 mod globals;
 pub mod load_files;
 pub mod messages;
 mod modules;
+mod numbers;
+mod operators;
+mod options;
 mod predicates;
+mod solutions;
 mod sorting;
 pub mod sources;
+mod stream_control;
+mod substrings;
+mod term_io;
 mod terms;
+mod text;
 mod unification;
 
 use std::sync::LazyLock;
@@ -37,6 +50,17 @@ pub static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
         attributes::BUILTINS,
         #[cfg(feature = "puzzle")]
         crate::puzzle::BUILTINS,
+        text::BUILTINS,
+        substrings::BUILTINS,
+        characters::BUILTINS,
+        character_io::BUILTINS,
+        term_io::BUILTINS,
+        operators::BUILTINS,
+        format::BUILTINS,
+        stream_control::BUILTINS,
+        numbers::BUILTINS,
+        files::BUILTINS,
+        solutions::BUILTINS,
     ]
     .concat()
 });
@@ -69,4 +93,39 @@ pub static LIBRARIES: &[Library] = &[
     library!("nm_puzzle", crate::puzzle::install_tiles),
     #[cfg(feature = "puzzle")]
     library!("puzzle"),
+    library!("system/output"),
+    library!("system/numbers"),
+    library!("system/records"),
+    library!("lists"),
+    library!("apply"),
+    library!("error"),
+    library!("yall"),
+    library!("pairs"),
+    library!("assoc"),
+    library!("ordsets"),
+    library!("heaps"),
+    library!("aggregate"),
+    library!("solution_sequences"),
+    library!("option"),
+    library!("readutil"),
+    library!("gensym"),
+    library!("random"),
+    library!("strings"),
+    library!("listing"),
+    library!("terms"),
+    library!("debug"),
+    library!("statistics"),
+    library!("filesex"),
+    library!("pure_input"),
+    library!("dcg/basics"),
+    library!("dcg/high_order"),
+    library!("rbtrees"),
+    library!("nb_set"),
+    library!("ugraphs"),
+    library!("date"),
+    library!("ctypes"),
+    library!("backcomp"),
+    library!("main"),
+    library!("plunit"),
+    library!("system/unsupported"),
 ];

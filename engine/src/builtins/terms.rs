@@ -18,6 +18,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("nb_setarg", "+Number, +Term, ?Value", "Replaces an argument with a copy of Value, for good.", |m, a| set_argument(m, a, true)),
     Builtin::inline("term_variables", "?Term, -Variables", "Lists the variables of Term in the order in which they first appear.", term_variables),
     Builtin::inline("term_variables", "?Term, -Variables, ?Tail", "As term_variables/2, as a difference list.", term_variables),
+    Builtin::inline("term_singletons", "?Term, -Variables", "The variables that occur once.", term_singletons),
+    Builtin::inline("variant_hash", "?Term, -Hash", "An integer that is the same for terms that are variants.", variant_hash),
     Builtin::inline("numbervars", "?Term, +Start, -End", "Binds the variables of Term to `'$VAR'(N)`, counting from Start.", number_variables),
     Builtin::called("length", "?List, ?Length", "List has Length elements. Makes lists, longer and longer if need be.", length),
     Builtin::inline("$skip_list", "-Length, ?List, -Rest", "", skip_list),
@@ -217,4 +219,30 @@ fn length(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn skip_list(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (length, end) = m.heap.skip_list(a[1]);
     Ok(m.unify(a[0], Cell::count(length)) && m.unify(a[2], end))
+}
+
+fn term_singletons(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let singletons = walk::singletons(&m.heap, a[0]);
+    let list = m.heap.list(singletons);
+    Ok(m.unify(a[1], list))
+}
+
+/// Only the first nodes count, so that a cyclic or heavily shared term ends the walk too.
+fn variant_hash(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    use std::hash::{BuildHasher, Hash, Hasher};
+    const NODES: usize = 1 << 16;
+    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+    let (root, mut variables) = ([a[0]], crate::term::Map::default());
+    let mut waiting = vec![&root[..]];
+    for _ in 0..NODES {
+        let Some((&first, rest)) = waiting.pop().and_then(<[Cell]>::split_first) else { break };
+        let (cell, count) = (m.heap.resolve(first), variables.len());
+        match m.heap.callable(cell) {
+            Some((functor, _)) => (m.atoms.text(functor.name()), functor.arity()).hash(&mut hasher),
+            None if cell.is_var() => variables.entry(cell).or_insert(count).hash(&mut hasher),
+            None => m.heap.as_box(cell).unwrap_or(&[cell]).hash(&mut hasher),
+        }
+        waiting.extend([rest, m.heap.arguments(cell)].into_iter().filter(|part| !part.is_empty()));
+    }
+    Ok(m.unify(a[1], Cell::int((hasher.finish() >> 4) as i64)))
 }

@@ -126,6 +126,7 @@ impl Database {
         let through = |module| self.defined(self.exporter(module, functor), functor);
         let sees_user = module != known::SYSTEM && !self.is_library(module);
         through(module)
+            .or_else(|| through(self.modules.get(&module)?.base?))
             .or_else(|| through(known::USER).filter(|_| sees_user))
             .or_else(|| self.defined(known::SYSTEM, functor))
     }

@@ -7,6 +7,8 @@ use crate::term::{Atom, AtomMarks, Functor, Map, Stored};
 pub struct Module {
     /// A library sees no user's definitions, and users may replace its predicates with their own.
     pub library: bool,
+    /// The module whose definitions this one sees next, before those of `user`.
+    pub base: Option<Atom>,
     pub exports: Vec<Functor>,
     /// The `op/3` terms of the export list.
     pub operators: Vec<Stored>,

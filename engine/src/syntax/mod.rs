@@ -20,8 +20,8 @@ use std::ops::Range;
 
 use crate::term::{Atoms, Cell, Fault, Heap, fault::Part};
 pub use operators::{Fixity, Operator, Operators, Specifier};
-pub use reader::{NamedVariable, Reader, Sentence};
-pub use tokens::{is_blank, parse_number, sentence_end};
+pub use reader::{Reader, Sentence};
+pub use tokens::{clause_end, is_blank, parse_number, sentence_end};
 pub use writer::{WriteOptions, write};
 
 /// The settings that reading and writing depend on.

@@ -336,10 +336,15 @@ pub(super) fn line_ends_clause(text: &str, from: usize, line_end: usize) -> bool
 /// Where the first clause ends, just after its full stop; `None` if more input is needed.
 /// A quote left open on a line that ends like a clause ends it too, as an error to report.
 pub fn sentence_end(text: &str) -> Option<usize> {
-    let mut lexer = Lexer::new(text, 0, false);
+    clause_end(text, false, true)
+}
+
+/// [`sentence_end`] under either syntax, and with or without its guess at an open quote.
+pub fn clause_end(text: &str, iso: bool, guesses: bool) -> Option<usize> {
+    let mut lexer = Lexer::new(text, 0, iso);
     loop {
         let token = lexer.next();
-        match (token, lexer.broken_quote()) {
+        match (token, lexer.broken_quote().filter(|_| guesses || iso)) {
             (Ok(Token::FullStop), _) => return Some(lexer.offset),
             (Ok(Token::EndOfText), _) => return None,
             (_, Some(end)) if line_ends_clause(text, lexer.start, end) => return Some(end),

@@ -53,7 +53,7 @@ known_atoms! {
     NEXTTOWARD "nexttoward"  POWM "powm"
 
     // Syntax.
-    NUMBERED_VARIABLE "$VAR"
+    NUMBERED_VARIABLE "$VAR"  STREAM "$stream"  STREAM_POSITION "$stream_position"
 }
 
 pub const CONJUNCTION: Functor = Functor::new(COMMA, 2);

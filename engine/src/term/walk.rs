@@ -99,6 +99,26 @@ pub fn variables(cells: &[Cell], term: Cell) -> Vec<Cell> {
     found
 }
 
+/// The variables that occur once, in the order in which they appear.
+pub fn singletons(cells: &[Cell], term: Cell) -> Vec<Cell> {
+    // A node is entered at most twice, which is enough to see all below it twice.
+    let mut visits: Map<Cell, u8> = Map::default();
+    let (mut waiting, mut found) = (vec![term], Vec::new());
+    while let Some(cell) = waiting.pop().map(|cell| cells.resolve(cell)) {
+        if cell.is_atomic() {
+            continue;
+        }
+        let count = visits.entry(cell).or_default();
+        if *count < 2 {
+            *count += 1;
+            waiting.extend(cells.arguments(cell).iter().rev());
+            found.extend(cell.is_var().then_some(cell));
+        }
+    }
+    found.retain(|variable| visits[variable] == 1);
+    found
+}
+
 /// The compound subterms that a depth-first walk meets inside themselves. Cutting the term at
 /// these leaves it finite; an acyclic term has none.
 pub fn cycle_points(cells: &[Cell], term: Cell) -> Vec<Cell> {

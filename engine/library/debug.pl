@@ -1,0 +1,23 @@
+% Assertions, and messages that are printed only while their topic is switched on.
+
+:- module(debug, [assertion/1, debug/1, nodebug/1, debugging/1, debug/3]).
+:- meta_predicate assertion(0).
+:- dynamic topic/1.
+
+%! assertion(:Goal)
+%  Throws `assertion_failed(Goal)` unless the goal succeeds. It binds nothing.
+assertion(Goal) :-
+    ( \+ \+ catch(Goal, error(_, _), fail) -> true ; throw(error(assertion_failed(Goal), _)) ).
+
+%! debug(+Topic)
+%! nodebug(+Topic)
+%! debugging(?Topic)
+%  Switches a topic on or off, or asks whether it is on.
+debug(Topic) :- nodebug(Topic), assertz(topic(Topic)).
+nodebug(Topic) :- retractall(topic(Topic)).
+debugging(Topic) :- topic(Topic).
+
+%! debug(+Topic, +Format, +Arguments)
+%  Prints a message on `user_error` if its topic is on.
+debug(Topic, Format, Arguments) :-
+    ( \+ topic(Topic) -> true ; format(user_error, "% ~@~n", [format(Format, Arguments)]) ).

@@ -1,0 +1,90 @@
+% Clauses written as a programmer would lay them out.
+
+:- module(prolog_listing, [listing/0, listing/1, portray_clause/1, portray_clause/2]).
+:- meta_predicate listing(:).
+
+%! listing
+%! listing(:What)
+%  Writes the clauses of every predicate, or of `Name`, `Name/Arity`, `Name//Arity` or a list of these.
+listing :- listing(user:_).
+listing(Qualified) :-
+    strip_module(Qualified, Module, What),
+    (   is_list(What) -> forall(member(One, What), listing(Module:One))
+    ;   indicator(What, Name, Arity),
+        findall(Name/Arity, current_predicate(Module:Name/Arity), Found), sort(Found, Sorted),
+        (   Sorted == [], nonvar(What) -> existence_error(procedure, What)
+        ;   forall(member(Name/Arity, Sorted), list_predicate(Module, Name, Arity))
+        )
+    ).
+
+indicator(What, _, _) :- var(What), !.
+indicator(Name/Arity, Name, Arity) :- !.
+indicator(Name//Count, Name, Arity) :- !, ( var(Count) -> true ; Arity is Count + 2 ).
+indicator(Name, Name, _) :- atom(Name), !.
+indicator(What, _, _) :- type_error(predicate_indicator, What).
+
+list_predicate(Module, Name, Arity) :-
+    functor(Head, Name, Arity),
+    findall(Kind, ( member(Kind, [dynamic, multifile]), predicate_property(Module:Head, Kind) ), Kinds),
+    forall(member(Kind, Kinds), format(":- ~w ~q.~n", [Kind, Name/Arity])),
+    ( Kinds == [] -> true ; nl ),
+    forall('$rule'(Module:Head, Body), portray_clause((Head :- Body))),
+    nl.
+
+%! portray_clause(@Clause)
+%! portray_clause(+Stream, @Clause)
+%  Writes a clause with a goal on each line, named variables and a full stop.
+portray_clause(Clause) :- portray_clause(current_output, Clause).
+portray_clause(Stream, Clause) :-
+    copy_term_nat(Clause, Copy),
+    term_variables(Copy, Variables), term_singletons(Copy, Singletons),
+    findall(Names, name_variables(Variables, Singletons, Names), [Names]),
+    maplist(naming, Names, Variables, Bindings),
+    Style = [quoted(true), numbervars(true), spacing(next_argument), variable_names(Bindings)],
+    with_output_to(string(Text), lay_out(Copy, Style)),
+    ( sub_string(Text, _, 1, 0, Last), char_type(Last, prolog_symbol) -> Stop = " ." ; Stop = "." ),
+    format(Stream, "~s~s~n", [Text, Stop]).
+
+name_variables(Names, Singletons, Names) :- maplist(=('_'), Singletons), foldl(letter, Names, 0, _).
+
+letter(Name, Count, Next) :-
+    (   var(Name) -> format(atom(Name), "~w", ['$VAR'(Count)]), Next is Count + 1
+    ;   Next = Count
+    ).
+
+naming(Name, Variable, Name = Variable).
+
+lay_out(Term, Style) :- ( var(Term) ; \+ acyclic_term(Term) ), !, put_term(Term, 1200, Style).
+lay_out((Head :- Body), Style) :- Body == true, !, put_term(Head, 1199, Style).
+lay_out((:- Body), Style) :- !, write(':- '), body(Body, 3, 1000, Style).
+lay_out(Rule, Style) :-
+    Rule =.. [Neck, Head, Body], memberchk(Neck, [:-, -->, =>]), !,
+    put_term(Head, 1199, Style), format(" ~w", [Neck]), new_line(4), body(Body, 4, 1000, Style).
+lay_out(Fact, Style) :- put_term(Fact, 1200, Style).
+
+put_term(Term, Priority, Style) :- write_term(Term, [priority(Priority)|Style]).
+
+new_line(Column) :- nl, tab(Column).
+
+% Limit is the highest priority that needs no brackets here.
+body(Goal, _, _, Style) :- var(Goal), !, put_term(Goal, 999, Style).
+body((First, Second), Column, Limit, Style) :- Limit >= 1000, !,
+    body(First, Column, 999, Style), write(','), new_line(Column), body(Second, Column, 1000, Style).
+body((First, Second), Column, _, Style) :- !,
+    write('( '), Inner is Column + 2, body((First, Second), Inner, 1000, Style),
+    new_line(Column), write(')').
+body(Goal, Column, _, Style) :- branch(Goal, _, _, _, _), !,
+    write('(   '), branches(Goal, Column, 1100, Style), new_line(Column), write(')').
+body(\+ Goal, Column, _, Style) :- !, write('\\+ '), Inner is Column + 3, body(Goal, Inner, 900, Style).
+body(Goal, _, Limit, Style) :- Priority is min(Limit, 999), put_term(Goal, Priority, Style).
+
+branch((Left ; Right), Left, ';   ', Right, 1100).
+branch((Left -> Right), Left, '->  ', Right, 1050).
+branch((Left *-> Right), Left, '*-> ', Right, 1050).
+
+branches(Goal, Column, Limit, Style) :-
+    (   nonvar(Goal), branch(Goal, Left, Mark, Right, Priority), Priority =< Limit
+    ->  Tighter is Priority - 1, branches(Left, Column, Tighter, Style),
+        new_line(Column), write(Mark), branches(Right, Column, Priority, Style)
+    ;   Inner is Column + 4, body(Goal, Inner, 1000, Style)
+    ).

@@ -1,0 +1,186 @@
+% Unit tests, written between `:- begin_tests(Unit).` and `:- end_tests(Unit).`
+%
+% Each unit is a module that sees the predicates of the one around it. A test's body becomes a
+% predicate of that module, so it is compiled like any other code.
+
+:- module(plunit, [
+    begin_tests/1, begin_tests/2, end_tests/1, run_tests/0, run_tests/1, set_test_options/1
+]).
+:- dynamic open_unit/3, unit/3, case/5.
+
+%! begin_tests(+Unit)
+%! begin_tests(+Unit, +Options)
+%! end_tests(+Unit)
+%  Directives around clauses of `test(Name)` or `test(Name, Options)`. A test's options are
+%  `true(Goal)` or a comparison, `fail`, `throws(Ball)`, `error(Formal)`, `all(X == List)`,
+%  `set(X == List)`, `nondet`, `forall(Goal)` and `fixme(Reason)`. Both units and tests take
+%  `condition(Goal)`, `blocked(Reason)`, `setup(Goal)` and `cleanup(Goal)`.
+begin_tests(Unit) :- begin_tests(Unit, []).
+begin_tests(Unit, Options) :-
+    must_be(atom, Unit), must_be(list, Options),
+    atom_concat(plunit_, Unit, Module),
+    ( prolog_load_context(module, Outer) -> true ; permission_error(begin, test_unit, Unit) ),
+    '$load_into'(Module, Outer),
+    retractall(unit(Unit, _, _)), assertz(unit(Unit, Module, Options)),
+    retractall(case(Unit, _, _, _, _)),
+    hook(Hook), ( open_unit(_, _, _) -> true ; asserta(Hook) ),
+    asserta(open_unit(Unit, Module, Outer)).
+
+end_tests(Unit) :-
+    (   retract(open_unit(Unit, _, Outer)) -> '$load_into'(Outer, Outer)
+    ;   existence_error(open_test_unit, Unit)
+    ),
+    hook(Hook), ( open_unit(_, _, _) -> true ; retract(Hook) ), !.
+
+hook(user:(term_expansion(Clause, Expanded) :- plunit:expand(Clause, Expanded))).
+
+expand(Clause, (Head :- Body)) :-
+    ( Clause = (Test :- Body) -> true ; Test = Clause, Body = true ),
+    nonvar(Test), test_head(Test, Name, Given),
+    prolog_load_context(module, Module), open_unit(Unit, Module, _), !,
+    ( is_list(Given) -> maplist(normal, Given, Options) ; normal(Given, Option), Options = [Option] ),
+    source_location(File, Line),
+    flag('$test', Number, Number + 1),
+    format(atom(Predicate), "test ~w (~d)", [Name, Number]),
+    term_variables(Name-Options, Variables),
+    Head =.. [Predicate, Variables],
+    assertz(case(Unit, Name, File:Line, Options, Head)).
+
+test_head(test(Name), Name, []).
+test_head(test(Name, Options), Name, Options).
+
+normal(Option, _) :- var(Option), !, instantiation_error(Option).
+normal(false, fail) :- !.
+normal(true, true(true)) :- !.
+normal(error(Formal), throws(error(Formal, _))) :- !.
+normal(error(Formal, Context), throws(error(Formal, Context))) :- !.
+normal(Comparison, true(Comparison)) :-
+    functor(Comparison, Name, 2), memberchk(Name, [=, ==, =:=, =@=, \=, \==, <, >, =<, >=]), !.
+normal(Option, Option) :-
+    (   memberchk(Option, [fail, nondet, true(_), throws(_), all(_), set(_), forall(_), fixme(_)]) -> true
+    ;   memberchk(Option, [condition(_), blocked(_), setup(_), cleanup(_), sto(_), timeout(_)]) -> true
+    ;   domain_error(test_option, Option)
+    ).
+
+%! set_test_options(+Options)
+%  Accepted for compatibility. No option changes how tests run.
+set_test_options(Options) :- must_be(list, Options).
+
+%! run_tests
+%! run_tests(+Which)
+%  Runs every test, or those of `Unit`, `Unit:Test` or a list of these. Fails if any test does.
+run_tests :- findall(Unit, unit(Unit, _, _), Units), run_tests(Units).
+run_tests(Which) :-
+    findall(Outcome, outcome(Which, Outcome), Outcomes),
+    maplist(tally(Outcomes), [passed, failed, blocked], [Passed, Failed, Blocked]),
+    ( Blocked > 0 -> note("% ~@ blocked", [tests(Blocked)]) ; true ),
+    (   Failed > 0 -> note("% ~@ failed, ~D passed", [tests(Failed), Passed]), fail
+    ;   Passed > 1 -> note("% All ~@ passed", [tests(Passed)])
+    ;   Passed > 0 -> note("% 1 test passed", [])
+    ;   note("% No tests to run", [])
+    ).
+
+tally(Outcomes, Kind, Count) :- aggregate_all(count, member(Kind, Outcomes), Count).
+
+tests(Count) :- ( Count =:= 1 -> write('1 test') ; format("~D tests", [Count]) ).
+
+note(Format, Arguments) :- format(user_error, Format, Arguments), nl(user_error).
+
+outcome(Which, Outcome) :- is_list(Which), !, member(One, Which), outcome(One, Outcome).
+outcome(Which, Outcome) :-
+    must_be(nonvar, Which),
+    ( Which = Unit:Names -> true ; Unit = Which ),
+    ( unit(Unit, Module, Options) -> true ; existence_error(unit_test, Unit) ),
+    guarded(Options, Module, test(Unit, 'the whole unit', none), case_outcome(Unit, Module, Names), Outcome).
+
+case_outcome(Unit, Module, Names, Outcome) :-
+    case(Unit, Name, Place, Options, Head),
+    ( var(Names) -> true ; is_list(Names) -> memberchk(Name, Names) ; Name = Names ),
+    Test = test(Unit, Name, Place),
+    (   memberchk(forall(Generator), Options), \+ memberchk(blocked(_), Options)
+    ->  term_variables(Generator, Values),
+        catch(Module:Generator, Error, true),
+        (   nonvar(Error) -> report(raised(Error), Test, Outcome)
+        ;   Instance = test(Unit, Name-Values, Place),
+            guarded(Options, Module, Instance, judge(Options, Module:Head, Instance), Outcome)
+        )
+    ;   guarded(Options, Module, Test, judge(Options, Module:Head, Test), Outcome)
+    ).
+
+% Each outcome of call(Run, Outcome), under the options that units and tests share.
+guarded(Options, _, _, _, blocked) :- memberchk(blocked(_), Options), !.
+guarded(Options, Module, Test, Run, Outcome) :-
+    option(condition(Condition), Options, true),
+    option(setup(Setup), Options, true),
+    option(cleanup(Cleanup), Options, true),
+    attempt(Module:Condition, Allowed), Allowed \== failed,
+    ( Allowed = raised(_) -> Ready = Allowed ; attempt(Module:Setup, Ready) ),
+    (   Ready = succeeded(_)
+    ->  findall(One, call(Run, One), Outcomes),
+        attempt(Module:Cleanup, Cleaned),
+        ( member(Outcome, Outcomes) ; Cleaned = raised(_), report(Cleaned, Test, Outcome) )
+    ;   Ready == failed -> report(setup_failed, Test, Outcome)
+    ;   report(Ready, Test, Outcome)
+    ).
+
+attempt(Goal, Result) :-
+    (   catch(call_cleanup(Goal, Done = true), Ball, true),
+        ( nonvar(Ball) -> Found = raised(Ball) ; var(Done) -> Found = succeeded(nondet) ; Found = succeeded(det) )
+    ->  Result = Found
+    ;   Result = failed
+    ).
+
+judge(Options, Goal, Test, Outcome) :-
+    verdict(Options, Goal, Verdict),
+    (   memberchk(fixme(_), Options), Verdict \== passed -> Outcome = blocked
+    ;   report(Verdict, Test, Outcome)
+    ).
+
+verdict(Options, Module:Head, Verdict) :-
+    member(Option, Options), Option =.. [Kind, Comparison], memberchk(Kind, [all, set]), !,
+    Comparison =.. [Compare, Template, Expected],
+    attempt(findall(Template, Module:Head, Found), Result),
+    (   Result = raised(_) -> Verdict = Result
+    ;   ( Kind == set -> sort(Found, Left), sort(Expected, Right) ; Left = Found, Right = Expected ),
+        (   catch(maplist(Module:Compare, Left, Right), _, fail) -> Verdict = passed
+        ;   Check =.. [Compare, Left, Right], Verdict = wrong(Check)
+        )
+    ).
+verdict(Options, Module:Head, Verdict) :-
+    attempt(Module:Head, Result),
+    (   memberchk(throws(Expected), Options)
+    ->  ( Result = raised(Ball), subsumes_term(Expected, Ball) -> Verdict = passed ; Verdict = missed(Expected, Result) )
+    ;   Result = raised(_) -> Verdict = Result
+    ;   memberchk(fail, Options) -> ( Result == failed -> Verdict = passed ; Verdict = did_not_fail )
+    ;   Result == failed -> Verdict = failed
+    ;   checked(Options, Module, Checked), Checked \== passed -> Verdict = Checked
+    ;   Result == succeeded(nondet), \+ memberchk(nondet, Options) -> Verdict = choice_point
+    ;   Verdict = passed
+    ).
+
+checked([], _, passed).
+checked([Option|Options], Module, Verdict) :-
+    (   Option = true(Check), \+ attempt(Module:Check, succeeded(_)) -> Verdict = wrong(Check)
+    ;   checked(Options, Module, Verdict)
+    ).
+
+report(passed, _, passed) :- !.
+report(Verdict, test(Unit, Name, Place), Outcome) :-
+    ( Verdict == choice_point -> Outcome = passed, Level = warning ; Outcome = failed, Level = error ),
+    note("~w: test ~w:~@: ~@", [Level, Unit, show(Name), explain(Verdict)]),
+    ( Place = File:Line -> note(" --> ~w:~d", [File, Line]) ; true ).
+
+explain(choice_point) :- write('succeeded with a choice point; add `nondet` if that is meant').
+explain(failed) :- write(failed).
+explain(setup_failed) :- write('its setup failed').
+explain(did_not_fail) :- write('succeeded, but should fail').
+explain(succeeded(_)) :- write(succeeded).
+explain(raised(Ball)) :- write('raised '), show(Ball).
+explain(missed(Ball, Result)) :- format("should raise ~@, but ~@", [show(Ball), explain(Result)]).
+explain(wrong(Check)) :-
+    (   Check =.. [Compare, Found, Expected], memberchk(Compare, [=, ==, =:=, =@=])
+    ->  format("wrong answer (compared by ~w)~n    expected: ~@~n    got:      ~@", [Compare, show(Expected), show(Found)])
+    ;   write('this does not hold: '), show(Check)
+    ).
+
+show(Term) :- write_term(Term, [quoted(true), max_depth(40)]).

@@ -1,0 +1,63 @@
+% What a program has cost so far, and what one goal costs.
+
+:- module(prolog_statistics, [statistics/0, statistics/2, time/1, call_time/2]).
+:- meta_predicate time(0), call_time(0, -).
+:- dynamic last_reading/2.
+
+%! statistics(+Key, -Value)
+%  `cputime` in seconds, `inferences`, `memory_used` in bytes, `collections`; or `runtime`,
+%  `walltime` and `real_time`, each as `[Total, SinceLastAsked]`.
+statistics(Key, Value) :-
+    must_be(atom, Key),
+    ( reading(Key, Found) -> Value = Found ; domain_error(statistics_key, Key) ).
+
+reading(cputime, Seconds) :- Seconds is cputime.
+reading(process_cputime, Seconds) :- Seconds is cputime.
+reading(inferences, Count) :- '$counters'(Count, _, _).
+reading(collections, Count) :- '$counters'(_, _, Count).
+reading(Key, Bytes) :- memberchk(Key, [memory_used, stack, globalused]), '$counters'(_, Bytes, _).
+reading(memory, [Bytes, 0]) :- '$counters'(_, Bytes, _).
+reading(runtime, Pair) :- Now is round(cputime * 1000), since(runtime, Now, Pair).
+reading(real_time, Pair) :- Now is realtime, since(real_time, Now, Pair).
+reading(walltime, Pair) :-
+    get_time(Time),
+    % An engine keeps no clock until it is asked; the processor time stands for what came before.
+    ( last_reading(start, Start) -> true ; Start is Time - cputime, assertz(last_reading(start, Start)) ),
+    Now is round((Time - Start) * 1000), since(walltime, Now, Pair).
+
+since(Key, Now, [Now, Elapsed]) :-
+    ( retract(last_reading(Key, Before)) -> Elapsed is Now - Before ; Elapsed = Now ),
+    assertz(last_reading(Key, Now)).
+
+%! statistics
+%  Prints the time, the inferences and the memory used.
+statistics :-
+    '$counters'(Inferences, Bytes, Collections),
+    format(user_error, "% ~3f seconds of CPU, ~D inferences, ~D bytes in use, ~D collections~n",
+           [cputime, Inferences, Bytes, Collections]).
+
+%! time(:Goal)
+%  Calls the goal, and prints what each solution, or its failure, cost.
+time(Goal) :-
+    now(Start), Mark = mark(Start),
+    (   catch(call_cleanup(Goal, Done = true), Ball, ( show(Mark), throw(Ball) )),
+        show(Mark),
+        ( Done == true -> ! ; ( true ; now(Again), nb_setarg(1, Mark, Again), fail ) )
+    ;   show(Mark), fail
+    ).
+
+show(mark(Start)) :-
+    cost(Start, time(Wall, Cpu, Inferences)),
+    ( Cpu > 0 -> Speed is round(Inferences / Cpu) ; Speed = 0 ),
+    format(user_error, "% ~D inferences, ~3f CPU in ~3f seconds (~D Lips)~n", [Inferences, Cpu, Wall, Speed]).
+
+%! call_time(:Goal, -Cost)
+%  Calls the goal, and gives its cost so far as `time(WallSeconds, CpuSeconds, Inferences)`.
+call_time(Goal, Cost) :- now(Start), call(Goal), cost(Start, Cost).
+
+now(time(Wall, Cpu, Inferences)) :- '$counters'(Inferences, _, _), get_time(Wall), Cpu is cputime.
+
+cost(Start, Cost) :- now(End), End =.. [_|Ends], Start =.. [_|Starts],
+    maplist(difference, Ends, Starts, Costs), Cost =.. [time|Costs].
+
+difference(End, Start, Cost) :- Cost is End - Start.

@@ -1,0 +1,62 @@
+% Text made of lines, and conversions that are rarely needed.
+
+:- module(strings, [
+    string_lines/2, text_concat/3, term_string/3, atom_to_term/3, sub_atom_icasechk/3,
+    atomic_concat/3, get_string_code/3, text_length/2
+]).
+
+%! string_lines(?String, ?Lines)
+%  A text and its lines. A last line needs no ending to be split off, and gets one when joined.
+string_lines(String, Lines) :-
+    (   var(String)
+    ->  append(Lines, [""], Ended), atomic_list_concat(Ended, '\n', Atom), atom_string(Atom, String)
+    ;   split_string(String, "\n", "\r", Parts),
+        ( append(Found, [""], Parts) -> Lines = Found ; Lines = Parts )
+    ).
+
+%! text_concat(?Start, ?End, ?Whole)
+%  Joins or splits text. The result has the type of the text that was given.
+text_concat(Start, End, Whole) :-
+    Parts = [Start, End, Whole],
+    maplist(as_string, Parts, Strings),
+    include(nonvar, Parts, Given),
+    (   member(Text, Given), string(Text) -> Convert = (=)
+    ;   member(Text, Given), Text = [First|_]
+    ->  ( integer(First) -> Convert = string_codes ; Convert = string_chars )
+    ;   Convert = string_to_atom
+    ),
+    Strings = [A, B, C], string_concat(A, B, C),
+    maplist(give(Convert), Strings, Parts).
+
+as_string(Text, String) :- ( var(Text) -> true ; string_concat(Text, "", String) ).
+
+give(Convert, String, Text) :- ( var(Text) -> call(Convert, String, Text) ; true ).
+
+%! text_length(+Text, -Length)
+%  The number of characters in any text.
+text_length(Text, Length) :- string_length(Text, Length).
+
+%! atomic_concat(+Start, +End, -Atom)
+%  Joins two atomic terms.
+atomic_concat(Start, End, Atom) :- atomic_list_concat([Start, End], Atom).
+
+%! get_string_code(+Index, +Text, -Code)
+%  Like string_code/3, but an index outside the text is an error.
+get_string_code(Index, Text, Code) :-
+    string_length(Text, Length), must_be(between(1, Length), Index), string_code(Index, Text, Code).
+
+%! sub_atom_icasechk(+Text, ?Start, +Part)
+%  Where a part first occurs, whatever the case.
+sub_atom_icasechk(Text, Start, Part) :-
+    downcase_atom(Text, Lower), downcase_atom(Part, Sought), sub_atom(Lower, Start, _, _, Sought), !.
+
+%! term_string(?Term, ?String, +Options)
+%  Like term_string/2, with options for reading or for writing.
+term_string(Term, String, Options) :-
+    (   var(String) -> format(string(String), "~W", [Term, [quoted(true)|Options]])
+    ;   read_term_from_atom(String, Term, Options)
+    ).
+
+%! atom_to_term(+Text, -Term, -Bindings)
+%  Reads a term, and gives its variables as `Name = Variable`.
+atom_to_term(Text, Term, Bindings) :- read_term_from_atom(Text, Term, [variable_names(Bindings)]).

@@ -1,0 +1,96 @@
+% Output that runs Prolog goals: capturing it as text, and printing through `portray/1`.
+
+:- module('$output', [
+    with_output_to/2, print/1, print/2, line_count/2, line_position/2, character_count/2,
+    byte_count/2, stream_position_data/3, copy_stream_data/2, skip/1, skip/2, prompt/2, prompt1/1,
+    ansi_format/3, '$format_goals'/4, '$write_portrayed'/3
+]).
+:- meta_predicate with_output_to(?, 0), ansi_format(+, +, :).
+:- dynamic prompt_text/1.
+
+%! with_output_to(+Sink, :Goal)
+%  Runs the goal once, and gives what it wrote as `atom(A)`, `string(S)`, `codes(Cs)` or `chars(Cs)`.
+with_output_to(Sink, Goal) :-
+    current_output(Before),
+    setup_call_cleanup(
+        ( '$open_capture'(Sink, Stream), set_output(Stream) ),
+        ( once(Goal), '$captured'(Stream, Sink) ),
+        ( set_output(Before), close(Stream) )).
+
+'$format_goals'(Output, Format, Arguments, Goals) :-
+    maplist(written, Goals, Texts), '$format'(Output, Format, Arguments, Texts).
+
+written(Goal, Text) :- with_output_to(string(Text), \+ \+ Goal).
+
+%! print(@Term)
+%! print(+Stream, @Term)
+%  Like writeq, but each subterm is first offered to your `portray/1`.
+print(Term) :- print(current_output, Term).
+print(Stream, Term) :- write_term(Stream, Term, [portray(true), numbervars(true), quoted(true)]).
+
+% A subterm that portray/1 takes is replaced by a variable whose name is the text that it wrote.
+'$write_portrayed'(Stream, Term, Options) :-
+    (   current_predicate(user:portray/1), acyclic_term(Term)
+    ->  ( memberchk(variable_names(Given), Options) -> true ; Given = [] ),
+        portrayed(Term, Shown, Names, Given),
+        Last = [variable_names(Names), portray(false)]
+    ;   Shown = Term, Last = [portray(false)]
+    ),
+    append(Options, Last, All),
+    write_term(Stream, Shown, All).
+
+portrayed(Term, Term) --> { var(Term) }, !.
+portrayed(Term, Shown) --> { with_output_to(atom(Text), \+ \+ user:portray(Term)) }, !, [Text = Shown].
+portrayed([X|Xs], [Y|Ys]) --> !, portrayed(X, Y), portrayed_tail(Xs, Ys).
+portrayed(Term, Shown) -->
+    { Term =.. [Name|Arguments] }, portrayed_tail(Arguments, Parts), { Shown =.. [Name|Parts] }.
+
+portrayed_tail(Tail, Tail) --> { var(Tail) ; Tail == [] }, !.
+portrayed_tail([X|Xs], [Y|Ys]) --> !, portrayed(X, Y), portrayed_tail(Xs, Ys).
+portrayed_tail(Tail, Shown) --> portrayed(Tail, Shown).
+
+%! ansi_format(+Style, +Format, :Arguments)
+%  Like format/2. The style is ignored.
+ansi_format(_, Format, Module:Arguments) :- Module:format(Format, Arguments).
+
+%! stream_position_data(?Field, +Position, -Value)
+%  The `char_count`, `line_count`, `line_position` or `byte_count` of a stream position.
+stream_position_data(char_count, '$stream_position'(Value, _, _, _), Value).
+stream_position_data(line_count, '$stream_position'(_, Value, _, _), Value).
+stream_position_data(line_position, '$stream_position'(_, _, Value, _), Value).
+stream_position_data(byte_count, '$stream_position'(_, _, _, Value), Value).
+
+%! line_count(+Stream, -Line)
+%! line_position(+Stream, -Column)
+%! character_count(+Stream, -Count)
+%! byte_count(+Stream, -Count)
+%  Where a stream stands. Lines count from 1, and the rest from 0.
+line_count(Stream, Line) :- position(Stream, line_count, Line).
+line_position(Stream, Column) :- position(Stream, line_position, Column).
+character_count(Stream, Count) :- position(Stream, char_count, Count).
+byte_count(Stream, Count) :- position(Stream, byte_count, Count).
+
+position(Stream, Field, Value) :-
+    must_be(nonvar, Stream),
+    stream_property(Stream, position(Position)), stream_position_data(Field, Position, Value).
+
+%! copy_stream_data(+From, +To)
+%  Writes all that is left of one stream to another.
+copy_stream_data(From, To) :-
+    repeat, read_string(From, 65536, Text), write(To, Text), Text == "", !.
+
+%! skip(+Char)
+%! skip(+Stream, +Char)
+%  Reads up to and with a character.
+skip(Char) :- skip(current_input, Char).
+skip(Stream, Char) :-
+    ( integer(Char) -> Stop = Char ; char_code(Char, Stop) ),
+    repeat, get_code(Stream, Code), ( Code =:= Stop ; Code =:= -1 ), !.
+
+%! prompt(-Old, +New)
+%! prompt1(+Text)
+%  Accepted for programs that turn the prompt off. Reading a term shows no prompt.
+prompt(Old, New) :-
+    ( prompt_text(Text) -> Old = Text ; Old = '' ),
+    must_be(atomic, New), retractall(prompt_text(_)), assertz(prompt_text(New)).
+prompt1(Text) :- must_be(atomic, Text).

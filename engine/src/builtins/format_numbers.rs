@@ -1,0 +1,97 @@
+//! The text of numbers for `format/2`, to any number of digits.
+
+use dashu_base::{Signed, UnsignedAbs};
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+
+use crate::term::Number;
+
+/// No float has a digit other than zero past this one.
+const EXACT_DIGITS: usize = 1100;
+
+/// `~d`, `~D`, `~I`, `~r` and `~R`; `None` for a bad radix.
+pub fn integer_text(value: &IBig, letter: char, count: Option<usize>) -> Option<String> {
+    let sign = if value.is_negative() { "-" } else { "" };
+    let magnitude = value.unsigned_abs();
+    let digits = match letter {
+        'r' | 'R' => {
+            let radix = u32::try_from(count.unwrap_or(8)).ok().filter(|r| (2..=36).contains(r))?;
+            let digits = magnitude.in_radix(radix).to_string();
+            if letter == 'R' { digits.to_uppercase() } else { digits }
+        }
+        'I' => grouped(&magnitude.to_string(), count.unwrap_or(3), '_'),
+        _ => with_point(&magnitude, count.unwrap_or(0), if letter == 'D' { 3 } else { 0 }),
+    };
+    Some(format!("{sign}{digits}"))
+}
+
+fn grouped(digits: &str, size: usize, separator: char) -> String {
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && size > 0 && (digits.len() - index) % size == 0 {
+            text.push(separator);
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// The digits with a point before the last `places`.
+fn with_point(magnitude: &UBig, places: usize, group: usize) -> String {
+    let digits = magnitude.to_string();
+    let digits = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
+    let (whole, fraction) = digits.split_at(digits.len() - places);
+    [&*grouped(whole, group, ','), if places > 0 { "." } else { "" }, fraction].concat()
+}
+
+fn special(value: f64) -> Option<String> {
+    (!value.is_finite()).then(|| value.to_string().to_lowercase())
+}
+
+/// `~Nf`. Integers and rationals keep every digit.
+pub fn fixed(number: &Number, places: usize) -> String {
+    let zeros = |given: usize| "0".repeat(places - given);
+    match (number, number.to_rational()) {
+        (Number::Float(value), _) => special(*value).unwrap_or_else(|| {
+            let exact = places.min(EXACT_DIGITS);
+            format!("{value:.exact$}{}", zeros(exact))
+        }),
+        (_, exact) => {
+            let exact = exact.unwrap_or_default();
+            let given = if exact.denominator().is_one() { places.min(1) } else { places };
+            let scaled = (exact * RBig::from(UBig::from(10u8).pow(given))).round();
+            integer_text(&scaled, 'd', Some(given)).unwrap_or_default() + &zeros(given)
+        }
+    }
+}
+
+fn digits_and_exponent(value: f64, places: usize) -> (String, i32) {
+    let exact = places.min(EXACT_DIGITS);
+    let text = format!("{value:.exact$e}");
+    let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+    (digits.to_owned() + &"0".repeat(places - exact), exponent.parse().unwrap_or(0))
+}
+
+/// `~Ne`, as C's `%e`.
+pub fn exponential(value: f64, places: usize) -> String {
+    special(value).unwrap_or_else(|| {
+        let (digits, exponent) = digits_and_exponent(value, places);
+        format!("{digits}e{exponent:+03}")
+    })
+}
+
+/// `~Ng`, as C's `%g`.
+pub fn general(value: f64, precision: usize) -> String {
+    let trimmed = |text: String| match text.contains('.') {
+        true => text.trim_end_matches('0').trim_end_matches('.').to_owned(),
+        false => text,
+    };
+    special(value).unwrap_or_else(|| {
+        let places = precision.clamp(1, EXACT_DIGITS) - 1;
+        let (digits, exponent) = digits_and_exponent(value, places);
+        match places.checked_add_signed(-exponent as isize).filter(|_| exponent >= -4) {
+            Some(places) => trimmed(fixed(&Number::Float(value), places)),
+            None => format!("{}e{exponent:+03}", trimmed(digits)),
+        }
+    })
+}

@@ -1,0 +1,111 @@
+//! The builtins that change how text is read: operators and character conversions.
+
+use super::options::each_of;
+use super::text::{character_argument, character_cell};
+use crate::machine::{Builtin, Machine, Solution};
+use crate::syntax::{Fixity, Specifier, TextType};
+use crate::term::{Atom, Cell, Fault, Result, Tag, Terms, known};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::inline("op", "+Priority, +Specifier, +Names", "Defines one operator or a list of them; priority 0 removes them.", op),
+    Builtin::called("current_op", "?Priority, ?Specifier, ?Name", "Each operator.", current_op),
+    Builtin::inline("char_conversion", "+From, +To", "Reads one character as another while the `char_conversion` flag is on.", char_conversion),
+    Builtin::called("current_char_conversion", "?From, ?To", "Each character and what it is read as.", current_char_conversion),
+];
+
+fn priority(term: Cell) -> Result<u16> {
+    let priority = term.as_int().filter(|priority| (0..=1200).contains(priority));
+    priority.map(|priority| priority as u16).ok_or_else(|| Fault::domain("operator_priority", term))
+}
+
+fn specifier(m: &Machine, term: Cell) -> Result<Specifier> {
+    let specifier = term.as_atom().and_then(|name| Specifier::named(m.atoms.text(name)));
+    specifier.ok_or_else(|| Fault::domain("operator_specifier", term))
+}
+
+/// Operators belong to no module, so a qualifier is dropped.
+fn unqualified(m: &Machine, term: Cell) -> Cell {
+    m.heap.matching(term, known::COLON).filter(|_| !m.syntax.iso).map_or(term, |[_, name]| name)
+}
+
+pub fn op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let names = unqualified(m, a[2]);
+    let (listed, end) = m.heap.list_parts(names);
+    if [a[0], a[1], end].iter().chain(&listed).any(|term| term.is_var()) {
+        return Err(Fault::instantiation());
+    }
+    if !m.heap.is_integer(a[0]) {
+        return Err(Fault::type_error("integer", a[0]));
+    }
+    m.atom_argument(a[1])?;
+    let names = if names.is(Tag::Atom) { vec![names] } else { m.list_argument(names)? };
+    let names = names.into_iter().map(|name| m.atom_argument(unqualified(m, name)));
+    let names = names.collect::<Result<Vec<Atom>>>()?;
+    let (priority, specifier) = (priority(a[0])?, specifier(m, a[1])?);
+    let fixity = specifier.fixity();
+    for &name in &names {
+        let has = |fixity| priority > 0 && m.syntax.operators.get(name, fixity).is_some();
+        let is_refused = match (name, fixity) {
+            (known::COMMA, _) => {
+                return Err(Fault::permission("modify", "operator", Cell::atom(name)));
+            }
+            (known::BAR, _) => fixity != Fixity::Infix || (1..=1000).contains(&priority),
+            (known::NIL | known::CURLY, _) => true,
+            (_, Fixity::Infix) => m.syntax.iso && has(Fixity::Postfix),
+            (_, Fixity::Postfix) => m.syntax.iso && has(Fixity::Infix),
+            _ => false,
+        };
+        if is_refused {
+            return Err(Fault::permission("create", "operator", Cell::atom(name)));
+        }
+    }
+    for name in names {
+        m.syntax.operators.define(&mut m.atoms, name, priority, specifier);
+    }
+    Ok(true)
+}
+
+fn current_op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let name = unqualified(m, a[2]);
+    let priority = (!a[0].is_var()).then(|| priority(a[0])).transpose()?;
+    let specifier = (!a[1].is_var()).then(|| specifier(m, a[1])).transpose()?;
+    let name = (!name.is_var()).then(|| m.atom_argument(name)).transpose()?;
+    let found = m.syntax.operators.iter().filter(|&(listed, operator)| {
+        name.is_none_or(|name| name == listed)
+            && priority.is_none_or(|priority| priority == operator.priority)
+            && specifier.is_none_or(|specifier| specifier == operator.specifier)
+    });
+    let found = found.collect();
+    each_of(m, a, found, |m, a, (name, operator)| {
+        let specifier = m.atoms.cell(operator.specifier.name());
+        m.unify(a[0], Cell::count(operator.priority.into()))
+            && m.unify(a[1], specifier)
+            && m.unify(unqualified(m, a[2]), name.into())
+    })
+}
+
+fn char_conversion(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    if a[1].is_var() {
+        return Err(Fault::instantiation());
+    }
+    let (from, to) = (character_argument(m, a[0])?, character_argument(m, a[1])?);
+    m.syntax.conversions.insert(from, to);
+    m.syntax.conversions.retain(|from, to| from != to);
+    Ok(true)
+}
+
+fn current_char_conversion(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let [from, to] =
+        [a[0], a[1]].map(|c| (!c.is_var()).then(|| character_argument(m, c)).transpose());
+    let (from, to) = (from?, to?);
+    let conversions = m.syntax.conversions.clone();
+    let mut pairs = (from.unwrap_or('\0')..=from.unwrap_or(char::MAX))
+        .map(move |c| [c, conversions.get(&c).copied().unwrap_or(c)])
+        .filter(move |&[_, read_as]| to.is_none_or(|to| to == read_as));
+    m.solutions(a, move |m, a| {
+        let Some(pair) = pairs.next() else { return Ok(Solution::Done) };
+        let [left, right] = pair.map(|c| character_cell(m, c, TextType::Chars));
+        Ok(Solution::of(m.unify(a[0], left) && m.unify(a[1], right), from.is_none()))
+    })
+}

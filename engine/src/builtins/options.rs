@@ -1,0 +1,76 @@
+//! Option lists, and answers given one at a time from a list.
+
+use crate::machine::{Machine, Solution};
+use crate::term::{Cell, Fault, Result, Terms, known};
+
+/// What a builtin makes of one option.
+pub enum Verdict {
+    Taken,
+    BadValue,
+    /// An error with `--iso`, and ignored otherwise.
+    Unknown,
+}
+
+/// Shows `take` the name and the resolved value of each option. `domain` names a bad one.
+pub fn each_option(
+    m: &mut Machine,
+    list: Cell,
+    domain: &'static str,
+    mut take: impl FnMut(&mut Machine, &str, Cell) -> Result<Verdict>,
+) -> Result<()> {
+    let options = m.list_argument(list)?;
+    if options.iter().any(|option| option.is_var()) {
+        return Err(Fault::instantiation());
+    }
+    for option in options {
+        let (name, value) = match m.heap.callable(option) {
+            Some((functor, &[value])) => (Some(functor.name()), value),
+            Some((known::UNIFY, &[name, value])) if !m.syntax.iso => {
+                (m.heap.resolve(name).as_atom(), value)
+            }
+            Some((functor, [])) if !m.syntax.iso => (Some(functor.name()), Cell::TRUE),
+            _ => (None, option),
+        };
+        let name = m.atoms.shared_text(name.ok_or_else(|| Fault::domain(domain, option))?);
+        let value = m.heap.resolve(value);
+        match take(m, &name, value)? {
+            Verdict::Taken => {}
+            Verdict::Unknown if !m.syntax.iso => {}
+            Verdict::BadValue if value.is_var() => return Err(Fault::instantiation()),
+            _ => return Err(Fault::domain(domain, option)),
+        }
+    }
+    Ok(())
+}
+
+/// Stores a value that was understood.
+pub fn set<T>(place: &mut T, value: Option<T>) -> Verdict {
+    value.map_or(Verdict::BadValue, |value| {
+        *place = value;
+        Verdict::Taken
+    })
+}
+
+/// What an atom stands for in a table of names.
+pub fn choice<T: Copy>(m: &Machine, term: Cell, table: &[(&str, T)]) -> Option<T> {
+    let name = m.atoms.text(term.as_atom()?);
+    table.iter().find(|(listed, _)| *listed == name).map(|&(_, meaning)| meaning)
+}
+
+pub fn boolean(m: &Machine, term: Cell) -> Option<bool> {
+    choice(m, term, &[("true", true), ("false", false)])
+}
+
+/// Succeeds once for each item that `unify` accepts. Items must hold no cells.
+pub fn each_of<T: Send + 'static>(
+    m: &mut Machine,
+    a: &[Cell],
+    items: Vec<T>,
+    unify: fn(&mut Machine, &[Cell], T) -> bool,
+) -> Result<bool> {
+    let mut items = items.into_iter();
+    m.solutions(a, move |m, a| {
+        let found = items.next().is_some_and(|item| unify(m, a, item));
+        Ok(Solution::of(found, items.len() > 0))
+    })
+}

@@ -1,0 +1,226 @@
+//! Joining text, and finding and splitting its parts. Positions count characters, not bytes.
+
+use super::text::{
+    Text, any_text, atom_text, atomic_text, build, match_text, optional_count, unify_text,
+};
+use crate::machine::{Builtin, Machine, Solution};
+use crate::syntax::TextType;
+use crate::term::{Cell, Fault, Result, Tag, Terms};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::called("atom_concat", "?Start, ?End, ?Whole", "Joins two atoms, or splits one in each way.",
+        |m, a| concat(m, a, TextType::Atom)),
+    Builtin::called("string_concat", "?Start, ?End, ?Whole", "Joins two strings, or splits one in each way.",
+        |m, a| concat(m, a, TextType::String)),
+    Builtin::called("sub_atom", "+Atom, ?Before, ?Length, ?After, ?Part", "Each part of an atom, with the lengths before it, of it and after it.",
+        |m, a| sub_text(m, a, TextType::Atom)),
+    Builtin::called("sub_string", "+String, ?Before, ?Length, ?After, ?Part", "Each part of a string, with the lengths before it, of it and after it.",
+        |m, a| sub_text(m, a, TextType::String)),
+    Builtin::inline("atomic_list_concat", "+List, ?Atom", "Joins atoms, strings and numbers into an atom.",
+        |m, a| join(m, a[0], "", a[1], TextType::Atom)),
+    Builtin::inline("atomic_list_concat", "?List, +Separator, ?Atom", "Joins with a separator, or splits at each one.", join_or_split),
+    Builtin::inline("atomics_to_string", "+List, ?String", "Joins atoms, strings and numbers into a string.",
+        |m, a| join(m, a[0], "", a[1], TextType::String)),
+    Builtin::inline("split_string", "+Text, +Separators, +Padding, ?Strings", "Splits at any of the separator characters, and strips padding from each part.", split_string),
+];
+
+/// The text of an argument that may be unbound.
+fn optional(
+    m: &Machine,
+    term: Cell,
+    kind: TextType,
+    expected: &'static str,
+) -> Result<Option<Text>> {
+    match kind {
+        _ if term.is_var() => Ok(None),
+        TextType::Atom => atom_text(m, term, expected).map(Some),
+        _ => atomic_text(m, term).map_or_else(|| any_text(m, term), Ok).map(Some),
+    }
+}
+
+fn concat(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {
+    if a[2].is_var() && (a[0].is_var() || a[1].is_var()) {
+        return Err(Fault::instantiation());
+    }
+    let [start, end, whole] = [0, 1, 2].map(|i| optional(m, a[i], kind, "atomic"));
+    let mut give = |result: Cell, text: Option<&str>| match text {
+        Some(text) => unify_text(m, result, kind, text),
+        None => Ok(false),
+    };
+    match (start?, end?, whole?) {
+        (Some(start), Some(end), Some(whole)) => Ok(whole.strip_prefix(&*start) == Some(&*end)),
+        (Some(start), Some(end), None) => {
+            m.reserve(2 * (start.len() + end.len()))?;
+            unify_text(m, a[2], kind, &[&*start, &*end].concat())
+        }
+        (Some(start), None, Some(whole)) => give(a[1], whole.strip_prefix(&*start)),
+        (None, Some(end), Some(whole)) => give(a[0], whole.strip_suffix(&*end)),
+        (None, None, Some(whole)) => {
+            let mut at = 0;
+            m.solutions(a, move |m, a| {
+                let (start, end) = whole.split_at(at);
+                at += end.chars().next().map_or(0, char::len_utf8);
+                let found = unify_text(m, a[0], kind, start)? && unify_text(m, a[1], kind, end)?;
+                Ok(Solution::of(found, !end.is_empty()))
+            })
+        }
+        _ => Err(Fault::instantiation()),
+    }
+}
+
+/// A text in which character positions are found quickly if each is near the one before.
+struct Cursor {
+    text: Text,
+    characters: usize,
+    /// A position, in characters and in bytes.
+    known: (usize, usize),
+}
+
+impl Cursor {
+    fn offset(&mut self, position: usize) -> usize {
+        if self.characters == self.text.len() {
+            return position;
+        }
+        let (from, offset) = if position < self.known.0 { (0, 0) } else { self.known };
+        let rest = &self.text[offset..];
+        let step = rest.char_indices().nth(position - from).map_or(rest.len(), |(at, _)| at);
+        self.known = (position, offset + step);
+        offset + step
+    }
+
+    fn part(&mut self, before: usize, length: usize) -> &str {
+        let start = self.offset(before);
+        let known = self.known;
+        let end = self.offset(before + length);
+        self.known = known;
+        &self.text[start..end]
+    }
+
+    /// The first position from `position` on at which `part` occurs.
+    fn find(&mut self, position: usize, part: &str) -> Option<usize> {
+        let start = (position <= self.characters).then(|| self.offset(position))?;
+        let skipped = &self.text[start..start + self.text[start..].find(part)?];
+        Some(position + skipped.chars().count())
+    }
+
+    fn unify_span(&self, m: &mut Machine, a: &[Cell], before: usize, length: usize) -> bool {
+        let counts = [before, length, self.characters - before - length];
+        a[1..4].iter().zip(counts).all(|(&term, count)| m.unify(term, Cell::count(count)))
+    }
+}
+
+fn sub_text(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {
+    let text = optional(m, a[0], kind, "atom")?.ok_or_else(Fault::instantiation)?;
+    let part = optional(m, a[4], kind, "atom")?;
+    let [before, length, after] = [1, 2, 3].map(|i| optional_count(m, a[i]));
+    let (before, length, after) = (before?, length?, after?);
+    let length = part.as_ref().map(Text::characters).or(length);
+    let total = text.characters();
+    let given = [before, length, after].into_iter().flatten().fold(0, usize::saturating_add);
+    let Some(slack) = total.checked_sub(given) else { return Ok(false) };
+    let mut cursor = Cursor { text, characters: total, known: (0, 0) };
+    let only = match (before, length, after) {
+        (Some(before), Some(length), _) => Some((before, length)),
+        (Some(before), None, Some(_)) => Some((before, slack)),
+        (None, Some(length), Some(_)) => Some((slack, length)),
+        _ => None,
+    };
+    if let Some((before, length)) = only {
+        return Ok(cursor.unify_span(m, a, before, length)
+            && match part {
+                Some(part) => cursor.part(before, length) == &*part,
+                None => unify_text(m, a[4], kind, cursor.part(before, length))?,
+            });
+    }
+    if let (Some(part), Some(length)) = (part, length) {
+        // Looking one match ahead leaves no choice point after the last.
+        let Some(mut at) = cursor.find(0, &part) else { return Ok(false) };
+        return m.solutions(a, move |m, a| {
+            let found = cursor.unify_span(m, a, at, length);
+            let next = cursor.find(at + 1, &part);
+            at = next.unwrap_or(at);
+            Ok(Solution::of(found, next.is_some()))
+        });
+    }
+    let mut span = (before.unwrap_or(0), length.unwrap_or(if after.is_some() { slack } else { 0 }));
+    m.solutions(a, move |m, a| {
+        let (start, size) = span;
+        let at_end = start + size == total;
+        let is_last;
+        (span, is_last) = match (before, length, after) {
+            (Some(_), ..) => ((start, size + 1), at_end),
+            (_, Some(_), _) => ((start + 1, size), at_end),
+            (.., Some(_)) => ((start + 1, size.saturating_sub(1)), size == 0),
+            _ if at_end => ((start + 1, 0), start == total),
+            _ => ((start, size + 1), false),
+        };
+        let found = cursor.unify_span(m, a, start, size)
+            && unify_text(m, a[4], kind, cursor.part(start, size))?;
+        Ok(Solution::of(found, !is_last))
+    })
+}
+
+fn join(
+    m: &mut Machine,
+    list: Cell,
+    separator: &str,
+    result: Cell,
+    kind: TextType,
+) -> Result<bool> {
+    let (mut joined, room) = (String::new(), m.free_memory() / 3);
+    for (index, item) in m.list_argument(list)?.into_iter().enumerate() {
+        joined.push_str(if index == 0 { "" } else { separator });
+        joined.push_str(&atomic_text(m, item).ok_or_else(|| Fault::expected("text", item))?);
+        if joined.len() > room {
+            return Err(Fault::out_of_memory());
+        }
+    }
+    match_text(m, result, kind, &joined)
+}
+
+fn unify_parts<'a>(
+    m: &mut Machine,
+    list: Cell,
+    kind: TextType,
+    parts: impl Iterator<Item = &'a str>,
+) -> Result<bool> {
+    let mut cells = Vec::new();
+    for part in parts {
+        if cells.len() % 4096 == 4095 {
+            m.reserve(cells.len() * 4 * size_of::<Cell>())?;
+        }
+        cells.push(build(m, kind, part)?);
+    }
+    let built = m.heap.list(cells);
+    Ok(m.unify(list, built))
+}
+
+fn join_or_split(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let separator = atomic_text(m, a[1]).map_or_else(|| any_text(m, a[1]), Ok)?;
+    let (items, end) = m.heap.list_parts(a[0]);
+    if a[2].is_var() || !end.is_var() && !items.iter().any(|item| item.is_var()) {
+        return join(m, a[0], &separator, a[2], TextType::Atom);
+    }
+    if separator.is_empty() {
+        return Err(Fault::domain("non_empty_atom", a[1])
+            .because("splitting needs a separator; atom_chars/2 gives the characters"));
+    }
+    let whole = if a[2].is(Tag::Atom) { atom_text(m, a[2], "text")? } else { any_text(m, a[2])? };
+    unify_parts(m, a[0], TextType::Atom, whole.split(&*separator))
+}
+
+/// Padding is skipped before a separator is sought, so a run of separators that are also
+/// padding counts as one.
+fn split_string(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (text, separators, padding) = (any_text(m, a[0])?, any_text(m, a[1])?, any_text(m, a[2])?);
+    let is_padding = |c| padding.contains(c);
+    let mut rest = Some(text.trim_end_matches(is_padding));
+    let parts = std::iter::from_fn(|| {
+        let field = rest?.trim_start_matches(is_padding);
+        let split = field.split_once(|c| separators.contains(c));
+        rest = split.map(|(_, after)| after);
+        Some(split.map_or(field, |(part, _)| part).trim_end_matches(is_padding))
+    });
+    unify_parts(m, a[3], TextType::String, parts)
+}
