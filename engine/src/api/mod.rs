@@ -8,6 +8,8 @@ mod error;
 mod host;
 mod load;
 mod query;
+#[cfg(feature = "serde")]
+mod serde;
 mod show;
 mod term;
 mod transfer;
@@ -20,4 +22,6 @@ pub use engine::{CancelHandle, Engine};
 pub use error::{Error, ErrorKind, Result};
 pub use host::{HostFunction, HostValue};
 pub use query::{Answer, Prepared, Query, TextStatus, text_status};
+#[cfg(feature = "serde")]
+pub use serde::Serde;
 pub use term::{Items, Term};

@@ -1,0 +1,63 @@
+use oxylog::{Engine, Error};
+
+use crate::all;
+
+#[test]
+fn the_types_can_cross_threads() {
+    fn is_send_and_clone<T: Send + Clone + 'static>() {}
+    fn is_an_error<T: std::error::Error + Send + Sync + 'static>() {}
+    is_send_and_clone::<Engine>();
+    is_an_error::<Error>();
+
+    let mut rules = Engine::new();
+    rules.consult_str("square(N, S) :- S is N * N.").unwrap();
+    let spawn = |n: i64| {
+        let mut engine = rules.clone();
+        std::thread::spawn(move || all::<i64>(&mut engine, &format!("square({n}, X)")))
+    };
+    assert_eq!([3, 4].map(spawn).map(|thread| thread.join().unwrap()), [[9], [16]]);
+}
+
+#[test]
+fn clones_do_not_see_each_others_changes() {
+    let mut first = Engine::new();
+    first.register("host", || 7).unwrap();
+    first
+        .consult_str(":- dynamic item/1. item(1). rule(X) :- item(X). :- nb_setval(count, 1).")
+        .unwrap();
+    assert_eq!(all::<i64>(&mut first, "rule(X)"), [1]);
+    let mut second = first.clone();
+    assert!(
+        second
+            .run("retract(item(1)), assertz(item(2)), nb_setval(count, 2), op(700, xfx, likes)")
+            .unwrap()
+    );
+    second.consult_str("rule(3).").unwrap();
+    first.cancel_handle().cancel();
+    assert_eq!(all::<i64>(&mut second, "rule(X) ; host(X) ; nb_getval(count, X)"), [2, 3, 7, 2]);
+    drop(second);
+    assert_eq!(
+        all::<i64>(&mut first, "rule(X) ; nb_getval(count, X) ; current_op(X, _, likes)"),
+        [1, 1]
+    );
+}
+
+#[test]
+fn a_long_lived_engine_stays_flat() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("rules.pl");
+    let mut engine = Engine::new();
+    let mut peaks = [0; 2];
+    for round in 0..24_000 {
+        if round % 100 == 0 {
+            std::fs::write(&file, format!("rule(X) :- member(X, [old_{round}, 2]).")).unwrap();
+            engine.consult_file(&file).unwrap();
+        }
+        let name = format!("{round}{}", "x".repeat(500));
+        let goal = "assertz((seen(Name) :- rule(_))), seen(_), retract((seen(_) :- _)), rule(X)";
+        assert!(engine.query(goal).unwrap().bind("Name", name).next().unwrap().is_ok());
+        assert!(engine.run("atom_length(_, _)").is_err());
+        peaks[round / 12_000] = engine.memory_used().max(peaks[round / 12_000]);
+    }
+    assert!(peaks[1] < peaks[0] + peaks[0] / 10, "{peaks:?}");
+}

@@ -1,0 +1,138 @@
+use std::time::Duration;
+
+use oxylog::{Engine, ErrorKind, Limit};
+
+use crate::{Captured, all};
+
+const ENDLESS: [&str; 6] = [
+    "spin",
+    "repeat, fail",
+    "catch(spin, _, true)",
+    "between(1, inf, X), X < 0",
+    "call_cleanup(spin, spin)",
+    "call_cleanup(true, spin)",
+];
+
+fn spinning(builder: oxylog::Builder) -> Engine {
+    let mut engine = builder.build();
+    engine.consult_str("spin :- spin.").unwrap();
+    engine
+}
+
+#[test]
+fn inferences_and_time_pass_through_catch() {
+    let mut counted = spinning(Engine::builder().max_inferences(10_000));
+    let mut timed = spinning(Engine::builder().timeout(Duration::from_millis(20)));
+    for goal in ENDLESS {
+        assert_eq!(
+            counted.run(goal).unwrap_err().kind(),
+            ErrorKind::Limit(Limit::Inferences),
+            "{goal}"
+        );
+        assert_eq!(timed.run(goal).unwrap_err().kind(), ErrorKind::Limit(Limit::Time), "{goal}");
+        assert!(counted.run("numlist(1, 100, L), sum_list(L, 5050)").unwrap());
+    }
+    assert_eq!(timed.run("sleep(1000)").unwrap_err().kind(), ErrorKind::Limit(Limit::Time));
+}
+
+#[test]
+fn each_directive_has_the_whole_limit() {
+    let mut engine = spinning(Engine::builder().max_inferences(10_000));
+    let work = ":- forall(between(1, 7000, _), true).\n";
+    let error = engine.consult_str(&format!("{work}{work}:- spin.\nloaded.")).unwrap_err();
+    assert_eq!((error.kind(), error.diagnostics().len()), (ErrorKind::Limit(Limit::Inferences), 1));
+    assert_eq!(error.location().unwrap().line, 3);
+    assert!(engine.run("loaded").unwrap());
+}
+
+#[test]
+fn time_between_answers_does_not_count() {
+    let mut engine = Engine::builder().timeout(Duration::from_millis(400)).build();
+    let mut query = engine.query("member(X, [1, 2]), sleep(0)").unwrap();
+    assert!(query.advance().unwrap());
+    std::thread::sleep(Duration::from_millis(450));
+    assert!(query.advance().unwrap());
+}
+
+#[test]
+fn another_thread_can_cancel_anything() {
+    let mut engine = spinning(Engine::builder());
+    let (started, starts) = std::sync::mpsc::channel();
+    engine.register("started", move || started.send(()).is_ok()).unwrap();
+    let handle = engine.cancel_handle();
+    std::thread::spawn(move || starts.iter().for_each(|()| handle.cancel()));
+    for goal in ENDLESS.into_iter().chain(["sleep(1000)", "length(L, N), N < 0"]) {
+        assert_eq!(
+            engine.run(&format!("started, {goal}")).unwrap_err().kind(),
+            ErrorKind::Cancelled,
+            "{goal}"
+        );
+    }
+}
+
+#[test]
+fn cancelling_an_idle_engine_does_nothing() {
+    let mut engine = Engine::new();
+    engine.cancel_handle().cancel();
+    assert!(engine.run("forall(between(1, 100000, _), true)").unwrap());
+}
+
+#[test]
+fn a_short_cleanup_still_runs_at_a_limit() {
+    let output = Captured::default();
+    let mut engine = spinning(Engine::builder().max_inferences(1000).output(output.clone()));
+    assert!(engine.run("call_cleanup(spin, write(closed))").is_err());
+    assert_eq!(output.text(), "closed");
+}
+
+#[test]
+fn everything_counts_as_memory() {
+    let program = "
+        frames(N) :- M is N + 1, frames(M), N > 0.
+        terms(T) :- terms(f(T)).
+        choices :- choices.  choices.
+        atoms(N, L) :- atom_concat(a_long_enough_name_, N, A), M is N + 1, atoms(M, [A|L]).
+        numbers(N) :- M is N * N, numbers(M).
+        clauses :- repeat, assertz(item(f(x, y))), fail.";
+    let goals = [
+        "frames(1)",
+        "terms(a)",
+        "choices",
+        "atoms(1, [])",
+        "numbers(3)",
+        "findall(X, between(1, inf, X), _)",
+        "length(_, 100000000)",
+        "clauses",
+    ];
+    let mut engine = Engine::builder().max_memory(4 << 20).build();
+    engine.consult_str(program).unwrap();
+    for goal in goals {
+        assert_eq!(engine.run(goal).unwrap_err().kind(), ErrorKind::Limit(Limit::Memory), "{goal}");
+        assert!(engine.memory_used() < 5 << 20, "{goal}");
+        assert!(engine.run("retractall(item(_))").unwrap(), "{goal}");
+        let caught = format!("catch({goal}, error(resource_error(X), _), retractall(item(_)))")
+            .replace("findall(X, between(1, inf, X)", "findall(Y, between(1, inf, Y)");
+        assert_eq!(all::<String>(&mut engine, &caught), ["memory"], "{goal}");
+    }
+}
+
+#[test]
+fn prolog_code_can_limit_one_goal() {
+    let mut engine = spinning(Engine::builder());
+    engine.consult_str("nat(0). nat(s(N)) :- nat(N).").unwrap();
+    assert_eq!(
+        all::<String>(&mut engine, "catch(call_with_time_limit(0.01, spin), X, true)"),
+        ["time_limit_exceeded"]
+    );
+    assert_eq!(
+        all::<String>(&mut engine, "call_with_inference_limit(spin, 1000, X)"),
+        ["inference_limit_exceeded"]
+    );
+    assert_eq!(
+        all::<String>(&mut engine, "call_with_inference_limit(member(_, [1, 2]), 1000, X)"),
+        ["true", "!"]
+    );
+    assert_eq!(all::<String>(&mut engine, "call_with_inference_limit(fail, 10, X)"), [""; 0]);
+    let depths = all::<oxylog::Term>(&mut engine, "call_with_depth_limit(nat(_), 3, X)");
+    assert_eq!(format!("{depths:?}"), "[1, 2, 3, depth_limit_exceeded]");
+}

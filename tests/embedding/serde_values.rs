@@ -1,0 +1,51 @@
+use std::collections::BTreeMap;
+
+use oxylog::{Engine, ErrorKind, Serde, Term};
+use serde::{Deserialize, Serialize};
+
+use crate::{all, formal};
+
+#[derive(Serialize, Deserialize, PartialEq, Debug)]
+enum Shape {
+    Empty,
+    Circle(f64),
+    LineSegment(u8, u8),
+    Group { members: Vec<Shape> },
+}
+
+#[derive(Serialize, Deserialize, PartialEq, Debug)]
+struct SVGFile {
+    title: Option<String>,
+    shape: Shape,
+    sizes: BTreeMap<String, (u8, bool)>,
+}
+
+#[test]
+fn structs_and_enums_round_trip() {
+    let shape =
+        Shape::Group { members: vec![Shape::Empty, Shape::Circle(1.5), Shape::LineSegment(1, 2)] };
+    let file = SVGFile { title: Some("A".into()), shape, sizes: [("w".into(), (3, true))].into() };
+    let term = Term::serialize(&file).unwrap();
+    assert_eq!(
+        term.to_string(),
+        "svg_file(some('A'),group([empty,circle(1.5),line_segment(1,2)]),[w-(3-true)])"
+    );
+    assert_eq!(term.deserialize::<SVGFile>().unwrap(), file);
+}
+
+#[test]
+fn a_wrong_shape_is_an_iso_error() {
+    let mut engine = Engine::new();
+    engine.register("is_empty", |Serde(shape): Serde<Shape>| shape == Shape::Empty).unwrap();
+    assert!(engine.run("is_empty(empty)").unwrap());
+    assert_eq!(formal(&mut engine, "is_empty(square(1))"), "type_error(shape,square(1))");
+    assert_eq!(formal(&mut engine, "is_empty(circle(1, 2))"), "type_error(circle,circle(1,2))");
+    assert_eq!(formal(&mut engine, "is_empty(line_segment(_, 2))"), "instantiation_error");
+}
+
+#[test]
+fn depth_is_bounded() {
+    let goal = "numlist(1, 100000, _L), foldl([_, S, group([S])]>>true, _L, empty, X)";
+    let deep = all::<Term>(&mut Engine::new(), goal);
+    assert_eq!(deep[0].deserialize::<Shape>().unwrap_err().kind(), ErrorKind::Conversion);
+}

@@ -1,0 +1,186 @@
+//! Random programs give the same answers, in the same order, on the machine and on the reference
+//! interpreter: compiled, not optimised, dynamic, and collecting at every call.
+
+use oxylog::{Engine, Term};
+
+use crate::Random;
+use crate::reference::{Interpreter, Stop};
+
+const PREDICATES: [(&str, usize); 4] = [("p", 3), ("q", 2), ("r", 3), ("s", 1)];
+const VARIABLES: usize = 6;
+
+fn variable(random: &mut Random) -> Term {
+    Term::Variable(random.below(VARIABLES))
+}
+
+fn term(random: &mut Random, depth: usize) -> Term {
+    match random.below(if depth == 0 { 9 } else { 12 }) {
+        0..=4 => variable(random),
+        5..=7 => Term::from(random.below(3)),
+        8 => Term::atom(random.pick(&["a", "[]"])),
+        shape => {
+            let (name, arity) = [("f", 1), ("g", 2), (".", 2)][shape - 9];
+            Term::compound(name, (0..arity).map(|_| term(random, depth - 1)))
+        }
+    }
+}
+
+fn expression(random: &mut Random) -> Term {
+    match random.below(5) {
+        0 => Term::compound(random.pick(&["+", "-"]), [expression(random), expression(random)]),
+        1 | 2 => variable(random),
+        _ => Term::from(random.below(3)),
+    }
+}
+
+fn call(random: &mut Random, (name, arity): (&str, usize)) -> Term {
+    Term::compound(name, (0..arity).map(|_| term(random, 2)))
+}
+
+/// A goal calls only the predicates from `first` on, so every program ends.
+fn goal(random: &mut Random, first: usize, depth: usize) -> Term {
+    let inner = |random: &mut Random| goal(random, first, depth - 1);
+    let pair = |name: &str, left: Term, right: Term| Term::compound(name, [left, right]);
+    match random.below(if depth == 0 { 16 } else { 36 }) {
+        0..=3 if first < PREDICATES.len() => {
+            let predicate = random.pick(&PREDICATES[first..]);
+            call(random, predicate)
+        }
+        0..=5 => pair("=", variable(random), term(random, 2)),
+        6 => pair(random.pick(&["==", "\\==", "\\="]), variable(random), term(random, 1)),
+        7 => Term::compound(
+            random.pick(&["var", "nonvar", "integer", "compound"]),
+            [variable(random)],
+        ),
+        8 => pair(random.pick(&["<", ">=", "=:="]), expression(random), expression(random)),
+        9 => pair("is", variable(random), expression(random)),
+        10 | 11 => Term::atom("!"),
+        12 => Term::atom(random.pick(&["true", "true", "fail"])),
+        13 => call(random, ("d", 2)),
+        14 => Term::compound(random.pick(&["assertz", "retract"]), [call(random, ("d", 2))]),
+        15 if random.below(3) == 0 => Term::compound("throw", [call(random, ("ball", 1))]),
+        15 => Term::atom("true"),
+        16..=25 => pair(",", inner(random), inner(random)),
+        26 | 27 => pair(";", inner(random), inner(random)),
+        28..=30 => pair(
+            ";",
+            pair(random.pick(&["->", "->", "*->"]), inner(random), inner(random)),
+            inner(random),
+        ),
+        31 => pair("->", inner(random), inner(random)),
+        32 | 33 => Term::compound(random.pick(&["\\+", "once", "call"]), [inner(random)]),
+        34 => Term::compound("findall", [term(random, 1), inner(random), variable(random)]),
+        _ => Term::compound("catch", [inner(random), call(random, ("ball", 1)), inner(random)]),
+    }
+}
+
+fn clause(random: &mut Random, index: usize) -> (Term, Term) {
+    let mut body = goal(random, index + 1, 3);
+    // Guards and cuts after the head are what clause selection looks at.
+    if random.below(3) == 0 {
+        body = Term::compound(",", [Term::atom("!"), body]);
+    }
+    if random.below(2) == 0 {
+        body = Term::compound(",", [goal(random, PREDICATES.len(), 0), body]);
+    }
+    (call(random, PREDICATES[index]), body)
+}
+
+/// The term's text, with its variables named in order.
+fn canonical(engine: &mut Engine, term: &Term) -> String {
+    let answer = engine.query("X = X").unwrap().bind("X", term).first().unwrap().unwrap();
+    let text = answer.get::<Term>("X").unwrap().to_string();
+    if text.starts_with("error(") { "error".to_owned() } else { text }
+}
+
+fn expected(
+    printer: &mut Engine,
+    clauses: &[(Term, Term)],
+    queries: &[Term],
+) -> Option<Vec<String>> {
+    let mut interpreter = Interpreter::default();
+    clauses.iter().for_each(|(head, body)| interpreter.add(head.clone(), body.clone()));
+    let mut events = Vec::new();
+    for query in queries {
+        let mut record = |this: &mut Interpreter| {
+            events.push(this.value(query));
+            Ok(())
+        };
+        match interpreter.call(query, &mut record) {
+            Err(Stop::Throw(ball, _)) => events.push(ball),
+            Err(_) => return None,
+            Ok(()) => {}
+        }
+    }
+    Some(events.iter().map(|event| canonical(printer, event)).collect())
+}
+
+fn actual(printer: &mut Engine, program: &str, queries: &[Term]) -> Vec<String> {
+    let mut engine = Engine::new();
+    engine.consult_str(program).unwrap();
+    let mut events = Vec::new();
+    for query in queries {
+        for answer in engine.query("call(Goal)").unwrap().bind("Goal", query) {
+            let event = answer.map_or_else(
+                |error| error.term().unwrap().clone(),
+                |answer| answer.get("Goal").unwrap(),
+            );
+            events.push(canonical(printer, &event));
+        }
+    }
+    events
+}
+
+fn check(seeds: std::ops::Range<u64>) {
+    let settings = [
+        "true",
+        "set_prolog_flag(optimise, false)",
+        "dynamic((p/3, q/2, r/3, s/1))",
+        "set_prolog_flag(gc_stress, true)",
+    ];
+    let (mut printer, mut compared, mut events) = (Engine::new(), 0, 0);
+    for seed in seeds.clone() {
+        let random = &mut Random(seed);
+        let mut clauses = vec![(call(random, ("d", 2)), Term::atom("true"))];
+        for index in 0..PREDICATES.len() {
+            clauses.extend((0..2 + random.below(4)).map(|_| clause(random, index)));
+        }
+        let mut queries: Vec<Term> = PREDICATES
+            .iter()
+            .flat_map(|&predicate| [call(random, predicate), call(random, predicate)])
+            .collect();
+        queries.extend([
+            goal(random, 0, 3),
+            Term::compound("d", [Term::Variable(0), Term::Variable(1)]),
+        ]);
+        let Some(expected) = expected(&mut printer, &clauses, &queries) else { continue };
+        let text: String = clauses
+            .iter()
+            .map(|(head, body)| format!("{} .\n", Term::compound(":-", [head, body])))
+            .collect();
+        for setting in settings {
+            let program = format!(":- dynamic d/2.\n:- {setting}.\n{text}");
+            assert_eq!(
+                actual(&mut printer, &program, &queries),
+                expected,
+                "seed {seed}\n{program}\n{queries:?}"
+            );
+        }
+        (compared, events) = (compared + 1, events + expected.len());
+    }
+    assert!(
+        compared * 5 > seeds.count() && events > 5 * compared,
+        "only {compared} programs and {events} answers"
+    );
+}
+
+#[test]
+fn the_machine_agrees_with_the_reference() {
+    let count = std::env::var("OXYLOG_PROGRAMS").map_or(1500, |count| count.parse().unwrap());
+    std::thread::Builder::new()
+        .stack_size(256 << 20)
+        .spawn(move || check(0..count))
+        .unwrap()
+        .join()
+        .unwrap();
+}

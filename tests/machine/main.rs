@@ -1,0 +1,55 @@
+//! The compiler, the machine and the collector, under programs that try to break them.
+
+mod database;
+mod endurance;
+mod every_builtin;
+mod faults;
+mod generated;
+mod reference;
+mod wakeups;
+
+use oxylog::Engine;
+
+/// Every answer as the top level shows it, and then the error if there is one.
+fn answers(engine: &mut Engine, goal: &str) -> Vec<String> {
+    let mut query = engine.query(goal).unwrap();
+    let mut shown = Vec::new();
+    loop {
+        match query.advance() {
+            Ok(true) => shown.push(query.show(None).unwrap()),
+            Ok(false) => return shown,
+            Err(error) => return [shown, vec![error.to_string()]].concat(),
+        }
+    }
+}
+
+/// Engines with the program loaded: as usual, not optimised, and collecting at every call.
+fn variants(program: &str) -> [Engine; 3] {
+    ["true", "set_prolog_flag(optimise, false)", "set_prolog_flag(gc_stress, true)"].map(
+        |setting| {
+            let mut engine = Engine::new();
+            engine.consult_str(program).unwrap();
+            assert!(engine.run(setting).unwrap());
+            engine
+        },
+    )
+}
+
+fn on_a_small_stack(work: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
+}
+
+/// A seeded generator, so that a failure can be repeated.
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, bound: usize) -> usize {
+        self.0 =
+            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 33) as usize % bound
+    }
+
+    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())]
+    }
+}
