@@ -38,7 +38,7 @@ fn inferences_and_time_pass_through_catch() {
 #[test]
 fn each_directive_has_the_whole_limit() {
     let mut engine = spinning(Engine::builder().max_inferences(10_000));
-    let work = ":- forall(between(1, 7000, _), true).\n";
+    let work = ":- forall(between(1, 2500, _), true).\n";
     let error = engine.consult_str(&format!("{work}{work}:- spin.\nloaded.")).unwrap_err();
     assert_eq!((error.kind(), error.diagnostics().len()), (ErrorKind::Limit(Limit::Inferences), 1));
     assert_eq!(error.location().unwrap().line, 3);

@@ -1,7 +1,7 @@
 //! Stopping a program at each of its steps in turn leaves the engine sound, and leaks nothing.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use oxylog::{Engine, ErrorKind, Limit};
 
@@ -63,16 +63,15 @@ fn after_cancellation_and_lack_of_memory_at_every_tick() {
     for kind in [ErrorKind::Cancelled, ErrorKind::Limit(Limit::Memory)] {
         let countdown = Arc::new(AtomicI64::new(-1));
         let mut engine = Engine::builder().max_memory(32 << 20).build();
-        let (handle, ticks) = (engine.cancel_handle(), countdown.clone());
+        let reserved = Arc::new(Mutex::new(None));
+        let (handle, ticks, hoard) = (engine.cancel_handle(), countdown.clone(), reserved.clone());
         let tick = move |call: &mut oxylog::Call| {
             if ticks.fetch_sub(1, Ordering::Relaxed) == 0 {
                 if kind == ErrorKind::Cancelled {
                     handle.cancel();
                 } else {
                     // The machine itself then finds its memory full, at the next call.
-                    let all = call.free_memory();
-                    let reservation = call.reserve(all)?;
-                    call.retry(move |_| Ok(format!("{reservation:?}").is_empty()));
+                    *hoard.lock().unwrap() = Some(call.reserve(call.free_memory())?);
                 }
             }
             Ok(true)
@@ -86,6 +85,8 @@ fn after_cancellation_and_lack_of_memory_at_every_tick() {
             let result = engine.run("work(_)").map_err(|error| error.kind());
             assert!(result == Ok(true) || result == Err(kind), "{result:?} at step {step}");
             stopped += usize::from(result.is_err());
+            countdown.store(-1, Ordering::Relaxed);
+            *reserved.lock().unwrap() = None;
             check_recovery(&mut engine, &expected, size);
         }
         assert!(stopped >= 10, "{kind:?} stopped only {stopped} runs");

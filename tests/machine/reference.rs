@@ -186,7 +186,12 @@ impl Interpreter {
             ("once", [inner]) => return self.if_then_else([inner, &yes, &no], true, cut, next),
             ("\\+", [inner]) => return self.if_then_else([inner, &no, &yes], true, cut, next),
             ("\\=", parts) => {
-                return self.if_then_else([&Term::compound("=", parts), &no, &yes], true, cut, next);
+                return self.if_then_else(
+                    [&Term::compound("=", parts), &no, &yes],
+                    true,
+                    cut,
+                    next,
+                );
             }
             ("call", [inner]) => return self.call(inner, next),
             ("throw", [ball]) => return Err(Stop::Throw(self.rename(ball), 0)),

@@ -15,6 +15,8 @@ const PROGRAM: &str = "
     differ(X) :- X \\= 1.
     sum(1, Y, Z) :- Z is Y + 1.
     same(X, X).
+    attribute_goals(_) --> [].
+    m:attribute_goals(_, Goals, Goals).
 ";
 
 #[test]

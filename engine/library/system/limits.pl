@@ -20,13 +20,13 @@ call_with_time_limit(Seconds, Goal) :-
 call_with_inference_limit(Goal, Limit, Result) :-
     must_be(nonneg, Limit),
     Current = alarm(0),
-    catch('$limit_inferences'(Goal, Limit, Current, Outcome), Ball,
-          (   '$disarm'(Current),
-              arg(1, Current, Alarm),
-              (   Ball == '$inference_limit'(Alarm)
-              ->  Outcome = inference_limit_exceeded
-              ;   '$rethrow'(Ball)
-              )
+    % The alarm may still ring while another exception is on its way out, so it has its own catch.
+    catch(catch('$limit_inferences'(Goal, Limit, Current, Outcome), Ball,
+                ( '$disarm'(Current), '$rethrow'(Ball) )),
+          '$inference_limit'(Alarm),
+          (   arg(1, Current, Alarm)
+          ->  Outcome = inference_limit_exceeded
+          ;   throw('$inference_limit'(Alarm))
           )),
     (   Outcome == ! -> ! ; true ),
     Result = Outcome.

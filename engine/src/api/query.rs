@@ -1,5 +1,6 @@
 //! Queries, prepared queries and answers.
 
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Weak};
 
 use indexmap::IndexSet;
@@ -10,6 +11,7 @@ use crate::database::{Kind, Origin};
 use crate::diagnostic::Location;
 use crate::machine::{Machine, Outcome, Placement, State};
 use crate::syntax::{self, Reader, Sentence, SyntaxError};
+use crate::term::fault::Abort;
 use crate::term::{self, Atom, Cell, Map, Terms, known};
 
 /// The answers to a goal, found one at a time. Dropping it cuts the goal, which runs its cleanups.
@@ -276,6 +278,9 @@ impl<'a> Query<'a> {
                 );
                 m.restart_limits();
                 m.solve(goal)
+            }
+            Stage::Answered if m.limits.cancelled.load(Ordering::Relaxed) => {
+                Outcome::Abort(Abort::Cancelled)
             }
             Stage::Answered => m.next_answer(),
             Stage::Refused(error) => return Err(error),

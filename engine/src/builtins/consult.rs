@@ -11,7 +11,7 @@ use super::messages;
 use super::sources::{self, Source, Sources};
 use crate::compile::PredicateId;
 use crate::database::{Kind, Origin};
-use crate::diagnostic::{Diagnostic, Location};
+use crate::diagnostic::{Diagnostic, Limit, Location};
 use crate::machine::{Builtin, Machine, Placement, State};
 use crate::syntax::{Reader, Sentence, SyntaxError, TextType, grammar};
 use crate::term::fault::Cause;
@@ -284,9 +284,11 @@ fn next_in_text(m: &mut Machine) -> Result<Option<Cell>> {
                 messages::report_error(m, ball);
             }
         }
-        if count.is_multiple_of(256) && m.free_memory() == 0 {
-            current(m)?.offset = text.len();
-            return Err(Fault::out_of_memory().because("the program is too large"));
+        if !m.has_room_for_clauses() || count.is_multiple_of(256) && m.free_memory() == 0 {
+            let location = location(m);
+            let error = Diagnostic::error("the rest of this text does not fit in memory");
+            m.host.report(Diagnostic { location, limit: Some(Limit::Memory), ..error });
+            break;
         }
         expands = current(m)?.previous.is_some_and(|id| is_expansion(m.database[id].functor));
     }

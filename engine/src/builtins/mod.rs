@@ -86,6 +86,7 @@ pub static LIBRARIES: &[Library] = &[
     library!("system/limits"),
     library!("system/interpreter"),
     library!("system/tracer"),
+    library!("system/help"),
     library!("system/messages"),
     library!("system/reflection"),
     library!("system/attributes"),

@@ -90,6 +90,7 @@ pub fn locate(
     let mut refusal = None;
     let mut is_permitted = false;
     for base in folder.map(|folder| folder.join(name)).into_iter().chain([name.to_owned()]) {
+        is_permitted |= check(&base).is_ok();
         let mut extended = base.clone().into_os_string();
         extended.push(".pl");
         let has_extension = base.extension().is_some();
@@ -98,7 +99,7 @@ pub fn locate(
         for candidate in candidates {
             match check(&candidate) {
                 Ok(path) if path.exists() && !path.is_dir() => return Ok(candidate),
-                Ok(_) => is_permitted = true,
+                Ok(_) => {}
                 Err(fault) => refusal = Some(fault),
             }
         }

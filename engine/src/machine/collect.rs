@@ -21,6 +21,8 @@ pub(super) struct Generations {
     pub survivors: usize,
     pub next_collection: usize,
     pub next_atom_collection: usize,
+    /// The bytes of atoms, and the pieces of replaced code, that their last collections kept.
+    pub atoms_kept: usize,
     pub code_kept: usize,
     pub requested: bool,
     pub collections: u64,

@@ -237,6 +237,9 @@ impl Machine {
                 Fault::representation("acyclic_term").because("a clause cannot hold a cyclic term")
             );
         }
+        if !self.loading_library && !self.has_room_for_clauses() {
+            return Err(Fault::out_of_memory().because("there are too many clauses"));
+        }
         if self.scratch.len() > 256 {
             self.reserve(2 * size_of_val(&self.scratch[..]))?;
         }

@@ -108,7 +108,9 @@ impl Machine {
             self.limits.inferences.map(|limit| self.inferences().saturating_add(limit));
         self.meter.deadline = self.limits.time.and_then(|limit| Instant::now().checked_add(limit));
         self.meter.paused = None;
-        self.set_fuel(0);
+        // A short query runs without a check, so one can still free a memory that is full.
+        let is_due = self.stress || self.wants_atoms_collected() || self.attention;
+        self.set_fuel(if is_due { 0 } else { self.limits.inferences.unwrap_or(SLICE).min(64) });
     }
 
     pub(super) fn clear_alarms(&mut self) {

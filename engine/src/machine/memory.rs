@@ -49,6 +49,13 @@ impl Machine {
         if cells < 4096 { Ok(()) } else { self.reserve(cells.saturating_mul(CELL)) }
     }
 
+    /// Clauses outlast a query, so they must leave room for the query that removes them.
+    #[inline]
+    pub fn has_room_for_clauses(&self) -> bool {
+        self.database.bytes + self.generations.atoms_kept
+            < self.limits.memory - self.limits.memory / 6
+    }
+
     #[inline(always)]
     pub(super) fn watch_heap(&mut self) {
         if self.heap.len() > self.heap_alarm {
@@ -78,7 +85,7 @@ impl Machine {
             || self.wants_code_collected()
     }
 
-    fn wants_atoms_collected(&self) -> bool {
+    pub(super) fn wants_atoms_collected(&self) -> bool {
         self.atoms.bytes() > self.generations.next_atom_collection
     }
 
@@ -135,6 +142,7 @@ impl Machine {
     pub(super) fn plan_atom_collection(&mut self) {
         let allowance =
             (self.memory_used() / 2).max(4 << 20).min(self.free_memory() / 2).max(1 << 16);
+        self.generations.atoms_kept = self.atoms.bytes();
         self.generations.next_atom_collection = self.atoms.bytes() + allowance;
     }
 
