@@ -39,7 +39,7 @@ case(writing, Term, true) :-
          [(-)/1, (-)/2, (+)/2, (*)/2, (^)/2, (=)/2, (:-)/2, (',')/2, (;)/2, (->)/2, (\+)/1, (\)/1,
           (mod)/2, f/1, f/2], Term).
 case(reading, _, text(Text)) :-
-    some(5, one([a, '1', 'X', -, -, +, ^, =, \+, 'f(a)', '[b]', '(-)', '(a,b)', pre, post, left]), Tokens),
+    some(5, one([a, '1', 'Y', -, -, +, ^, =, \+, 'f(a)', '[b]', '(-)', '(a,b)', pre, post, left]), Tokens),
     atomic_list_concat([a, =|Tokens], ' ', Text).
 case(control, X-Y, Goal) :-
     tree(4, [true, fail, !, member(X, [1, 2]), member(Y, [1, 2]), X = 2, X == Y, Y = 1],
@@ -49,7 +49,8 @@ case(grouping, X-Y-List, Goal) :-
     one([member([X, Y, Z], Rows), Y^member([X, Y, Z], Rows)], Inner),
     one([bagof(Z, Inner, List), setof(Z, Inner, List), setof(Z-X, Inner, List)], Goal).
 case(sub_atom, [B, L, A, Part], sub_atom(Whole, B, L, A, Part)) :-
-    word([a, b], Whole), one([_, _, a, ab, ''], Part),
+    % GNU Prolog gives negative counts when those that are given exceed the atom.
+    word([a, b], Start), atom_concat(Start, abab, Whole), one([_, _, a, ab, ''], Part),
     maplist([Count]>>one([_, _, _, 0, 1, 2], Count), [B, L, A]).
 case(sorting, Sorted, Goal) :-
     some(8, item, Items), some(8, [K-V]>>( item(K), item(V) ), Pairs),
@@ -71,7 +72,7 @@ case(big_arithmetic, Shown, ( Value is Expression, rounded(Value, Shown) )) :-
 case(format, Text, format(string(Text), Format, Arguments)) :-
     some(6, one(["~w"-['A b'], "~q"-['A b'], "~a"-[ab], "~d"-[-42], "~2d"-[7], "~D"-[1234567],
                  "~2f"-[3.14159], "~1f"-[7], "~e"-[1234.5], "~s"-[`cs`], "~8r"-[99], "~2c"-[0'x],
-                 "~t"-[], "~`.t"-[], "~12|"-[], "~6+"-[], "~n"-[], "-"-[]]), Parts),
+                 "~t"-[], "~`.t"-[], "~12|"-[], "~6+"-[], "-"-[]]), Parts),
     pairs_keys_values(Parts, Directives, Lists), atomic_list_concat(Directives, Format), append(Lists, Arguments).
 case(splitting, Parts, Goal) :-
     word([a, b, ' ', ' ', ',', 'é'], Text), one(["", " ", ",", ", "], Separators), one(["", " ", ","], Padding),

@@ -36,6 +36,7 @@ test(split_needs_a_separator, error(domain_error(_, ''))) :- atomic_list_concat(
 test(fields, X == ["", "a", "", "b", ""]) :- split_string("/a//b/", "/", "", X).
 test(words, X == ["a", "b"]) :- split_string(" a  b ", " ", " ", X).
 test(padding, X == ["a", "b", ""]) :- split_string("a, b ,", ",", " ", X).
+test(empty_field, X == ["a", "", "b"]) :- split_string("a ,b", ", ", ",", X).
 test(lines, X == ["a", "b"]) :- string_lines("a\nb\n", X).
 
 :- end_tests(parts).

@@ -8,6 +8,7 @@ mod characters;
 pub mod clauses;
 pub mod consult;
 mod control;
+mod documentation;
 mod files;
 mod flags;
 mod format;
@@ -61,6 +62,7 @@ pub static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
         numbers::BUILTINS,
         files::BUILTINS,
         solutions::BUILTINS,
+        documentation::BUILTINS,
     ]
     .concat()
 });

@@ -210,17 +210,19 @@ fn join_or_split(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     unify_parts(m, a[0], TextType::Atom, whole.split(&*separator))
 }
 
-/// Padding is skipped before a separator is sought, so a run of separators that are also
-/// padding counts as one.
+/// The whole text is stripped first, and a run of separators that are also padding counts as one.
 fn split_string(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (text, separators, padding) = (any_text(m, a[0])?, any_text(m, a[1])?, any_text(m, a[2])?);
     let is_padding = |c| padding.contains(c);
-    let mut rest = Some(text.trim_end_matches(is_padding));
+    let mut rest = Some(text.trim_matches(is_padding));
     let parts = std::iter::from_fn(|| {
-        let field = rest?.trim_start_matches(is_padding);
-        let split = field.split_once(|c| separators.contains(c));
-        rest = split.map(|(_, after)| after);
-        Some(split.map_or(field, |(part, _)| part).trim_end_matches(is_padding))
+        let field = rest.take()?;
+        let end = field.char_indices().find(|&(_, c)| separators.contains(c));
+        rest = end.map(|(at, c)| match is_padding(c) {
+            true => field[at..].trim_start_matches(is_padding),
+            false => &field[at + c.len_utf8()..],
+        });
+        Some(end.map_or(field, |(at, _)| &field[..at]).trim_matches(is_padding))
     });
     unify_parts(m, a[3], TextType::String, parts)
 }

@@ -30,7 +30,7 @@ bad(once(_), instantiation_error).
 bad(once(3), type_error(callable, 3)).
 bad(throw(_), instantiation_error).
 bad(catch(1, a, true), type_error(callable, 1)).
-bad(no_such_predicate(1), existence_error(procedure, no_such_predicate/1)).
+bad(user:no_such_predicate(1), existence_error(procedure, no_such_predicate/1)).
 bad(halt(_), instantiation_error).
 bad(halt(a), type_error(integer, a)).
 
