@@ -112,10 +112,13 @@ remove(t(K, V, Tilt, Left, Right), Key, Value, Tree, Change) :-
     ;   Order == (>)
     ->  remove(Right, Key, Value, New, Below), rebuild(Below, <, t(K, V, Tilt, Left, New), Tree, Change)
     ;   Value = V,
-        (   min_assoc(Right, Next, _)
+        (   Tilt \== (>), max_assoc(Left, Next, _)
+        ->  remove(Left, Next, Moved, New, Below),
+            rebuild(Below, >, t(Next, Moved, Tilt, New, Right), Tree, Change)
+        ;   min_assoc(Right, Next, _)
         ->  remove(Right, Next, Moved, New, Below),
             rebuild(Below, <, t(Next, Moved, Tilt, Left, New), Tree, Change)
-        ;   Tree = Left, Change = shorter
+        ;   Tree = t, Change = shorter
         )
     ).
 

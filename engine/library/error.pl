@@ -44,7 +44,7 @@ known(Type) :- ( \+ \+ clause(has_type(Type, _), _) -> true ; existence_error(ty
 complain(Type, Term) :-
     known(Type),
     (   Type == var -> uninstantiation_error(Term)
-    ;   element_type(Type, Element) -> complain_of_list(Element, Term)
+    ;   element_type(Type, Element) -> complain_of_list(Type, Element, Term)
     ;   ( var(Term) ; Type == ground ) -> instantiation_error(Term)
     ;   ( Type == acyclic ; Type == cyclic ) -> domain_error(Type, Term)
     ;   Type == list_or_partial_list -> type_error(list, Term)
@@ -58,11 +58,11 @@ element_type(list_of(Type), Type).
 element_type(chars, char).
 element_type(codes, code).
 
-complain_of_list(Type, List) :-
+complain_of_list(Type, Element, List) :-
     '$skip_list'(_, List, End),
     (   var(End) -> instantiation_error(List)
-    ;   End == [] -> maplist(must_be(Type), List)
-    ;   type_error(list, List)
+    ;   End == [] -> maplist(must_be(Element), List)
+    ;   type_error(Type, List)
     ).
 
 :- dynamic has_type/2.

@@ -91,7 +91,10 @@ outcome(Which, Outcome) :-
     must_be(nonvar, Which),
     ( Which = Unit:Names -> true ; Unit = Which ),
     ( unit(Unit, Module, Options) -> true ; existence_error(unit_test, Unit) ),
-    guarded(Options, Module, test(Unit, 'the whole unit', none), case_outcome(Unit, Module, Names), Outcome).
+    guarded(Options, Module, test(Unit, 'the whole unit', none), all_cases(Unit, Module, Names), Outcome).
+
+all_cases(Unit, Module, Names, Outcomes) :-
+    findall(Outcome, case_outcome(Unit, Module, Names, Outcome), Outcomes).
 
 case_outcome(Unit, Module, Names, Outcome) :-
     case(Unit, Name, Place, Options, Head),
@@ -107,7 +110,7 @@ case_outcome(Unit, Module, Names, Outcome) :-
     ;   guarded(Options, Module, Test, judge(Options, Module:Head, Test), Outcome)
     ).
 
-% Each outcome of call(Run, Outcome), under the options that units and tests share.
+% Each of the outcomes that call(Run, Outcomes) gives, under the options that units and tests share.
 guarded(Options, _, _, _, blocked) :- memberchk(blocked(_), Options), !.
 guarded(Options, Module, Test, Run, Outcome) :-
     option(condition(Condition), Options, true),
@@ -116,7 +119,7 @@ guarded(Options, Module, Test, Run, Outcome) :-
     attempt(Module:Condition, Allowed), Allowed \== failed,
     ( Allowed = raised(_) -> Ready = Allowed ; attempt(Module:Setup, Ready) ),
     (   Ready = succeeded(_)
-    ->  findall(One, call(Run, One), Outcomes),
+    ->  call(Run, Outcomes),
         attempt(Module:Cleanup, Cleaned),
         ( member(Outcome, Outcomes) ; Cleaned = raised(_), report(Cleaned, Test, Outcome) )
     ;   Ready == failed -> report(setup_failed, Test, Outcome)
@@ -130,7 +133,7 @@ attempt(Goal, Result) :-
     ;   Result = failed
     ).
 
-judge(Options, Goal, Test, Outcome) :-
+judge(Options, Goal, Test, [Outcome]) :-
     verdict(Options, Goal, Verdict),
     (   memberchk(fixme(_), Options), Verdict \== passed -> Outcome = blocked
     ;   report(Verdict, Test, Outcome)

@@ -59,7 +59,10 @@ case(inspection, Goal, Goal) :-
     one([functor/3, arg/3, (=..)/2, atom_length/2, atom_chars/2, atom_codes/2, char_code/2,
          atom_concat/3, compare/3, copy_term/2], Name/Arity),
     length(Arguments, Arity), Goal =.. [Name|Arguments],
-    maplist([Argument]>>one([_, _, _, a, ab, 1, 2, f(x), [a], [a, b]], Argument), Arguments).
+    maplist([Argument]>>one([_, _, _, a, ab, 1, 2, f(x), [a], [a, b]], Argument), Arguments),
+    % GNU Prolog checks the other arguments of functor/3 even when the term is bound.
+    ( Name == functor -> Arguments = [First|_], var(First) ; true ).
+case(inspection, Name/Arity, functor(Term, Name, Arity)) :- item(Term).
 case(small_arithmetic, Value, Value is Expression) :-
     tree(3, [0, 1, 2, 3, 7, -1, -5, 12], [(+)/2, (-)/2, (*)/2, (//)/2, (mod)/2, (rem)/2, (div)/2,
          min/2, max/2, (/\)/2, (\/)/2, xor/2, (-)/1, abs/1, sign/1, (\)/1], Expression).

@@ -46,6 +46,8 @@ fault(7 ** (10 ** 11), resource_error(_)).
 test(fault, [forall(fault(Expression, Error)), error(Error)]) :- _ is Expression.
 
 test(mixed_comparison) :- 2 ** 100 + 1 =:= 2.0 ** 100, 10 ** 400 > 1.0e308, 1 =:= 1.0, 1r3 < 0.34.
+test(infinity_by_flag, [setup(set_prolog_flag(float_zero_div, infinity)),
+                        cleanup(set_prolog_flag(float_zero_div, error)), X == -1.0Inf]) :- X is -1 / 0.0.
 test(succ, X-Y == 3-1152921504606846976) :- succ(X, 4), succ(1152921504606846975, Y).
 test(succ_of_zero, fail) :- succ(_, 0).
 test(succ_of_nothing, error(instantiation_error)) :- succ(_, _).

@@ -22,6 +22,7 @@ gives("<~@~t~5|>", [write(in)], "<in  >").
 test(gives, [forall(gives(Format, Arguments, Expected)), Text == Expected]) :-
     format(string(Text), Format, Arguments).
 
+test(goal_fails, fail) :- format(atom(_), "~@", [fail]).
 test(too_few, error(format(_))) :- format(atom(_), "~w", []).
 test(too_many, error(format(_))) :- format(atom(_), "", [a]).
 test(not_an_integer, error(format_argument_type(d, 1.0))) :- format(atom(_), "~d", [1.0]).

@@ -299,13 +299,13 @@ fn rounded(x: &Number, float: fn(f64) -> f64, fraction: fn(&RBig) -> IBig) -> Re
     })
 }
 
-/// Of two equal numbers a float wins, and NaN wins over all.
+/// Of two equal numbers a float wins, and NaN loses to all.
 fn extreme<'a>(greatest: bool, x: &'a Number, y: &'a Number) -> &'a Number {
     let take_first = match (x.compare(y), x, y) {
         (Some(Ordering::Equal), Float(_), Float(_)) => x.is_negative() != greatest,
         (Some(Ordering::Equal), ..) => !matches!(y, Float(_)),
         (Some(order), ..) => order.is_gt() == greatest,
-        (None, ..) => matches!(x, Float(value) if value.is_nan()),
+        (None, ..) => matches!(y, Float(value) if value.is_nan()),
     };
     if take_first { x } else { y }
 }

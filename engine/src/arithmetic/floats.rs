@@ -17,19 +17,19 @@ impl Number {
     }
 }
 
-/// Infinities and NaN may pass through an operation, but not arise from one.
-#[inline]
-fn checked(result: f64, inputs: [f64; 2]) -> Result<Number> {
-    if result.is_nan() && !inputs.iter().any(|input| input.is_nan()) {
-        return Err(Fault::evaluation("undefined"));
-    }
-    if result.is_infinite() && inputs.iter().all(|input| input.is_finite()) {
-        return Err(Fault::evaluation("float_overflow"));
-    }
-    Ok(Number::Float(result))
-}
-
 impl Arithmetic {
+    /// Infinities and NaN may pass through an operation, but arise only where a flag allows it.
+    #[inline]
+    fn checked(&self, result: f64, inputs: [f64; 2]) -> Result<Number> {
+        if result.is_nan() && !self.float_undefined && !inputs.iter().any(|input| input.is_nan()) {
+            return Err(Fault::evaluation("undefined"));
+        }
+        if result.is_infinite() && !self.float_overflow && inputs.iter().all(|x| x.is_finite()) {
+            return Err(Fault::evaluation("float_overflow"));
+        }
+        Ok(Number::Float(result))
+    }
+
     pub(super) fn float_unary(&self, function: Function, value: &Number) -> Result<Number> {
         use Function::*;
         let x = value.to_float()?;
@@ -60,7 +60,7 @@ impl Arithmetic {
             Erfc => libm::erfc(x),
             _ => x,
         };
-        checked(result, [x, x])
+        self.checked(result, [x, x])
     }
 
     pub(super) fn float_binary(
@@ -71,24 +71,27 @@ impl Arithmetic {
     ) -> Result<Number> {
         use Function::*;
         let (x, y) = (a.to_float()?, b.to_float()?);
-        let zero_divisor = || Err(Fault::evaluation("zero_divisor"));
+        let zero_divisor = |infinity: f64| match self.float_zero_div {
+            true => Ok(Number::Float(infinity)),
+            false => Err(Fault::evaluation("zero_divisor")),
+        };
         let result = match function {
             Add => x + y,
             Subtract => x - y,
             Multiply => x * y,
-            Divide if y == 0.0 && (self.iso || x != 0.0 && x.is_finite()) => return zero_divisor(),
+            Divide if y == 0.0 && (self.iso || x != 0.0 && x.is_finite()) => return zero_divisor(x / y),
             Divide => x / y,
             Power | FloatPower if x == 0.0 && y < 0.0 && self.iso => f64::NAN,
-            Power | FloatPower if x == 0.0 && y < 0.0 => return zero_divisor(),
+            Power | FloatPower if x == 0.0 && y < 0.0 => return zero_divisor(x.powf(y)),
             Power | FloatPower => x.powf(y),
             Atan2 | AtanOfTwo if x == 0.0 && y == 0.0 && self.iso => f64::NAN,
             Atan2 | AtanOfTwo => x.atan2(y),
             LogBase if x <= 0.0 || y <= 0.0 => f64::NAN,
-            LogBase if x == 1.0 => return zero_divisor(),
+            LogBase if x == 1.0 => return zero_divisor(y.ln() / 0.0),
             LogBase => y.ln() / x.ln(),
             CopySign => x.copysign(y),
             _ => libm::nextafter(x, y),
         };
-        checked(result, [x, y])
+        self.checked(result, [x, y])
     }
 }

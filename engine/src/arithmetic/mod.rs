@@ -21,6 +21,11 @@ pub struct Arithmetic {
     pub iso: bool,
     /// Whether `/` and `**` on integers give rationals rather than floats.
     pub prefer_rationals: bool,
+    /// The flags `float_overflow`, `float_zero_div` and `float_undefined`: whether each gives an
+    /// infinity or NaN in place of an error.
+    pub float_overflow: bool,
+    pub float_zero_div: bool,
+    pub float_undefined: bool,
     /// The memory that one operation may use.
     pub max_bytes: usize,
     pub random: Random,
@@ -37,8 +42,7 @@ enum Node<'a> {
 
 impl Arithmetic {
     pub fn new(iso: bool) -> Arithmetic {
-        let random = Random::from_entropy();
-        Arithmetic { iso, prefer_rationals: false, max_bytes: 1 << 30, random }
+        Arithmetic { iso, prefer_rationals: false, float_overflow: false, float_zero_div: false, float_undefined: false, max_bytes: 1 << 30, random: Random::from_entropy() }
     }
 
     pub fn next_u64(&mut self) -> u64 {

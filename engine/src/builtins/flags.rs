@@ -41,6 +41,9 @@ const FLAGS: &[&str] = &[
     "back_quotes",
     "iso",
     "prefer_rationals",
+    "float_overflow",
+    "float_zero_div",
+    "float_undefined",
     "occurs_check",
     "optimise",
     "gc_stress",
@@ -65,6 +68,10 @@ fn value(m: &mut Machine, flag: Atom) -> Option<Cell> {
         "debug" if m.syntax.iso => "off",
         "debug" => "false",
         "dialect" => "oxylog",
+        "float_overflow" if m.arithmetic.float_overflow => "infinity",
+        "float_zero_div" if m.arithmetic.float_zero_div => "infinity",
+        "float_undefined" if m.arithmetic.float_undefined => "nan",
+        "float_overflow" | "float_zero_div" | "float_undefined" => "error",
         "double_quotes" => m.syntax.double_quotes.name(),
         "back_quotes" => m.syntax.back_quotes.name(),
         "unknown" => match m.unknown {
@@ -135,11 +142,15 @@ fn set(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }
         _ => word.parse::<bool>().map_err(|_| invalid()),
     };
+    let allows = |value| [value, "error"].contains(&word).then_some(word == value).ok_or_else(invalid);
     match &*m.atoms.shared_text(flag) {
         "char_conversion" => m.syntax.char_conversion = switch?,
         "double_quotes" => m.syntax.double_quotes = TextType::named(word).ok_or_else(invalid)?,
         "back_quotes" => m.syntax.back_quotes = TextType::named(word).ok_or_else(invalid)?,
         "prefer_rationals" => m.arithmetic.prefer_rationals = switch?,
+        "float_overflow" => m.arithmetic.float_overflow = allows("infinity")?,
+        "float_zero_div" => m.arithmetic.float_zero_div = allows("infinity")?,
+        "float_undefined" => m.arithmetic.float_undefined = allows("nan")?,
         "iso" => (m.syntax.iso, m.arithmetic.iso) = switch.map(|on| (on, on))?,
         "gc_stress" => {
             m.stress = switch?;

@@ -226,7 +226,7 @@ impl Page {
                 }
             }
             'p' => self.call(m, "print", &[term])?,
-            '@' => self.call(m, "ignore", &[term])?,
+            '@' => self.call(m, "call", &[term])?,
             'a' => atomic_text(m, term).ok_or_else(|| wrong_type("atomic text"))?.to_string(),
             's' => any_text(m, term)?.to_string(),
             'c' => {

@@ -103,8 +103,8 @@ pub fn open(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let how = m.atoms.shared_text(m.atom_argument(a[1])?);
     if let Some([name]) = m.heap.matching(term, m.atoms.intern("library")) {
         let Some(library) = m.find_library(name) else {
-            let complaint = m.atoms.intern("$missing_library");
-            return m.jump_to_system(complaint, &[name]);
+            let fallback = m.atoms.intern("$absent_library");
+            return m.jump_to_system(fallback, &[name, a[2]]);
         };
         let loaded = m.load_library(library);
         let result = m.heap.compound(known::MODULE, &[loaded.into()]);

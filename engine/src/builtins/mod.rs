@@ -99,6 +99,7 @@ pub static LIBRARIES: &[Library] = &[
     library!("system/output"),
     library!("system/numbers"),
     library!("system/records"),
+    library!("system/declarations"),
     library!("lists"),
     library!("apply"),
     library!("error"),

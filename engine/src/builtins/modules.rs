@@ -7,6 +7,7 @@ use crate::term::{Cell, Result, known};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::called("meta_predicate", ":Heads", "Declares the arguments, marked `0` to `9`, `:`, `^` or `//`, that take their caller's module.", meta_predicate),
     Builtin::called("strip_module", "?Term, -Module, -Plain", "Takes `Module:Plain` apart. A plain term has its caller's module.", strip_module),
+    Builtin::called("context_module", "?Module", "The module of the code that makes this call.", |m, a| Ok(m.unify(a[0], m.context.into()))),
     Builtin::called("current_module", "?Module", "Module exists.", current_module),
     Builtin::called("export", ":Indicators", "Adds predicates to the exports of a module.", export),
     Builtin::inline("$exports", "+Module, -Indicators", "", exports),

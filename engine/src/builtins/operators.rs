@@ -68,6 +68,10 @@ pub fn op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn current_op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let name = unqualified(m, a[2]);
+    if !m.syntax.iso {
+        (!a[0].is_var()).then(|| m.integer_argument(a[0])).transpose()?;
+        (!a[1].is_var()).then(|| m.atom_argument(a[1])).transpose()?;
+    }
     let priority = (!a[0].is_var()).then(|| priority(a[0])).transpose()?;
     let specifier = (!a[1].is_var()).then(|| specifier(m, a[1])).transpose()?;
     let name = (!name.is_var()).then(|| m.atom_argument(name)).transpose()?;

@@ -34,6 +34,14 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let indicator = unqualify(m, a[0]);
     let pattern = if indicator.is_var() { m.heap.skeleton(known::INDICATOR) } else { indicator };
     let malformed = || Fault::type_error("predicate_indicator", indicator);
+    if let Some([name, visible]) = m.heap.matching(pattern, known::DOUBLE_SLASH)
+        && let Some(visible) = visible.as_int().filter(|_| !m.syntax.iso)
+    {
+        let plain = [name, m.heap.integer(visible + 2)];
+        let plain = m.heap.compound(known::SLASH, &plain);
+        let qualified = m.heap.compound(known::COLON, &[module, plain]);
+        return current_predicate(m, &[qualified]);
+    }
     let [name, arity] = m.heap.matching(pattern, known::SLASH).ok_or_else(malformed)?;
     let name = unqualify(m, name);
     if !(name.is_var() || name.as_atom().is_some())

@@ -189,8 +189,11 @@ fn current(m: &mut Machine, result: Cell, direction: Direction) -> Result<bool> 
 
 /// Where the standard wants a stream term, and not an alias.
 fn stream_argument(m: &mut Machine, term: Cell) -> Result<Id> {
-    let allowed = !m.syntax.iso || streams::is_stream_term(m, term);
-    streams::find(m, term).ok().filter(|_| allowed).ok_or_else(|| Fault::domain("stream", term))
+    if !m.syntax.iso && (term.as_atom().is_some() || streams::is_stream_term(m, term)) {
+        return streams::find(m, term);
+    }
+    let found = streams::find(m, term).ok().filter(|_| term.is_compound());
+    found.ok_or_else(|| Fault::domain("stream", term))
 }
 
 fn set_input(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -40,9 +40,6 @@ fn optional(
 }
 
 fn concat(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {
-    if a[2].is_var() && (a[0].is_var() || a[1].is_var()) {
-        return Err(Fault::instantiation());
-    }
     let [start, end, whole] = [0, 1, 2].map(|i| optional(m, a[i], kind, "atomic"));
     let mut give = |result: Cell, text: Option<&str>| match text {
         Some(text) => unify_text(m, result, kind, text),

@@ -116,7 +116,8 @@ pub fn character_argument(m: &Machine, term: Cell) -> Result<char> {
 
 pub fn code_argument(m: &Machine, term: Cell) -> Result<char> {
     as_code(term).ok_or_else(|| match m.heap.is_integer(term) {
-        true => Fault::representation("character_code"),
+        true if m.syntax.iso => Fault::representation("character_code"),
+        true => Fault::type_error("character_code", term),
         false => Fault::expected("integer", term),
     })
 }

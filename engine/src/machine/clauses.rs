@@ -146,7 +146,11 @@ impl Machine {
                 &[self.heap[start + arity], module, Cell::count(level)],
             );
         }
-        Ok(search != Search::Retract || self.erase(id, clause))
+        // By the logical update view, a clause that was erased since the search began still counts.
+        if search == Search::Retract {
+            self.erase_all(id, &[clause]);
+        }
+        Ok(true)
     }
 
     fn rule_entry(&mut self, id: PredicateId, clause: u32) -> Option<Address> {
@@ -157,12 +161,7 @@ impl Machine {
         self.database.table(id)?.code(clause)?.map(Address::start)
     }
 
-    /// False if the clause was already erased. Clause numbers mean nothing after this.
-    fn erase(&mut self, id: PredicateId, clause: u32) -> bool {
-        self.erase_all(id, &[clause]) == 1
-    }
-
-    /// Gives the number of these clauses that were still alive.
+    /// Gives the number of these clauses that were still alive. Clause numbers mean nothing after this.
     pub fn erase_all(&mut self, id: PredicateId, clauses: &[u32]) -> usize {
         self.database.generation += 1;
         let (generation, choices) = (self.database.generation, self.choices.len());

@@ -361,7 +361,7 @@ pub fn is_blank(text: &str) -> bool {
 /// The number that `text` spells: layout, an optional sign, one number token, and no more.
 pub fn parse_number(text: &str, iso: bool) -> Option<Number> {
     let mut lexer = Lexer::new(text, 0, iso);
-    let mut token = lexer.next().ok()?;
+    let mut token = lexer.next().ok().filter(|_| iso || text[..lexer.start].trim().is_empty())?;
     let negative = token == Token::Name("-");
     if negative || token == Token::Name("+") && !iso {
         let sign_end = lexer.offset;

@@ -176,6 +176,8 @@ impl Writer<'_> {
         let Some(last) = self.out[self.start..].chars().next_back() else { return false };
         let joins = match first {
             '(' => after_prefix.is_some(),
+            '{' => after_prefix.is_some() && is_alphanumeric(last),
+            _ if self.syntax.iso && after_prefix.is_some() && is_alphanumeric(last) => true,
             '0'..='9' if after_prefix == Some(known::MINUS) => true,
             '\'' => last == '\'' || last.is_ascii_digit(),
             '"' => last == '"',

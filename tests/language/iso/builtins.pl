@@ -113,6 +113,7 @@ yes((assertz(k3(1)), assertz(k3(2)), findall(X, (k3(X), retractall(k3(_))), [1, 
 yes((assertz(k4(1)), assertz(k4(2)), findall(X, retract(k4(X)), [1, 2]), \+ k4(_))).
 yes((assertz(k5(1)), current_predicate(k5/N), N == 1, abolish(k5/1), \+ current_predicate(k5/_))).
 yes((retractall(k6(_)), \+ k6(_), current_predicate(k6/1))).
+yes((assertz(k7(1)), assertz(k7(2)), findall(X, (retract(k7(X)), retractall(k7(_))), [1, 2]))).
 yes(abolish(never_defined/3)).
 no(retract(never_defined(_))).
 no(clause(never_defined(_), _)).

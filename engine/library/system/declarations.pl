@@ -1,0 +1,47 @@
+% Declarations and controls that programs written for other systems make.
+
+:- module('$declarations', [
+    import/1, (public)/1, (volatile)/1, det/1, setup_call_catcher_cleanup/4, trim_stacks/0,
+    '$absent_library'/2
+]).
+:- meta_predicate import(:), setup_call_catcher_cleanup(0, 0, ?, 0).
+
+%! import(:Indicator)
+%  Makes `Module:Name/Arity` visible in the module that is being loaded, or else in `user`.
+import(Qualified) :-
+    strip_module(Qualified, Given, Plain),
+    ( subsumes_term((_:_)/_, Plain) -> Plain = (From:Name)/Arity, Indicator = Name/Arity ; From = Given, Indicator = Plain ),
+    ( prolog_load_context(module, Module) -> true ; Module = user ),
+    '$import'(Module, From, [Indicator]).
+
+%! public(+Indicators)
+%! volatile(+Indicators)
+%! det(+Indicators)
+%  Accepted, and without effect.
+public(Indicators) :- must_be(nonvar, Indicators).
+volatile(Indicators) :- must_be(nonvar, Indicators).
+det(Indicators) :- must_be(nonvar, Indicators).
+
+%! trim_stacks
+%  As garbage_collect/0.
+trim_stacks :- garbage_collect.
+
+%! setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup)
+%  Like setup_call_cleanup/3, if Catcher unifies with `exit`, `fail`, `!` or `exception(Ball)`.
+setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
+    Ending = ending(fail, _),
+    setup_call_cleanup(Setup, watched(Goal, Ending), ( arg(1, Ending, Catcher) -> Cleanup ; true )).
+
+watched(Goal, Ending) :-
+    catch(call_cleanup(Goal, Done = true), Ball, ( nb_setarg(1, Ending, exception(Ball)), throw(Ball) )),
+    (   Done == true -> nb_setarg(1, Ending, exit)
+    ;   nb_setarg(1, Ending, !)
+    ;   nb_setarg(1, Ending, fail), fail
+    ).
+
+% A library that has no text here. What most of its users want may be built in, or in another one.
+'$absent_library'(Name, module(system)) :- atom(Name), provided(Name), !.
+'$absent_library'(Name, _) :- '$missing_library'(Name).
+
+provided(Name) :-
+    memberchk(Name, [apply_macros, arithmetic, edinburgh, occurs, pio, sort, system, time, varnumbers, writef]).

@@ -1,0 +1,3 @@
+% A text for loading.pl to include.
+
+included(yes).
