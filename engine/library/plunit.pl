@@ -6,7 +6,7 @@
 :- module(plunit, [
     begin_tests/1, begin_tests/2, end_tests/1, run_tests/0, run_tests/1, set_test_options/1
 ]).
-:- dynamic open_unit/3, unit/3, case/5.
+:- dynamic open_unit/3, unit/3, case/5, system:term_expansion/2.
 
 %! begin_tests(+Unit)
 %! begin_tests(+Unit, +Options)
@@ -32,7 +32,7 @@ end_tests(Unit) :-
     ),
     hook(Hook), ( open_unit(_, _, _) -> true ; retract(Hook) ), !.
 
-hook(user:(term_expansion(Clause, Expanded) :- plunit:expand(Clause, Expanded))).
+hook(system:(term_expansion(Clause, Expanded) :- plunit:expand(Clause, Expanded))).
 
 expand(Clause, (Head :- Body)) :-
     ( Clause = (Test :- Body) -> true ; Test = Clause, Body = true ),

@@ -16,6 +16,8 @@ gives("~t~w~6|~t~w~4+", [a, b], "     a   b").
 gives("~ta~tb~t~7|", [], " a  b  ").
 gives("~`-t~5|~n~`*t~w~3|", [x], "-----\n**x").
 gives("abcdef~3|g~t~3+h", [], "abcdefg  h").
+gives("abcdef~3+g~t~6|h", [], "abcdefg  h").
+gives("a~t~3+b~na~t~3+b", [], "a  b\na  b").
 gives("~p ~k ~W", ['A', 1 + 2, [a, b], [spacing(next_argument)]], "'A' +(1,2) [a, b]").
 gives("<~@~t~5|>", [write(in)], "<in  >").
 

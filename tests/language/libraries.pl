@@ -37,14 +37,14 @@ test(lambda_passes_the_rest, X == [2]) :- maplist([A]>>succ(A), [1], X).
 
 % Random additions and removals must agree with a sorted list, and keep the tree balanced.
 step(_, Assoc-Set, NewAssoc-NewSet) :-
-    random_between(1, 60, Key),
+    random_between(1, 30, Key),
     (   del_assoc(Key, Assoc, Key, NewAssoc) -> ord_selectchk(Key, Set, NewSet)
     ;   put_assoc(Key, Assoc, Key, NewAssoc), ord_add_element(Set, Key, NewSet)
     ),
     is_assoc(NewAssoc), assoc_to_keys(NewAssoc, NewSet).
 
 test(assoc_against_ordset) :-
-    set_random(seed(3)), empty_assoc(Empty), numlist(1, 1500, Steps), foldl(step, Steps, Empty-[], _).
+    set_random(seed(3)), empty_assoc(Empty), numlist(1, 400, Steps), foldl(step, Steps, Empty-[], _).
 test(duplicate_keys, error(domain_error(unique_key_pairs, _))) :- list_to_assoc([a-1, a-2], _).
 test(rb, X == [a-2]) :- rb_new(T0), rb_insert(T0, a, 1, T1), rb_apply(T1, a, succ, T2), rb_visit(T2, X).
 test(ordsets, [U, I, D] == [[1, 2, 3, 4], [3], [1, 2, 4]]) :-

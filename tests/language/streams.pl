@@ -34,10 +34,6 @@ test(past_the_end, [setup((holding("", F), open(F, read, S, [eof_action(error), 
                     cleanup((close(S), delete_file(F))),
                     error(permission_error(input, past_end_of_stream, _))]) :-
     get_char(in, end_of_file), stream_property(S, end_of_stream(past)), get_char(in, _).
-test(longer_than_a_buffer, [setup(holding("", F)), cleanup(delete_file(F)), Terms == Expected]) :-
-    findall('é→'(N, 1.5), between(1, 9000, N), Expected),
-    tell(F), forall(member(T, Expected), portray_clause(T)), told,
-    read_file_to_terms(F, Terms, []).
 test(grammar, [setup(holding("12", F)), cleanup(delete_file(F))]) :- phrase_from_file("12", F).
 test(missing, error(existence_error(source_sink, 'no such file'))) :- open('no such file', read, _).
 test(names, X == ['b.pl', '/a', b, pl]) :-

@@ -79,7 +79,9 @@ impl Arithmetic {
             Add => x + y,
             Subtract => x - y,
             Multiply => x * y,
-            Divide if y == 0.0 && (self.iso || x != 0.0 && x.is_finite()) => return zero_divisor(x / y),
+            Divide if y == 0.0 && (self.iso || x != 0.0 && x.is_finite()) => {
+                return zero_divisor(x / y);
+            }
             Divide => x / y,
             Power | FloatPower if x == 0.0 && y < 0.0 && self.iso => f64::NAN,
             Power | FloatPower if x == 0.0 && y < 0.0 => return zero_divisor(x.powf(y)),

@@ -42,7 +42,15 @@ enum Node<'a> {
 
 impl Arithmetic {
     pub fn new(iso: bool) -> Arithmetic {
-        Arithmetic { iso, prefer_rationals: false, float_overflow: false, float_zero_div: false, float_undefined: false, max_bytes: 1 << 30, random: Random::from_entropy() }
+        Arithmetic {
+            iso,
+            prefer_rationals: false,
+            float_overflow: false,
+            float_zero_div: false,
+            float_undefined: false,
+            max_bytes: 1 << 30,
+            random: Random::from_entropy(),
+        }
     }
 
     pub fn next_u64(&mut self) -> u64 {

@@ -142,7 +142,8 @@ fn set(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }
         _ => word.parse::<bool>().map_err(|_| invalid()),
     };
-    let allows = |value| [value, "error"].contains(&word).then_some(word == value).ok_or_else(invalid);
+    let allows =
+        |value| [value, "error"].contains(&word).then_some(word == value).ok_or_else(invalid);
     match &*m.atoms.shared_text(flag) {
         "char_conversion" => m.syntax.char_conversion = switch?,
         "double_quotes" => m.syntax.double_quotes = TextType::named(word).ok_or_else(invalid)?,

@@ -263,7 +263,8 @@ impl Page {
         texts.next().map_or(Ok(String::new()), |text| Ok(any_text(m, text)?.to_string()))
     }
 
-    /// Pads the field to a column stop. Without a fill point, the padding goes at its end.
+    /// Pads the field to a column stop. Without a fill point, the padding goes at its end. A field
+    /// that is too wide pushes the later ones along, and they keep their widths.
     fn close_field(&mut self, is_relative: bool, count: Option<usize>) -> Result<()> {
         let line_start = self.text[self.stop.0..].rfind('\n').map(|at| self.stop.0 + at);
         let previous = if self.has_stop && line_start.is_none() { self.stop.1 } else { 0 };
@@ -284,7 +285,7 @@ impl Page {
             let share = padding / fills.len() + usize::from(index < padding % fills.len());
             self.text.insert_str(at, &fill.to_string().repeat(share));
         }
-        (self.stop, self.has_stop) = ((self.text.len(), column.max(target)), true);
+        (self.stop, self.has_stop) = ((self.text.len(), target), true);
         Ok(())
     }
 }

@@ -33,11 +33,8 @@ fn functor(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             .map_or((a[0], 0), |functor| (functor.name().into(), functor.arity()));
         return Ok(m.unify(a[1], name) && m.unify(a[2], Cell::count(arity)));
     }
-    if a[1].is_var() || a[2].is_var() {
-        return Err(Fault::instantiation());
-    }
-    if a[1].is_compound() {
-        return Err(Fault::type_error("atomic", a[1]));
+    if !a[1].is_atomic() {
+        return Err(Fault::expected("atomic", a[1]));
     }
     let term = match m.count_argument(a[2])? {
         0 => a[1],

@@ -3,6 +3,8 @@
 //! What is left to write is a stack of [`Task`]s. A cyclic term is written as
 //! `@(Template, Substitutions)`, unless names or a depth limit already make it finite.
 
+use std::ops::ControlFlow::Continue;
+
 use super::characters::{is_alphanumeric, is_symbol};
 use super::{Fixity, Operator, Syntax, literals};
 use crate::term::{Atom, Atoms, Cell, Fault, Map, Number, Result, Tag, Terms, View, known, walk};
@@ -82,6 +84,14 @@ pub fn write(
         after_prefix: None,
     };
     if cycles.is_empty() {
+        // Text that is too long to finish is refused at once, not after memory has been filled.
+        if options.max_depth == 0
+            && options.names.keys().all(|named| named.is_var())
+            && term.is_compound()
+            && walk::subterms::<()>(cells, term, |_| Continue(())) == Continue(true)
+        {
+            writer.check_room(walk::tree_size(cells, term))?;
+        }
         let slot = Slot { priority: options.priority, operand: options.priority < 999, depth: 1 };
         writer.unnamed(term, slot)?;
         return writer.finish();
@@ -166,7 +176,7 @@ impl Writer<'_> {
     }
 
     fn check_room(&self, more: usize) -> Result<()> {
-        let fits = self.out.len() - self.start + more <= self.options.max_bytes;
+        let fits = (self.out.len() - self.start).saturating_add(more) <= self.options.max_bytes;
         if fits { Ok(()) } else { Err(Fault::out_of_memory()) }
     }
 

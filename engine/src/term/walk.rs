@@ -158,6 +158,29 @@ pub fn cycle_points(cells: &[Cell], term: Cell) -> Vec<Cell> {
     points
 }
 
+/// The number of nodes that an acyclic term would have without sharing, up to `usize::MAX`.
+pub fn tree_size(cells: &[Cell], term: Cell) -> usize {
+    let mut sizes: Map<Cell, usize> = Map::default();
+    let mut path = vec![(cells.resolve(term), 0, 1_usize)];
+    loop {
+        let top = path.len() - 1;
+        let (parent, next, size) = path[top];
+        let Some(child) = cells.arguments(parent).get(next).map(|&child| cells.resolve(child))
+        else {
+            if top == 0 {
+                return size;
+            }
+            sizes.insert(parent, size);
+            path.pop();
+            continue;
+        };
+        match if child.is_compound() { sizes.get(&child) } else { Some(&1) } {
+            Some(&known) => path[top] = (parent, next + 1, size.saturating_add(known)),
+            None => path.push((child, 0, 1)),
+        }
+    }
+}
+
 pub fn is_cyclic(cells: &[Cell], term: Cell) -> bool {
     !cycle_points(cells, term).is_empty()
 }

@@ -1,0 +1,44 @@
+% Text, streams and arithmetic on terms that are deep, long, shared or cyclic, and on requests
+% that are too large to meet.
+
+nested(0, Term, _, Term) :- !.
+nested(Depth, Inner, Wrap, Term) :- call(Wrap, Inner, Outer), Next is Depth - 1, nested(Next, Outer, Wrap, Term).
+
+left(X, X + 1).
+right(X, (a, X)).
+argument(X, f(X, a)).
+element(X, [X]).
+prefix(X, -X).
+both(X, X + X).
+
+:- begin_tests(large_terms).
+
+test(round_trip, forall(member(Wrap, [left, right, argument, element, prefix]))) :-
+    nested(100000, 0, Wrap, Term), term_string(Term, Text), term_string(Again, Text), Again == Term.
+test(deep_sum, X == 100000) :- nested(100000, 0, left, Sum), X is Sum.
+test(shared_sum, X =:= 2 ** 200) :- nested(200, 1, both, Sum), X is Sum.
+test(deep_grammar) :- nested(100000, [], [X, ([], X)]>>true, Body), phrase(Body, []).
+test(long_text, Length == 300000) :-
+    format(atom(Text), "~*c", [300000, 0'é]), aggregate_all(count, sub_atom(Text, _, 1, _, _), Length).
+test(longer_than_a_buffer, [setup(tmp_file(test, File)), cleanup(delete_file(File)), Terms == Expected]) :-
+    findall('é→'(N, 1.5), between(1, 9000, N), Expected),
+    tell(File), forall(member(T, Expected), portray_clause(T)), told,
+    read_file_to_terms(File, Terms, []).
+test(cyclic_write, Text == "@(S_1,[S_1=[a|S_1]])") :- List = [a|List], term_string(List, Text).
+
+refused(X, _ is X) :- X = X + 1.
+refused(L, atom_chars(_, L)) :- L = [a|L].
+refused(L, atomic_list_concat(L, _)) :- L = [a|L].
+refused(L, write_term(a, L)) :- L = [quoted(true)|L].
+refused(B, phrase(B, _)) :- B = (B, B).
+refused(G, bagof(_, G, _)) :- G = _^G.
+refused(_, format(atom(_), "~*c", [10000000000, 0'x])).
+refused(_, format(atom(_), "~10000000000|", [])).
+refused(_, format(atom(_), "~10000000000f", [1.0])).
+refused(T, term_string(T, _)) :- nested(100, a, both, T).
+refused(_, tab(10000000000)).
+refused(_, _ is 1 << 10000000000000).
+
+test(refused) :- forall(refused(_, Goal), catch((Goal, fail), error(_, _), true)).
+
+:- end_tests(large_terms).
