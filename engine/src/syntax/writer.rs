@@ -68,7 +68,10 @@ pub fn write(
 ) -> Result<()> {
     let term = cells.resolve(term);
     let mut cycles = Vec::new();
-    if term.is_compound() && options.max_depth == 0 {
+    let is_shared = term.is_compound()
+        && options.max_depth == 0
+        && walk::subterms::<()>(cells, term, |_| Continue(())) == Continue(true);
+    if is_shared {
         cycles = walk::cycle_points(cells, term);
         cycles.retain(|point| !options.names.contains_key(point));
     }
@@ -85,11 +88,7 @@ pub fn write(
     };
     if cycles.is_empty() {
         // Text that is too long to finish is refused at once, not after memory has been filled.
-        if options.max_depth == 0
-            && options.names.keys().all(|named| named.is_var())
-            && term.is_compound()
-            && walk::subterms::<()>(cells, term, |_| Continue(())) == Continue(true)
-        {
+        if is_shared && options.names.keys().all(|named| named.is_var()) {
             writer.check_room(walk::tree_size(cells, term))?;
         }
         let slot = Slot { priority: options.priority, operand: options.priority < 999, depth: 1 };
