@@ -1,6 +1,6 @@
 //! Turns terms into compact byte strings and back, without recursion.
 //!
-//! A term is written in prefix order, so equal terms give equal strings and none is a prefix of
+//! A term is written in prefix order, so equal terms give equal strings, and one may follow
 //! another. Each node is one variable-length number, whose low two bits give its kind. Atoms and
 //! functors are numbered as they are first met, so most take one byte.
 

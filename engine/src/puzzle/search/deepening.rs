@@ -92,7 +92,9 @@ impl Deepening {
         let state = &self.bytes[entry.start..entry.end];
         let new = Record { cost: entry.cost, depth: entry.depth, pass: self.pass };
         let known = self.records.find(state);
-        let mut may_be_on_path = known.is_none();
+        let has_room = self.records.claimed_bytes() < self.record_bytes;
+        // While there is room, every state of the path has a record.
+        let mut may_be_on_path = !has_room;
         if let Some(id) = known {
             let old = *self.records.value(id);
             let no_deeper = self.settings.max_length.is_none() || old.depth <= new.depth;
@@ -112,7 +114,7 @@ impl Deepening {
         }
         match known {
             Some(id) if new.cost <= self.records.value(id).cost => *self.records.value(id) = new,
-            None if self.records.claimed_bytes() < self.record_bytes => {
+            None if has_room => {
                 self.records.intern(state, new)?;
             }
             _ => {}

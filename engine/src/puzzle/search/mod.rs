@@ -2,7 +2,7 @@
 //!
 //! A search never calls the puzzle. It names a state to visit; the caller either accepts that
 //! state as a goal or offers its successors, and advances again. So Prolog can drive a search
-//! without being re-entered. States are byte strings, none of which is a prefix of another.
+//! without being re-entered. States are byte strings.
 
 mod best_first;
 mod census;
@@ -79,6 +79,7 @@ pub trait Search: Send {
 
 /// How many visits pass between two polls of the host.
 const POLL_INTERVAL: u64 = 256;
+const LARGE_STATE: usize = 256;
 
 pub fn start(host: &dyn Host, state: &[u8], mut settings: Settings) -> Outcome<Box<dyn Search>> {
     // These two have no notion of a best solution, so they cannot list all of them.
@@ -105,6 +106,10 @@ pub fn next_solution(
         match search.advance(host).map_err(|stop| stop.after(|| search.status()))? {
             Event::Visit => {
                 state.clear();
+                // Very large states take too long to wait for the search's own polls.
+                if search.current().len() > LARGE_STATE {
+                    host.poll(&|| search.status())?;
+                }
                 state.extend_from_slice(search.current());
                 visit(&state, search).map_err(|stop| stop.after(|| search.status()))?;
             }

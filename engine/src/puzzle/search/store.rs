@@ -1,32 +1,56 @@
 //! Interned byte strings, numbered in order of arrival, each with a value.
 //!
-//! The strings lie end to end in one buffer, and the map holds only where each starts. That is
-//! enough to compare them, because none is a prefix of another.
+//! The strings lie end to end in one buffer, and the index holds only their numbers. It is split
+//! by hash into shards that grow one at a time, so no growth is long enough to delay cancellation.
 
 use std::hash::BuildHasher;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use indexmap::map::RawEntryApiV1;
 use indexmap::map::raw_entry_v1::RawEntryMut;
 
 use crate::puzzle::host::{Claim, Host, Outcome, Stop};
 
+const SHARDS: usize = 64;
+/// A number with its hash, and its share of a table that is at most seven eighths full.
+const ENTRY_BYTES: usize = size_of::<(usize, u32)>() + 11;
+
 pub struct Store<V> {
     bytes: Vec<u8>,
-    entries: IndexMap<usize, V, foldhash::fast::RandomState>,
+    /// Where each string ends.
+    ends: Vec<usize>,
+    values: Vec<V>,
+    hasher: RandomState,
+    /// These are given their hashes, and so have no hasher of their own.
+    shards: Vec<IndexMap<u32, (), ()>>,
     claim: Claim,
 }
 
-impl<V> Store<V> {
-    /// An entry with its hash, and its share of an index that is at most seven eighths full.
-    const ENTRY_BYTES: usize = size_of::<(usize, usize, V)>() + 11;
+/// Chosen by bits of the hash that the shard itself does not use.
+fn shard_of(hash: u64) -> usize {
+    (hash >> 40) as usize % SHARDS
+}
 
+fn string<'a>(bytes: &'a [u8], ends: &[usize], id: u32) -> &'a [u8] {
+    let start = id.checked_sub(1).map_or(0, |previous| ends[previous as usize]);
+    &bytes[start..ends[id as usize]]
+}
+
+impl<V> Store<V> {
     pub fn new(host: &dyn Host) -> Store<V> {
-        Store { bytes: Vec::new(), entries: IndexMap::default(), claim: Claim::new(host) }
+        Store {
+            bytes: Vec::new(),
+            ends: Vec::new(),
+            values: Vec::new(),
+            hasher: RandomState::default(),
+            shards: vec![IndexMap::with_hasher(()); SHARDS],
+            claim: Claim::new(host),
+        }
     }
 
     pub fn len(&self) -> usize {
-        self.entries.len()
+        self.ends.len()
     }
 
     pub fn claimed_bytes(&self) -> usize {
@@ -34,46 +58,44 @@ impl<V> Store<V> {
     }
 
     pub fn get(&self, id: u32) -> &[u8] {
-        let start = |id| self.entries.get_index(id).map_or(self.bytes.len(), |(&start, _)| start);
-        &self.bytes[start(id as usize)..start(id as usize + 1)]
+        string(&self.bytes, &self.ends, id)
     }
 
     pub fn value(&mut self, id: u32) -> &mut V {
-        &mut self.entries[id as usize]
+        &mut self.values[id as usize]
     }
 
     pub fn find(&self, key: &[u8]) -> Option<u32> {
-        let hash = self.entries.hasher().hash_one(key);
-        let matches = |&start: &usize| self.bytes[start..].starts_with(key);
-        self.entries.raw_entry_v1().index_from_hash(hash, matches).map(|id| id as u32)
+        let hash = self.hasher.hash_one(key);
+        let found =
+            self.shards[shard_of(hash)].raw_entry_v1().from_hash(hash, |&id| self.get(id) == key);
+        found.map(|(&id, ())| id)
     }
 
     /// The number of `key`, which is added with `value` if it is new.
     pub fn intern(&mut self, key: &[u8], value: V) -> Outcome<u32> {
-        if self.entries.len() == self.entries.capacity() {
-            self.enlarge()?;
+        let hash = self.hasher.hash_one(key);
+        let shard = &mut self.shards[shard_of(hash)];
+        if shard.len() == shard.capacity() {
+            let extra = shard.len().max(7);
+            self.claim.add(extra * ENTRY_BYTES)?;
+            shard.try_reserve_exact(extra).map_err(|_| Stop::NO_MEMORY)?;
         }
-        let hash = self.entries.hasher().hash_one(key);
-        let matches = |&start: &usize| self.bytes[start..].starts_with(key);
-        match self.entries.raw_entry_mut_v1().from_hash(hash, matches) {
-            RawEntryMut::Occupied(entry) => Ok(entry.index() as u32),
+        match shard
+            .raw_entry_mut_v1()
+            .from_hash(hash, |&id| string(&self.bytes, &self.ends, id) == key)
+        {
+            RawEntryMut::Occupied(entry) => Ok(*entry.key()),
             RawEntryMut::Vacant(entry) => {
+                let id = u32::try_from(self.ends.len() + 1).map_err(|_| Stop::NO_MEMORY)? - 1;
                 self.claim.make_room(&mut self.bytes, key.len())?;
-                let id = entry.index() as u32;
-                entry.insert_hashed_nocheck(hash, self.bytes.len(), value);
+                self.claim.make_room(&mut self.ends, 1)?;
+                self.claim.push(&mut self.values, value)?;
                 self.bytes.extend_from_slice(key);
+                self.ends.push(self.bytes.len());
+                entry.insert_hashed_nocheck(hash, id, ());
                 Ok(id)
             }
         }
-    }
-
-    #[cold]
-    fn enlarge(&mut self) -> Outcome<()> {
-        let extra = self.entries.len().max(14);
-        if self.entries.len() + extra >= u32::MAX as usize {
-            return Err(Stop::NO_MEMORY);
-        }
-        self.claim.add(extra * Self::ENTRY_BYTES)?;
-        self.entries.try_reserve_exact(extra).map_err(|_| Stop::NO_MEMORY)
     }
 }

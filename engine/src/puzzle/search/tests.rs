@@ -98,6 +98,26 @@ fn every_method_agrees_with_brute_force() {
 }
 
 #[test]
+fn deepening_goes_on_when_its_table_is_full() {
+    // A ring of 400 states that can be walked both ways, with no goal.
+    let host = &mut TestHost::with_memory(1 << 17);
+    let settings = Settings { method: Method::IdaStar, all: false, max_length: None, trace: false };
+    let mut search = start(host, &[0; 2], settings).unwrap();
+    let outcome = next_solution(&mut *search, host, |state, search| {
+        [1, 399].into_iter().try_for_each(|step| {
+            let next = (u16::from_le_bytes([state[0], state[1]]) + step) % 400;
+            search.offer(Successor {
+                label: 0,
+                state: &next.to_le_bytes(),
+                cost: 1.0,
+                estimate: 0.0,
+            })
+        })
+    });
+    assert_eq!(outcome, Ok(None));
+}
+
+#[test]
 fn an_endless_space_reports_how_far_it_got_and_frees_its_memory() {
     let host = &mut TestHost::with_memory(1 << 18);
     let settings = Settings { method: Method::AStar, all: false, max_length: None, trace: false };
