@@ -142,6 +142,9 @@ impl Task {
 }
 
 pub fn float(machine: &Machine, cell: Cell) -> Option<f64> {
+    if let Some(value) = cell.as_int() {
+        return Some(value as f64);
+    }
     machine.heap.as_number(cell)?.to_float().ok().filter(|value| !value.is_nan())
 }
 
