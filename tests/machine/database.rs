@@ -115,3 +115,18 @@ fn a_users_definition_replaces_the_systems_even_in_compiled_code() {
     assert_eq!(answers(&mut engine, "use(L, N)"), ["L = mine,\nN = mine"]);
     assert_eq!(answers(&mut engine, "append([[1], [2]], L)"), ["L = [1, 2]"]);
 }
+
+#[test]
+fn a_compiled_lambda_acts_as_a_copied_one() {
+    let program = "
+        scale(K, Xs, Ys) :- maplist([X, Y]>>(Y is K * X), Xs, Ys).
+        unshared(Z) :- maplist([X]>>(Z = X), [1, 2]), var(Z), Z = free.
+        shared(Z) :- maplist({Z}/[X]>>(Z = X), [1, 1]).
+        nested(Rows) :- forall(true, maplist([Row]>>maplist([X]>>(X > 0, !), Row), Rows)).
+        data(T) :- T = maplist([X]>>true, X).
+        bound(X) :- X = 1, maplist([X]>>true, [2]).";
+    for mut engine in variants(program) {
+        let goal = "scale(3, [1, 2], A), unshared(B), shared(C), nested([[1], [2]]), \\+ nested([[0]]), data(maplist(_>>D, _)), \\+ bound(_)";
+        assert_eq!(answers(&mut engine, goal), ["A = [3, 6],\nB = free,\nC = 1,\nD = true"]);
+    }
+}

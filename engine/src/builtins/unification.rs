@@ -88,12 +88,7 @@ fn compare(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     {
         return Err(Fault::domain("order", a[0]));
     }
-    let order = match m.compare(a[1], a[2]) {
-        Ordering::Less => known::LESS,
-        Ordering::Equal => known::EQUALS,
-        Ordering::Greater => known::GREATER,
-    };
-    Ok(m.unify(a[0], order.into()))
+    Ok(m.unify(a[0], order::symbol(m.compare(a[1], a[2]))))
 }
 
 fn is(m: &mut Machine, a: &[Cell]) -> Result<bool> {

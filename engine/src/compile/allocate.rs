@@ -59,9 +59,11 @@ pub fn slots(unit: Unit, steps: &mut [Step]) -> Option<Frame> {
 
     let call_arity =
         |step: &Step| if let Step::Call { arguments, .. } = step { arguments.len() } else { 0 };
-    let first_temporary = steps.iter().map(call_arity).fold(arity, usize::max);
+    // The register after the arguments takes the values that nothing reads.
+    let unread = steps.iter().map(call_arity).fold(arity, usize::max);
+    let first_temporary = unread + 1;
     let mut busy_until = vec![0; first_temporary];
-    let mut homes = vec![SCRATCH; intervals.len()];
+    let mut homes = vec![unread as Slot; intervals.len()];
     let mut order: Vec<usize> = (0..intervals.len()).filter(|&index| index != arity).collect();
     order.sort_by_key(|&index| intervals[index].defined);
     for index in order {

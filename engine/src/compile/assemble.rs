@@ -5,7 +5,7 @@
 
 use super::allocate::Frame;
 use super::generate::{Source, Step};
-use super::instruction::{FRAME_HEADER, Instruction, Layout, Lifetime, SCRATCH};
+use super::instruction::{FRAME_HEADER, Instruction, Layout, Lifetime, Loads, SCRATCH};
 use super::{Slot, Unit};
 use crate::term::Tag;
 
@@ -36,10 +36,11 @@ pub fn instructions(unit: Unit, steps: Vec<Step>, frame: Frame) -> Vec<Instructi
             Step::Proceed => code.push(Instruction::Proceed),
             Step::Call { predicate, arguments, last } => {
                 code.load_arguments(&arguments);
+                let loads = code.take_loads();
                 code.push(match (last, frame.framed) {
-                    (false, _) => Instruction::Call { predicate },
-                    (true, true) => Instruction::LeaveExecute { predicate },
-                    (true, false) => Instruction::Execute { predicate },
+                    (false, _) => Instruction::Call { loads, predicate },
+                    (true, true) => Instruction::LeaveExecute { loads, predicate },
+                    (true, false) => Instruction::Execute { loads, predicate },
                 });
             }
         }
@@ -117,6 +118,18 @@ impl Assembly {
                 _ => {}
             }
         }
+        // Constants go first where they can, which leaves the moves to merge with the call.
+        let mut late = Vec::new();
+        for (to, source) in (0..).zip(arguments) {
+            match *source {
+                Source::Constant(value) if moves.iter().all(|&(_, from)| from != to) => {
+                    self.push(Instruction::Constant { to, value })
+                }
+                Source::Constant(value) => late.insert(0, Instruction::Constant { to, value }),
+                Source::Fresh(copy) => late.push(Instruction::Variable { to, copy }),
+                Source::Slot(_) => {}
+            }
+        }
         while let Some(&(blocked, _)) = moves.first() {
             if let Some(ready) =
                 moves.iter().position(|&(to, _)| moves.iter().all(|&(_, from)| from != to))
@@ -131,13 +144,34 @@ impl Assembly {
                     .for_each(|(_, from)| *from = SCRATCH);
             }
         }
-        for (to, source) in (0..).zip(arguments) {
-            match *source {
-                Source::Constant(value) => self.push(Instruction::Constant { to, value }),
-                Source::Fresh(copy) => self.push(Instruction::Variable { to, copy }),
-                Source::Slot(_) => {}
-            }
+        late.into_iter().for_each(|instruction| self.push(instruction));
+    }
+
+    /// Takes back the last moves into argument registers, as far as a call can make them.
+    fn take_loads(&mut self) -> Loads {
+        let mut loads = Loads::default();
+        let register = |to: Slot| u8::try_from(to).ok().filter(|_| self.merge);
+        if let [.., Instruction::Variable { to, copy }] = self.instructions[self.joined..]
+            && let Some(to) = register(to)
+        {
+            (loads.moves, loads.to[2], loads.from[2]) = (Loads::FRESH, to, copy);
+            self.instructions.pop();
         }
+        let moves = match self.instructions[self.joined..] {
+            [.., Instruction::Move { to, from }] => vec![(to, from)],
+            [.., Instruction::Move2 { moves }] => moves.to_vec(),
+            [.., Instruction::Move3 { moves }] if loads.moves == 0 => moves.to_vec(),
+            _ => return loads,
+        };
+        if let Some(registers) =
+            moves.iter().map(|&(to, _)| register(to)).collect::<Option<Vec<u8>>>()
+        {
+            for (index, (to, (_, from))) in registers.into_iter().zip(moves).enumerate() {
+                (loads.moves, loads.to[index], loads.from[index]) = (loads.moves + 1, to, from);
+            }
+            self.instructions.pop();
+        }
+        loads
     }
 
     fn push(&mut self, instruction: Instruction) {
@@ -173,6 +207,25 @@ fn merged(instructions: &[Instruction]) -> Option<(usize, Instruction)> {
             PartValue { from: head },
             PartValue { from: tail },
         ] => (3, BuildList { to, head, tail }),
+        [.., PartFirst { .. }] => return merged_structure(instructions),
         _ => return None,
     })
+}
+
+fn merged_structure(instructions: &[Instruction]) -> Option<(usize, Instruction)> {
+    let mut to = Vec::new();
+    for instruction in instructions.iter().rev().take(5) {
+        match *instruction {
+            Instruction::PartFirst { to: slot } => to.insert(0, i8::try_from(slot).ok()?),
+            Instruction::GetStructure { from, functor } if functor.arity() == to.len() => {
+                let to = std::array::from_fn(|index| to.get(index).copied().unwrap_or(0));
+                return Some((
+                    functor.arity() + 1,
+                    Instruction::GetStructureFirsts { from: from.try_into().ok()?, to, functor },
+                ));
+            }
+            _ => return None,
+        }
+    }
+    None
 }

@@ -342,22 +342,44 @@ impl Generator<'_> {
         self.steps.push(Step::Call { predicate, arguments, last });
     }
 
+    fn builtin(&mut self, row: u16, terms: &[Cell]) {
+        let mut arguments = [0; INLINE_ARGUMENTS];
+        for (slot, &term) in arguments.iter_mut().zip(terms) {
+            *slot = self.put(term);
+        }
+        self.emit(Instruction::Builtin { count: terms.len() as u8, row, arguments });
+    }
+
     /// `level` is where a cut goes. A sequence that is `last` ends the clause.
     fn sequence(&mut self, goals: &[Goal], level: Slot, last: bool) {
         for (index, goal) in goals.iter().enumerate() {
             let last = last && index + 1 == goals.len();
             match goal {
                 Goal::Call(predicate, arguments) => self.call(*predicate, arguments, last),
-                Goal::Builtin(row, terms) => {
-                    let mut arguments = [0; INLINE_ARGUMENTS];
-                    for (slot, &term) in arguments.iter_mut().zip(terms) {
-                        *slot = self.put(term);
+                Goal::Builtin(row, terms) => self.builtin(*row, terms),
+                Goal::Argument([number, term, argument]) => {
+                    let (number, from) = (self.put(*number), self.put(*term));
+                    let found = self.compute(|to| Instruction::Argument { to, number, from });
+                    self.get(found, *argument);
+                }
+                Goal::NameArity(terms, row) => {
+                    let (from, [_, name, arity]) =
+                        (self.put(terms[0]), terms.map(|term| self.block.resolve(term)));
+                    if self.is_fresh(name) && self.is_fresh(arity) && name != arity {
+                        let (name, arity) = (self.settle_anew(name), self.settle_anew(arity));
+                        self.emit(Instruction::NameArity { name, arity, from });
+                    } else {
+                        self.builtin(*row, terms);
                     }
-                    self.emit(Instruction::Builtin {
-                        count: terms.len() as u8,
-                        row: *row,
-                        arguments,
-                    });
+                }
+                Goal::OrderOf(terms @ [order, left, right], row) => {
+                    if self.is_fresh(self.block.resolve(*order)) {
+                        let (left, right) = (self.put(*left), self.put(*right));
+                        let found = self.compute(|to| Instruction::OrderOf { to, left, right });
+                        self.get(found, *order);
+                    } else {
+                        self.builtin(*row, terms);
+                    }
                 }
                 Goal::Unify(left, right) => self.unify(*left, *right),
                 Goal::Is(result, expression) => self.is(*result, *expression),

@@ -19,6 +19,11 @@ pub enum Goal {
     Builtin(u16, Vec<Cell>),
     Unify(Cell, Cell),
     Is(Cell, Cell),
+    /// `arg/3`.
+    Argument([Cell; 3]),
+    /// `functor/3` and `compare/3`, with the builtin's row for when their results are not new variables.
+    NameArity([Cell; 3], u16),
+    OrderOf([Cell; 3], u16),
     Test(Test),
     Cut,
     Fail,
@@ -224,6 +229,13 @@ impl Reader<'_, '_> {
             (FAIL | FALSE, [], _) => Goal::Fail,
             (EQUALS, &[left, right], _) => Goal::Unify(left, right),
             (IS, &[result, expression], _) => Goal::Is(result, expression),
+            (ARG, &[number, term, argument], _) => Goal::Argument([number, term, argument]),
+            (FUNCTOR, &[a, b, c], _) => {
+                Goal::NameArity([a, b, c], self.linker.inline_builtin(functor)?)
+            }
+            (COMPARE, &[a, b, c], _) => {
+                Goal::OrderOf([a, b, c], self.linker.inline_builtin(functor)?)
+            }
             _ => match self
                 .linker
                 .inline_builtin(functor)

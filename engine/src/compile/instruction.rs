@@ -16,7 +16,7 @@ pub type Slot = i16;
 /// The most arguments that a predicate may have.
 pub const MAX_ARGUMENTS: usize = 1024;
 pub const REGISTERS: usize = MAX_ARGUMENTS + 256;
-/// Takes values that nothing reads, and breaks cycles of moves.
+/// Holds a value for the next instruction only.
 pub const SCRATCH: Slot = REGISTERS as Slot - 1;
 /// A frame's top two cells hold the previous frame and the continuation.
 pub const FRAME_HEADER: usize = 2;
@@ -51,6 +51,8 @@ pub enum Instruction {
     GetValue { left: Slot, right: Slot },
     /// Matches or builds a structure, with a part for each argument.
     GetStructure { from: Slot, functor: Functor },
+    /// A structure whose arguments, four at most, are all new variables or nested terms.
+    GetStructureFirsts { from: i8, to: [i8; 4], functor: Functor },
     GetList { from: Slot },
     /// `[New|New]`
     GetListFirsts { from: Slot, head: Slot, tail: Slot },
@@ -61,9 +63,11 @@ pub enum Instruction {
     /// Makes a frame. Its first slots take the cut level if `level`, then `count` of the `saved`
     /// registers.
     Allocate { level: bool, size: u16, count: u8, saved: [u8; 11] },
-    Call { predicate: PredicateId },
-    Execute { predicate: PredicateId },
-    LeaveExecute { predicate: PredicateId },
+    Call { loads: Loads, predicate: PredicateId },
+    Execute { loads: Loads, predicate: PredicateId },
+    LeaveExecute { loads: Loads, predicate: PredicateId },
+    /// All of `call/N` for one module, which is `extra` + 1 arguments.
+    CallClosure { extra: u8, module: Atom, predicate: PredicateId },
     Proceed,
     LeaveProceed,
     Builtin { count: u8, row: u16, arguments: [Slot; INLINE_ARGUMENTS] },
@@ -86,6 +90,14 @@ pub enum Instruction {
     Order { accept: Orders, left: Slot, right: Slot, target: i32 },
     Compare { accept: Orders, left: Slot, right: Slot, target: i32 },
     CompareInt { accept: Orders, left: Slot, target: i32, right: Cell },
+
+    // Builtins whose results go straight to new slots.
+    /// `arg/3`.
+    Argument { to: Slot, number: Slot, from: Slot },
+    /// `functor/3` of a bound term.
+    NameArity { name: Slot, arity: Slot, from: Slot },
+    /// `compare/3`.
+    OrderOf { to: Slot, left: Slot, right: Slot },
 
     // Arithmetic. Operands are any terms; small integers take the short way.
     Add { to: Slot, left: Slot, right: Slot },
@@ -123,6 +135,20 @@ pub enum Instruction {
 }
 
 const _: () = assert!(size_of::<Instruction>() == 16);
+
+/// The last moves before a call, merged into it: `moves` of them and then, with [`Loads::FRESH`], a
+/// new variable for the last register and slot.
+#[derive(Clone, Copy, Default, Debug)]
+#[repr(C)]
+pub struct Loads {
+    pub moves: u8,
+    pub to: [u8; 3],
+    pub from: [Slot; 3],
+}
+
+impl Loads {
+    pub const FRESH: u8 = 4;
+}
 
 /// An argument of the call or, if `inside` is not 0, that argument of it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -273,7 +299,9 @@ impl Instruction {
             }
             Add { to, left, right }
             | Subtract { to, left, right }
-            | Binary { to, left, right, .. } => {
+            | Binary { to, left, right, .. }
+            | Argument { to, number: left, from: right }
+            | OrderOf { to, left, right } => {
                 visit(left, Access::Read);
                 visit(right, Access::Read);
                 visit(to, Access::Write);
@@ -285,6 +313,11 @@ impl Instruction {
             | Evaluate { to, from } => {
                 visit(from, Access::Read);
                 visit(to, Access::Write);
+            }
+            NameArity { name, arity, from } => {
+                visit(from, Access::Read);
+                visit(name, Access::Write);
+                visit(arity, Access::Write);
             }
             Builtin { count, arguments, .. } => {
                 arguments[..*count as usize].iter_mut().for_each(|slot| visit(slot, Access::Read));
@@ -318,7 +351,9 @@ impl Instruction {
             | GetConstant { value, .. }
             | IdenticalConstant { value, .. }
             | Case { key: value, .. } => Some(*value),
-            GetStructure { functor, .. } => Some(functor.header()),
+            GetStructure { functor, .. } | GetStructureFirsts { functor, .. } => {
+                Some(functor.header())
+            }
             _ => None,
         }
     }

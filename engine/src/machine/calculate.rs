@@ -2,13 +2,15 @@
 //! [`Arithmetic`](crate::arithmetic::Arithmetic).
 
 use super::Machine;
-use super::raw::{self, Address};
+use super::raw::{self, Address, Unchecked};
 use super::run::are_small;
 use crate::arithmetic::Function;
 use crate::compile::Slot;
 use crate::compile::instruction::{Operator, Orders};
 use crate::term::cell::BoxKind;
 use crate::term::{Cell, Functor, Number, Result, Tag, known};
+
+const FLOAT_HEADER: Cell = Cell::box_header(BoxKind::Float, 8);
 
 impl Machine {
     /// Evaluates an expression.
@@ -42,7 +44,7 @@ impl Machine {
                 return at.next();
             }
         }
-        self.binary_slowly(at, operator, None, to, [left, right])
+        self.binary_slowly(at, operator, None, to, left, right)
     }
 
     #[inline(always)]
@@ -62,7 +64,7 @@ impl Machine {
             self.set(to, result);
             return at.next();
         }
-        self.binary_slowly(at, operator, Some(function), to, [left, right])
+        self.binary_slowly(at, operator, Some(function), to, left, right)
     }
 
     #[inline(never)]
@@ -72,34 +74,55 @@ impl Machine {
         operator: Operator,
         function: Option<Function>,
         to: Slot,
-        operands: [Cell; 2],
+        left: Cell,
+        right: Cell,
     ) -> Address {
         if !self.attention
-            && let Some((left, right)) = self.as_floats(operands)
-            && let Some(result) = on_floats(operator, left, right)
+            && let Some(result) = self
+                .as_floats(left, right)
+                .and_then(|(left, right)| on_floats(operator, left, right))
         {
-            let result = self.heap.float(result);
-            self.set(to, result);
-            self.watch_heap();
+            let start = self.allocate(2);
+            self.heap.cells.put(FLOAT_HEADER);
+            self.heap.cells.put(Cell(result.to_bits()));
+            self.set(to, Cell::pointer(Tag::Boxed, start));
             return at.next();
         }
+        self.binary_in_general(at, operator, function, to, left, right)
+    }
+
+    #[inline(never)]
+    fn binary_in_general(
+        &mut self,
+        at: Address,
+        operator: Operator,
+        function: Option<Function>,
+        to: Slot,
+        left: Cell,
+        right: Cell,
+    ) -> Address {
         let name = if operator == Operator::Add { known::PLUS } else { known::MINUS };
-        self.calculate(at, function.or_else(|| Function::of(Functor::new(name, 2))), to, &operands)
+        self.calculate(
+            at,
+            function.or_else(|| Function::of(Functor::new(name, 2))),
+            to,
+            &[left, right],
+        )
     }
 
     /// Both as floats, if one is a float and the other a float or an integer that one holds exactly.
     #[inline(always)]
-    fn as_floats(&self, [left, right]: [Cell; 2]) -> Option<(f64, f64)> {
+    fn as_floats(&self, left: Cell, right: Cell) -> Option<(f64, f64)> {
         let as_float = |cell: Cell| match cell.tag() {
             Tag::Integer if cell.int_value().unsigned_abs() < 1 << 53 => {
                 Some(cell.int_value() as f64)
             }
-            Tag::Boxed if self.heap[cell.address()] == Cell::box_header(BoxKind::Float, 8) => {
-                Some(f64::from_bits(self.heap[cell.address() + 1].0))
+            Tag::Boxed if *self.heap.cells.at(cell.address()) == FLOAT_HEADER => {
+                Some(f64::from_bits(self.heap.cells.at(cell.address() + 1).0))
             }
             _ => None,
         };
-        as_float(left).zip(as_float(right)).filter(|_| !are_small(left, right))
+        if are_small(left, right) { None } else { Some((as_float(left)?, as_float(right)?)) }
     }
 
     /// Applies a function to its operands, or evaluates the one operand.
@@ -145,7 +168,7 @@ impl Machine {
         if self.attention {
             return self.suspend(at);
         }
-        let order = match self.as_floats([left, right]) {
+        let order = match self.as_floats(left, right) {
             Some((left, right)) => left.partial_cmp(&right),
             None => match self.evaluate(left).and_then(|left| Ok((left, self.evaluate(right)?))) {
                 Ok((left, right)) => self.arithmetic.compare(&left, &right),

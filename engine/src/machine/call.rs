@@ -6,7 +6,7 @@ use super::raw::{self, Address};
 use super::{Machine, Search, Unknown};
 use crate::compile::goals::is_control;
 use crate::compile::instruction::MAX_ARGUMENTS;
-use crate::compile::{self, Code, Linker, PredicateId, Unit};
+use crate::compile::{self, Code, Instruction, Linker, PredicateId, Unit};
 use crate::database::Kind;
 use crate::diagnostic::Diagnostic;
 use crate::term::{Atom, Cell, Fault, Functor, Result, Terms, known};
@@ -122,7 +122,14 @@ impl Machine {
             self.qualify_arguments(meta, module);
         }
         match kind {
-            Kind::Builtin(row) => self.with_arguments(arity, self.builtins[row as usize].function),
+            Kind::Builtin(row) => {
+                if self.database[id].functor.name() == known::CALL
+                    && self.entries[id.0 as usize].is_none()
+                {
+                    self.compile_closure_call(id);
+                }
+                self.with_arguments(arity, self.builtins[row as usize].function)
+            }
             Kind::Foreign(number) => {
                 self.with_arguments(arity, &*self.foreign[number as usize].clone())
             }
@@ -139,8 +146,26 @@ impl Machine {
         }
     }
 
-    fn qualify_arguments(&mut self, meta: u32, module: Atom) {
-        for index in (0..u32::BITS as usize).filter(|index| meta >> index & 1 == 1) {
+    /// Gives a module's `call/N` an instruction of its own, which leaves only rare cases to the builtin.
+    #[cold]
+    fn compile_closure_call(&mut self, id: PredicateId) {
+        let predicate = &mut self.database[id];
+        let call = Instruction::CallClosure {
+            extra: predicate.functor.arity() as u8 - 1,
+            module: predicate.module,
+            predicate: id,
+        };
+        let is_new = predicate.code.is_none();
+        let code =
+            predicate.code.get_or_insert_with(|| Arc::new(Code { instructions: Box::new([call]) }));
+        self.entries[id.0 as usize] = Some(Address::start(code));
+        self.database.bytes += if is_new { code.bytes() } else { 0 };
+    }
+
+    fn qualify_arguments(&mut self, mut meta: u32, module: Atom) {
+        while meta != 0 {
+            let index = meta.trailing_zeros() as usize;
+            meta &= meta - 1;
             let argument = self.stack[index];
             if self.heap.functor(argument) != Some(known::QUALIFIED) {
                 self.stack[index] = self.heap.compound(known::COLON, &[module.into(), argument]);
@@ -170,8 +195,19 @@ impl Machine {
         let predicate = &mut self.database[id];
         let unit =
             Unit { module: predicate.module, functor: predicate.functor, optimise: self.optimise };
+        let lifts = unit.optimise && predicate.kind == Kind::Static;
         let table = predicate.table.take()?;
-        let blocks: Vec<&[Cell]> = clauses.iter().map(|&clause| table.block(clause)).collect();
+        let mut lift = |&clause: &u32| {
+            lifts.then(|| {
+                self.lift_lambdas(unit.module, unit.functor.arity(), table.block(clause))
+            })?
+        };
+        let lifted: Vec<Option<Vec<Cell>>> = clauses.iter().map(&mut lift).collect();
+        let blocks: Vec<&[Cell]> = lifted
+            .iter()
+            .zip(clauses)
+            .map(|(lifted, &clause)| lifted.as_deref().unwrap_or(table.block(clause)))
+            .collect();
         let code = compile::compile(unit, &blocks, self);
         self.database[id].table = Some(table);
         code

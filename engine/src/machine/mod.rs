@@ -18,7 +18,9 @@ mod define;
 mod exception;
 mod globals;
 pub mod host;
+mod inspect;
 mod interrupt;
+mod lambdas;
 mod memory;
 mod query;
 mod raw;
@@ -80,6 +82,7 @@ pub struct Machine {
     woken: Vec<Cell>,
     guards: choice::Guards,
     next: call::Next,
+    callees: inspect::Callees,
     generations: collect::Generations,
     meter: interrupt::Meter,
     builtins: &'static [Builtin],
@@ -136,6 +139,7 @@ impl Machine {
             woken: Vec::new(),
             guards: Default::default(),
             next: call::Next::Proceed,
+            callees: Default::default(),
             generations: Default::default(),
             meter: Default::default(),
             builtins,

@@ -4,7 +4,7 @@
 use super::Machine;
 use super::raw::{self, Address, Unchecked};
 use crate::compile::instruction::{
-    FRAME_HEADER, LINEAR_CASES, Operator, Position, SCRATCH, case_hash,
+    FRAME_HEADER, LINEAR_CASES, Loads, Operator, Position, SCRATCH, case_hash,
 };
 use crate::compile::{Instruction, PredicateId, Slot};
 use crate::term::{Cell, Tag, order};
@@ -62,10 +62,7 @@ impl Machine {
                     go!()
                 }
                 Variable { to, copy } => {
-                    let variable = Cell::variable(self.allocate(1));
-                    self.heap.cells.put(variable);
-                    self.set(to, variable);
-                    self.set(copy, variable);
+                    self.new_variable(to, copy);
                     go!()
                 }
                 Build { tag, to, parts } => {
@@ -107,6 +104,26 @@ impl Machine {
                         self.heap.cells.put(functor.header());
                         self.bind(term, Cell::pointer(Tag::Structure, start));
                         go!(self.write_parts(at.next(), functor.arity(), start))
+                    }
+                }
+                GetStructureFirsts { from, ref to, functor } => {
+                    let (term, to) = (self.value(from.into()), to.iter().take(functor.arity()));
+                    if term.is(Tag::Structure) {
+                        if *self.heap.cells.at(term.address()) == functor.header() {
+                            for (argument, &to) in (term.address() + 1..).zip(to) {
+                                self.set(to.into(), *self.heap.cells.at(argument));
+                            }
+                            go!()
+                        }
+                    } else if term.is_var() {
+                        let start = self.allocate(5);
+                        self.heap.cells.put(functor.header());
+                        for (argument, &to) in (start + 1..).zip(to) {
+                            self.heap.cells.put(Cell::variable(argument));
+                            self.set(to.into(), Cell::variable(argument));
+                        }
+                        self.bind(term, Cell::pointer(Tag::Structure, start));
+                        go!()
                     }
                 }
                 GetList { from } => {
@@ -168,14 +185,25 @@ impl Machine {
                     }
                     go!()
                 }
-                Call { predicate } => {
+                Call { ref loads, predicate } => {
+                    self.load(loads);
                     self.continuation = at.next();
                     go!(self.call(predicate))
                 }
-                Execute { predicate } => go!(self.call(predicate)),
-                LeaveExecute { predicate } => {
+                Execute { ref loads, predicate } => {
+                    self.load(loads);
+                    go!(self.call(predicate))
+                }
+                LeaveExecute { ref loads, predicate } => {
+                    self.load(loads);
                     self.pop_frame();
                     go!(self.call(predicate))
+                }
+                CallClosure { extra, module, predicate } => {
+                    match self.load_closure(module, extra as usize) {
+                        Some(callee) => go!(self.call(callee)),
+                        None => go!(self.enter(predicate)),
+                    }
                 }
                 Proceed => go!(self.continuation),
                 LeaveProceed => {
@@ -256,6 +284,20 @@ impl Machine {
                     attend!()
                 }
 
+                Argument { to, number, from } => {
+                    attend!();
+                    go!(self.argument(at, to, self.value(number), self.value(from)))
+                }
+                NameArity { name, arity, from } => {
+                    attend!();
+                    go!(self.name_arity(at, name, arity, self.value(from)))
+                }
+                OrderOf { to, left, right } => {
+                    attend!();
+                    self.set(to, order::symbol(self.compare(self.value(left), self.value(right))));
+                    go!()
+                }
+
                 Add { to, left, right } => {
                     go!(self.add(at, Operator::Add, to, self.value(left), self.value(right)))
                 }
@@ -307,7 +349,7 @@ impl Machine {
                 }
                 Inspect { position } => {
                     let term = self.inspect(position);
-                    // A register holds no unbound variable that is not on the heap.
+                    // The variable may be a stand-in, which no register may hold.
                     if term.is_var()
                         && let Switch { variable, .. } = *at.next().instruction()
                     {
@@ -320,16 +362,8 @@ impl Machine {
                     self.push_choice(at.next(), self.continuation, arity as usize);
                     go!(at.offset(target))
                 }
-                Retry { target } => {
-                    self.cut_level = self.choices.len() - 1;
-                    self.choices.at_mut(self.cut_level).alternative = at.next();
-                    go!(at.offset(target))
-                }
-                Trust { target } => {
-                    self.pop_choice();
-                    self.cut_level = self.choices.len();
-                    go!(at.offset(target))
-                }
+                Retry { target } => go!(self.retry(at, target)),
+                Trust { target } => go!(self.trust(at, target)),
                 Backtrack => {}
 
                 Redo => go!(self.redo(at)),
@@ -343,6 +377,11 @@ impl Machine {
                 | End { .. } => raw::misplaced(),
             }
             at = self.backtrack();
+            match *at.instruction() {
+                Retry { target } => at = self.retry(at, target),
+                Trust { target } => at = self.trust(at, target),
+                _ => {}
+            }
         }
     }
 
@@ -368,9 +407,44 @@ impl Machine {
         self.follow_bindings(self.get(slot))
     }
 
+    #[inline(always)]
+    fn retry(&mut self, at: Address, target: i32) -> Address {
+        self.cut_level = self.choices.len() - 1;
+        self.choices.at_mut(self.cut_level).alternative = at.next();
+        at.offset(target)
+    }
+
+    #[inline(always)]
+    fn trust(&mut self, at: Address, target: i32) -> Address {
+        self.pop_choice();
+        self.cut_level = self.choices.len();
+        at.offset(target)
+    }
+
+    #[inline(always)]
+    fn new_variable(&mut self, to: Slot, copy: Slot) {
+        let variable = Cell::variable(self.allocate(1));
+        self.heap.cells.put(variable);
+        self.set(to, variable);
+        self.set(copy, variable);
+    }
+
+    #[inline(always)]
+    fn load(&mut self, loads: &Loads) {
+        if loads.moves == 0 {
+            return;
+        }
+        for index in (0..3).take((loads.moves % Loads::FRESH).into()) {
+            *self.stack.at_mut(loads.to[index].into()) = self.get(loads.from[index]);
+        }
+        if loads.moves >= Loads::FRESH {
+            self.new_variable(loads.to[2].into(), loads.from[2]);
+        }
+    }
+
     /// Makes room for `cells` more on the heap, and gives the address of the first.
     #[inline(always)]
-    fn allocate(&mut self, cells: usize) -> usize {
+    pub(super) fn allocate(&mut self, cells: usize) -> usize {
         if self.heap.len() + cells > self.heap_alarm {
             self.grow_heap(cells);
         }

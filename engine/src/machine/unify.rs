@@ -90,9 +90,33 @@ impl Machine {
         Some(true)
     }
 
+    /// Most terms are small. A larger one starts again, watching for cycles; the bindings so far stand.
     #[inline(never)]
-    fn unify_arguments(&mut self, mut left: Cell, mut right: Cell) -> bool {
+    fn unify_arguments(&mut self, left: Cell, right: Cell) -> bool {
+        let mut budget = 512;
+        let is_new = |_| {
+            budget -= 1;
+            (budget > 0).then_some(true)
+        };
+        self.unify_walk(left, right, is_new).unwrap_or_else(|| self.unify_large(left, right))
+    }
+
+    #[cold]
+    fn unify_large(&mut self, left: Cell, right: Cell) -> bool {
         let mut revisits = Revisits::new();
+        let unified = self.unify_walk(left, right, |pair| Some(!revisits.repeats(pair)));
+        self.after_builtin();
+        unified == Some(true)
+    }
+
+    /// `is_new` says whether to enter a pair of compound terms, or with `None` gives up.
+    #[inline(always)]
+    fn unify_walk(
+        &mut self,
+        mut left: Cell,
+        mut right: Cell,
+        mut is_new: impl FnMut((Cell, Cell)) -> Option<bool>,
+    ) -> Option<bool> {
         // Where the next two arguments are, and how many remain.
         let (mut a, mut b, mut remaining) = (0, 0, 0);
         self.unify_stack.clear();
@@ -105,9 +129,9 @@ impl Machine {
                     (x + 1, y + 1, Functor::from_header(header).arity())
                 }
                 Tag::Boxed if order::same_leaf(&self.heap, left, right) => (0, 0, 0),
-                _ => return false,
+                _ => return Some(false),
             };
-            if !revisits.repeats((left, right)) {
+            if is_new((left, right))? {
                 if remaining > 0 {
                     self.unify_stack.push((a, b, remaining));
                 }
@@ -117,7 +141,7 @@ impl Machine {
                 if remaining == 0 {
                     match self.unify_stack.pop() {
                         Some(outer) => (a, b, remaining) = outer,
-                        None => return true,
+                        None => return Some(true),
                     }
                 }
                 left = self.follow_bindings(*self.heap.cells.at(a));
@@ -125,7 +149,7 @@ impl Machine {
                 (a, b, remaining) = (a + 1, b + 1, remaining - 1);
                 match self.unify_roots(left, right) {
                     Some(true) => {}
-                    Some(false) => return false,
+                    Some(false) => return Some(false),
                     None => break,
                 }
             }

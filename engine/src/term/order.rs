@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
-use super::{Atoms, Cell, Map, Number, Tag, Terms, walk};
+use super::{Atoms, Cell, Functor, Map, Number, Tag, Terms, known, walk};
 
 /// Variable < number < atom < string < compound. Numbers go by value, a float before an equal
 /// integer; with `iso`, every float comes before every integer.
@@ -12,6 +12,55 @@ pub fn compare(cells: &[Cell], atoms: &Atoms, iso: bool, left: Cell, right: Cell
     if let (Some(a), Some(b)) = (left.as_int(), right.as_int()) {
         return a.cmp(&b);
     }
+    compare_small(cells, atoms, left, right, &mut 16)
+        .unwrap_or_else(|| compare_any(cells, atoms, iso, left, right))
+}
+
+/// The quick way for integers, atoms and compounds of them. `None` for anything else, or when
+/// `budget` compounds have been entered, which also bounds the recursion.
+fn compare_small(
+    cells: &[Cell],
+    atoms: &Atoms,
+    left: Cell,
+    right: Cell,
+    budget: &mut u32,
+) -> Option<Ordering> {
+    let (left, right) = (cells.resolve(left), cells.resolve(right));
+    let (x, y) = (left.address(), right.address());
+    let arguments = match (left.tag(), right.tag()) {
+        _ if left == right => return Some(Ordering::Equal),
+        (Tag::Integer, Tag::Integer) => return Some(left.int_value().cmp(&right.int_value())),
+        (Tag::Atom, Tag::Atom) => {
+            return Some(atoms.text(left.as_atom()?).cmp(atoms.text(right.as_atom()?)));
+        }
+        (Tag::Structure, Tag::Structure) if cells[x] == cells[y] => {
+            1..1 + Functor::from_header(cells[x]).arity()
+        }
+        (Tag::List, Tag::List) => 0..2,
+        _ => return None,
+    };
+    *budget = budget.checked_sub(1)?;
+    for index in arguments.filter(|index| cells[x + index] != cells[y + index]) {
+        let (left, right) = (cells[x + index], cells[y + index]);
+        let order = match left.as_int().zip(right.as_int()) {
+            Some((a, b)) => a.cmp(&b),
+            None => compare_small(cells, atoms, left, right, budget)?,
+        };
+        if order.is_ne() {
+            return Some(order);
+        }
+    }
+    Some(Ordering::Equal)
+}
+
+/// The atom that `compare/3` gives.
+#[inline]
+pub fn symbol(order: Ordering) -> Cell {
+    Cell::atom([known::LESS, known::EQUALS, known::GREATER][(order as i8 + 1) as usize])
+}
+
+#[inline(never)]
+fn compare_any(cells: &[Cell], atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
     let difference = walk::pairs(cells, left, right, true, |left, right| {
         match compare_roots(cells, atoms, iso, left, right) {
             Ordering::Equal => ControlFlow::Continue(()),
