@@ -44,3 +44,8 @@ mod term;
 
 pub use api::*;
 pub use diagnostic::{Diagnostic, Limit, Location, Severity};
+
+/// Runs the examples in the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct Manual;

@@ -40,7 +40,7 @@ fn mistakes_at_the_prompt() {
     let program = "total(L, T) :- add(L, 0, T), nl.\nadd([X|_], A, T) :- T is A + X, nl.\npath(X) :- path(s(X)), X \\== z.";
     let queries = [
         "apend([], [], X).",
-        "append(a).",
+        "length(a).",
         "likes(ann, tea).",
         "likes(X) :- nice(X).",
         "total([a], T).",

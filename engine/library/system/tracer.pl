@@ -85,7 +85,7 @@ nospyall :- '$debugger'(Mode, _), '$set_debugger'(Mode, []).
     (   '$defines'(user, trace)
     ->  user:trace,
         '$control'(Body, Module, Level)
-    ;   trace,
+    ;   call(trace),
         '$interpret_body'(Body, Module, Level, system:'$trace_call')
     ).
 

@@ -10,7 +10,7 @@ use crate::database::{Kind, Origin};
 use crate::term::stored::Attributes;
 use crate::term::{Atom, Cell, Functor, Map, Set, Stored, Terms, known, walk};
 
-const LAMBDA: Functor = Functor::new(known::LAMBDA, 2);
+const LAMBDA: Functor = Functor::new(known::SHIFT_RIGHT, 2);
 const MAX_GOALS: usize = 1000;
 
 /// The predicate made for each module's lambdas, so that compiling again makes no more.
@@ -28,7 +28,7 @@ impl Machine {
         block: &[Cell],
     ) -> Option<Vec<Cell>> {
         if !block.contains(&LAMBDA.header())
-            || !self.is_library_goal(module, Functor::new(known::LAMBDA, 3))
+            || !self.is_library_goal(module, Functor::new(known::SHIFT_RIGHT, 3))
         {
             return None;
         }
@@ -73,7 +73,7 @@ impl Machine {
     /// Replaces the argument at `place`, if it is a lambda with `extra` parameters.
     fn lift(&mut self, module: Atom, clause: Cell, place: usize, extra: usize) {
         let lambda = self.heap[place];
-        let Some([parameters, body]) = self.heap.matching(lambda, known::LAMBDA) else { return };
+        let Some([parameters, body]) = self.heap.matching(lambda, known::SHIFT_RIGHT) else { return };
         // A variable goal might be a cut by the time that the lambda is called.
         if self.heap.skip_list(parameters) != (extra, Cell::NIL)
             || self.body(body).ok() != Some(body)
