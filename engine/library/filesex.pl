@@ -3,7 +3,7 @@
 :- module(files_ex, [
     file_base_name/2, file_directory_name/2, file_name_extension/3, directory_file_path/3,
     is_absolute_file_name/1, absolute_file_name/2, absolute_file_name/3, make_directory_path/1,
-    tmp_file_stream/3, copy_file/2
+    tmp_file_stream/3, copy_file/2, expand_file_name/2, working_directory/2
 ]).
 
 steps(Path, Steps) :- split_string(Path, "/", "", All), exclude(==(""), All, Steps).
@@ -88,3 +88,23 @@ tmp_file_stream(Encoding, File, Stream) :-
 copy_file(From, To) :-
     read_file_to_string(From, Bytes, [encoding(octet)]),
     setup_call_cleanup(open(To, write, Stream, [encoding(octet)]), write(Stream, Bytes), close(Stream)).
+
+%! expand_file_name(+Pattern, -Paths)
+%  The paths, in order, that fit a pattern with `*` or `?` in its last step.
+expand_file_name(Pattern, Paths) :-
+    file_directory_name(Pattern, Folder), file_base_name(Pattern, Last),
+    (   split_string(Last, "*?", "", [_]) -> atom_string(Path, Pattern), Paths = [Path]
+    ;   findall(Path, fitting(Folder, Last, Path), Paths)
+    ).
+
+fitting(Folder, Pattern, Path) :-
+    exists_directory(Folder), directory_files(Folder, Names), member(Name, Names),
+    wildcard_match(Pattern, Name),
+    ( sub_atom(Name, 0, 1, _, '.') -> sub_atom(Pattern, 0, 1, _, '.') ; true ),
+    directory_file_path(Folder, Name, Path).
+
+%! working_directory(-Folder, +Same)
+%  The folder that relative names start from. It is the whole process's, so it cannot be changed.
+working_directory(Folder, New) :-
+    absolute_file_name('.', Here), directory_file_path(Here, '', Folder),
+    ( absolute_file_name(New, Here) -> true ; permission_error(change, working_directory, New) ).

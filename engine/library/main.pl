@@ -4,4 +4,4 @@
 
 %! main
 %  Calls your `main/1` with the command's arguments, as atoms.
-main :- current_prolog_flag(argv, Flag), ( Flag = [_|Arguments] -> true ; Arguments = [] ), user:main(Arguments).
+main :- current_prolog_flag(argv, Arguments), user:main(Arguments).

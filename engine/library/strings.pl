@@ -2,7 +2,7 @@
 
 :- module(strings, [
     string_lines/2, text_concat/3, term_string/3, atom_to_term/3, sub_atom_icasechk/3,
-    atomic_concat/3, get_string_code/3, text_length/2
+    atomic_concat/3, get_string_code/3, text_length/2, atomics_to_string/3, write_length/3, wildcard_match/2
 ]).
 
 %! string_lines(?String, ?Lines)
@@ -60,3 +60,29 @@ term_string(Term, String, Options) :-
 %! atom_to_term(+Text, -Term, -Bindings)
 %  Reads a term, and gives its variables as `Name = Variable`.
 atom_to_term(Text, Term, Bindings) :- read_term_from_atom(Text, Term, [variable_names(Bindings)]).
+
+%! atomics_to_string(+List, +Separator, -String)
+%  Joins atomic terms into a string, with a separator.
+atomics_to_string(List, Separator, String) :-
+    atomic_list_concat(List, Separator, Atom), atom_string(Atom, String).
+
+%! write_length(@Term, -Length, +Options)
+%  How many characters write_term/2 would write.
+write_length(Term, Length, Options) :-
+    format(string(Text), "~W", [Term, Options]), string_length(Text, Length).
+
+%! wildcard_match(+Pattern, +Text)
+%  The text fits a pattern in which `?` is any character and `*` is any number of them.
+wildcard_match(Pattern, Text) :-
+    split_string(Pattern, "*", "", Parts), maplist(mask, Parts, [First|Masks]),
+    string_chars(Text, Chars), append(First, Rest, Chars), after_star(Masks, Rest).
+
+mask(Part, Mask) :- string_chars(Part, Chars), maplist(mask_char, Chars, Mask).
+
+mask_char(Char, Mask) :- ( Char == ? -> true ; Mask = Char ).
+
+% The earliest place for each middle part is as good as any, so nothing is tried twice.
+after_star([], []).
+after_star([Mask|Masks], Chars) :-
+    append(_, From, Chars), ( Masks == [] -> From = Mask, Rest = [] ; append(Mask, Rest, From) ), !,
+    after_star(Masks, Rest).

@@ -29,6 +29,7 @@ test(partition, In-Out == [1]-[a]) :- partition(integer, [1, a], In, Out).
 test(convlist, X == [1]) :- convlist([A, B]>>atom_number(A, B), [a, '1'], X).
 test(lambda_copies, true(var(Y))) :- G = [X]>>(X = Y), maplist(G, [1, 2]).
 test(lambda_shares, Y == 1) :- maplist({Y}/[X]>>(X = Y), [1, 1]).
+test(lambda_lacks_arguments, error(domain_error(lambda_parameters, _))) :- call([_, _]>>true, a).
 test(lambda_passes_the_rest, X == [2]) :- maplist([A]>>succ(A), [1], X).
 
 :- end_tests(apply).

@@ -1,8 +1,8 @@
 % Directives, expansion, modules, and rules that match.
 
 :- use_module(library(apply_macros)).
-:- use_module(modules/shapes, [area/2, perimeter/2 as outline, measured/2, op(700, xfx, fits)]).
-:- include(modules/included).
+:- use_module(fixtures/shapes, [area/2, perimeter/2 as outline, measured/2, op(700, xfx, fits)]).
+:- include(fixtures/included).
 
 :- if(fail).
 chosen(first).
@@ -45,6 +45,7 @@ test(nonterminal_indicator) :- current_predicate(shapes:corner//0).
 test(matches, X == 2) :- size([a, b], X).
 test(matching_binds_nothing, fail) :- same(_, _).
 test(no_rule_matches, error(existence_error(matching_rule, size(_, _)))) :- size(_, _).
+test(exists_source) :- exists_source(library(lists)), \+ exists_source(library(chr)).
 test(no_threads, error(existence_error(feature, threads))) :- thread_create(true, _).
 test(no_chr, error(existence_error(feature, chr))) :- use_module(library(chr)).
 test(no_networking, error(existence_error(feature, networking))) :- use_module(library(http/http_open)).

@@ -46,7 +46,7 @@ fn the_suite_passes_with_a_collection_at_every_call() {
 
 #[test]
 fn failing_tests_are_named_and_fail_the_run() {
-    let output = oxylog(&["--test"], &root().join("tests/language/modules/failing.pl"));
+    let output = oxylog(&["--test"], &root().join("tests/language/fixtures/failing.pl"));
     let report = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(1), "{report}");
     for words in [
@@ -62,6 +62,12 @@ fn failing_tests_are_named_and_fail_the_run() {
     ] {
         assert!(report.contains(words), "no `{words}` in:\n{report}");
     }
+}
+
+#[test]
+fn a_script_gets_all_its_arguments() {
+    let output = oxylog(&["--", "a", "b"], &root().join("tests/language/fixtures/script.pl"));
+    assert_eq!(output.stdout, b"[a,b]\n");
 }
 
 #[test]

@@ -35,6 +35,8 @@ test(past_the_end, [setup((holding("", F), open(F, read, S, [eof_action(error), 
                     error(permission_error(input, past_end_of_stream, _))]) :-
     get_char(in, end_of_file), stream_property(S, end_of_stream(past)), get_char(in, _).
 test(grammar, [setup(holding("12", F)), cleanup(delete_file(F))]) :- phrase_from_file("12", F).
+test(pattern, [setup(holding("", F)), cleanup(delete_file(F)), X == [F]]) :-
+    atom_concat(F, *, Pattern), expand_file_name(Pattern, X).
 test(missing, error(existence_error(source_sink, 'no such file'))) :- open('no such file', read, _).
 test(names, X == ['b.pl', '/a', b, pl]) :-
     X = [Base, Folder, Stem, Extension], file_base_name('/a/b.pl', Base),

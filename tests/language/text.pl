@@ -37,6 +37,9 @@ test(fields, X == ["", "a", "", "b", ""]) :- split_string("/a//b/", "/", "", X).
 test(words, X == ["a", "b"]) :- split_string(" a  b ", " ", " ", X).
 test(padding, X == ["a", "b", ""]) :- split_string("a, b ,", ",", " ", X).
 test(empty_field, X == ["a", "", "b"]) :- split_string("a ,b", ", ", ",", X).
+test(in_a_string, [A, X, C] == [1, "ij", 0'k]) :- sub_string("abcdefghijk", 8, 2, A, X), string_code(11, "abcdefghijk", C).
+test(past_a_string, fail) :- sub_string("ab", 2, 1, _, _) ; string_code(3, "ab", _).
+test(wildcard) :- wildcard_match("a*b?*.pl", 'axxbby.pl'), \+ wildcard_match("a*b", abc).
 test(lines, X == ["a", "b"]) :- string_lines("a\nb\n", X).
 
 :- end_tests(parts).

@@ -2,9 +2,10 @@
 
 :- module('$declarations', [
     import/1, (public)/1, (volatile)/1, det/1, setup_call_catcher_cleanup/4, trim_stacks/0,
+    catch_with_backtrace/3, exists_source/1, nb_linkval/2, nonground/2,
     '$absent_library'/2
 ]).
-:- meta_predicate import(:), setup_call_catcher_cleanup(0, 0, ?, 0).
+:- meta_predicate import(:), setup_call_catcher_cleanup(0, 0, ?, 0), catch_with_backtrace(0, ?, 0).
 
 %! import(:Indicator)
 %  Makes `Module:Name/Arity` visible in the module that is being loaded, or else in `user`.
@@ -23,8 +24,25 @@ volatile(Indicators) :- must_be(nonvar, Indicators).
 det(Indicators) :- must_be(nonvar, Indicators).
 
 %! trim_stacks
-%  As garbage_collect/0.
+%! catch_with_backtrace(:Goal, ?Catcher, :Recovery)
+%! nb_linkval(+Name, ?Value)
+%  As garbage_collect/0, catch/3 and nb_setval/2.
 trim_stacks :- garbage_collect.
+catch_with_backtrace(Goal, Catcher, Recovery) :- catch(Goal, Catcher, Recovery).
+nb_linkval(Name, Value) :- nb_setval(Name, Value).
+
+%! nonground(@Term, -Variable)
+%  The first variable of a term.
+nonground(Term, Variable) :- term_variables(Term, [Variable|_]).
+
+%! exists_source(+Source)
+%  There is such a file or `library(Name)` to load. Asking loads a library.
+exists_source(Source) :-
+    must_be(ground, Source),
+    (   Source = library(_) -> catch('$load_open'(Source, once, _), error(existence_error(_, _), _), fail)
+    ;   ( prolog_load_context(directory, Folder) -> true ; Folder = '.' ),
+        absolute_file_name(Source, _, [relative_to(Folder), extensions([pl, '']), access(read), file_errors(fail)])
+    ).
 
 %! setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup)
 %  Like setup_call_cleanup/3, if Catcher unifies with `exit`, `fail`, `!` or `exception(Ball)`.

@@ -14,6 +14,7 @@ mod flags;
 mod format;
 mod format_numbers;
 mod globals;
+mod lambdas;
 pub mod load_files;
 pub mod messages;
 mod modules;
@@ -62,6 +63,7 @@ pub static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
         numbers::BUILTINS,
         files::BUILTINS,
         solutions::BUILTINS,
+        lambdas::BUILTINS,
         documentation::BUILTINS,
     ]
     .concat()

@@ -107,7 +107,22 @@ impl Cursor {
     }
 }
 
+/// A part at a given place in an ASCII string, and the length after it. Only the part is copied.
+fn ascii_part(m: &Machine, a: &[Cell]) -> Option<(String, usize)> {
+    let (total, character) = m.heap.as_ascii(a[0])?;
+    let [before, length] = [a[1], a[2]].map(|count| usize::try_from(count.as_int()?).ok());
+    let after = total.checked_sub(before? + length?)?;
+    Some(((before?..total - after).map(character).collect(), after))
+}
+
 fn sub_text(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {
+    if kind == TextType::String
+        && a[3].is_var()
+        && !a[4].is_compound()
+        && let Some((part, after)) = ascii_part(m, a)
+    {
+        return Ok(m.unify(a[3], Cell::count(after)) && match_text(m, a[4], kind, &part)?);
+    }
     let text = optional(m, a[0], kind, "atom")?.ok_or_else(Fault::instantiation)?;
     let part = optional(m, a[4], kind, "atom")?;
     let [before, length, after] = [1, 2, 3].map(|i| optional_count(m, a[i]));

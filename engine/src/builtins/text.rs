@@ -14,7 +14,7 @@ use crate::term::{Cell, Fault, Number, Result, Tag, Terms, View, fault::Part};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("atom_length", "+Atom, ?Length", "The number of characters in an atom.", atom_length),
     Builtin::inline("string_length", "+Text, ?Length", "The number of characters in any text.",
-        |m, a| length(m, any_text(m, a[0])?, a[1])),
+        |m, a| length(m, character_count(m, a[0])?, a[1])),
     Builtin::inline("atom_chars", "?Atom, ?Chars", "An atom and the list of its characters.",
         |m, a| spell(m, a, TextType::Atom, TextType::Chars)),
     Builtin::inline("atom_codes", "?Atom, ?Codes", "An atom and the list of its character codes.",
@@ -191,17 +191,24 @@ pub fn optional_count(m: &Machine, term: Cell) -> Result<Option<usize>> {
     }
 }
 
-fn length(m: &mut Machine, text: Text, result: Cell) -> Result<bool> {
+fn character_count(m: &Machine, text: Cell) -> Result<usize> {
+    match m.heap.as_ascii(text) {
+        Some((length, _)) => Ok(length),
+        None => Ok(any_text(m, text)?.characters()),
+    }
+}
+
+fn length(m: &mut Machine, count: usize, result: Cell) -> Result<bool> {
     if m.syntax.iso || !m.heap.is_integer(result) {
         optional_count(m, result)?;
     }
-    Ok(m.unify(result, Cell::count(text.characters())))
+    Ok(m.unify(result, Cell::count(count)))
 }
 
 fn atom_length(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let is_list = a[0].is(Tag::List) && !m.syntax.iso;
     let text = if is_list { any_text(m, a[0])? } else { atom_text(m, a[0], "text")? };
-    length(m, text, a[1])
+    length(m, text.characters(), a[1])
 }
 
 /// `atom_codes/2` and its kin: `a[0]` is a `whole`, and `a[1]` the list of its `parts`.
@@ -334,8 +341,16 @@ fn change_case(
 
 fn string_code(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let index = optional_count(m, a[0])?.ok_or_else(Fault::instantiation)?;
-    let text = any_text(m, a[1])?;
-    let found = index.checked_sub(1).and_then(|index| text.chars().nth(index));
+    let Some(at) = index.checked_sub(1) else { return Ok(false) };
+    let found = match m.heap.as_ascii(a[1]) {
+        Some((length, character)) => (at < length).then(|| character(at)),
+        None => match any_text(m, a[1])? {
+            Text::Shared(text, count) if count == text.len() => {
+                text.as_bytes().get(at).map(|&b| b.into())
+            }
+            text => text.chars().nth(at),
+        },
+    };
     Ok(found.is_some_and(|c| m.unify(a[2], Cell::int(c as i64))))
 }
 

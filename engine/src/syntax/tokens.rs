@@ -12,7 +12,7 @@ use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_until, take_while, take_while_m_n, take_while1};
 use nom::character::complete::{char, digit1, one_of};
 use nom::combinator::{not, opt, recognize, value};
-use nom::multi::many0_count;
+use nom::multi::{many0_count, many1_count};
 use nom::sequence::preceded;
 
 use super::characters::{self as class, is_alphanumeric, is_layout, is_symbol};
@@ -223,6 +223,16 @@ impl<'a> Lexer<'a> {
                 let after_prefix = preceded(char(letter as char), digits(radix, extended));
                 if let Some(found) = self.take(after_prefix) {
                     return Ok(whole_number(found, radix));
+                }
+            }
+            // Only in threes, as in `1 000 000`, so that most forgotten commas are still noticed.
+            Some(b' ') if extended && whole.len() <= 3 => {
+                let three = take_while_m_n(3, 3, |c: char| c.is_ascii_digit());
+                if self.take(many1_count((char(' '), three, not(word)))).is_some() {
+                    return Ok(whole_number(
+                        &self.text[self.start..self.offset].replace(' ', ""),
+                        10,
+                    ));
                 }
             }
             Some(b'r') if extended => {

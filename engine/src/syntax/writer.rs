@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow::Continue;
 
-use super::characters::{is_alphanumeric, is_symbol};
+use super::characters::{is_alphanumeric, is_symbol, starts_variable};
 use super::{Fixity, Operator, Syntax, literals};
 use crate::term::{Atom, Atoms, Cell, Fault, Map, Number, Result, Tag, Terms, View, known, walk};
 
@@ -186,7 +186,7 @@ impl Writer<'_> {
         let joins = match first {
             '(' => after_prefix.is_some(),
             '{' => after_prefix.is_some() && is_alphanumeric(last),
-            _ if self.syntax.iso && after_prefix.is_some() && is_alphanumeric(last) => true,
+            '[' => after_prefix.is_some() && is_alphanumeric(last) && self.syntax.iso,
             '0'..='9' if after_prefix == Some(known::MINUS) => true,
             '\'' => last == '\'' || last.is_ascii_digit(),
             '"' => last == '"',
@@ -279,8 +279,12 @@ impl Writer<'_> {
         if name != known::NUMBERED_VARIABLE || arguments.len() != 1 || !self.options.number_vars {
             return None;
         }
-        let number = self.cells.resolve(arguments[0]).as_int()?;
-        u64::try_from(number).ok().map(literals::variable_name)
+        let argument = self.cells.resolve(arguments[0]);
+        if let Some(text) = argument.as_atom().map(|name| self.atoms.text(name)) {
+            let is_name = text.starts_with(starts_variable) && text.chars().all(is_alphanumeric);
+            return (is_name && !self.syntax.iso).then(|| text.to_owned());
+        }
+        u64::try_from(argument.as_int()?).ok().map(literals::variable_name)
     }
 
     /// The operator that a compound term is written with.
@@ -372,7 +376,7 @@ impl Writer<'_> {
                 self.atom(name);
                 self.out.push(' ');
             }
-            _ if self.atom(name) => self.out.push(' '),
+            _ if self.atom(name) && !self.syntax.iso => self.out.push(' '),
             _ => {}
         }
     }

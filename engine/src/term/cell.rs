@@ -40,6 +40,9 @@ pub struct Cell(pub u64);
 /// Set in the header of a box, clear in a functor.
 const BOX_FLAG: u64 = 8;
 
+/// Set in the header of a string whose characters are one byte each.
+pub(super) const ASCII_FLAG: u64 = 64;
+
 impl Cell {
     pub const NIL: Cell = Cell::atom(known::NIL);
     pub const TRUE: Cell = Cell::atom(known::TRUE);

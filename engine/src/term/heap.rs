@@ -5,7 +5,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::cell::BoxKind;
+use super::cell::{ASCII_FLAG, BoxKind};
 use super::{Atom, Cell, Functor, Number, Tag};
 
 /// A growing block of cells.
@@ -107,6 +107,7 @@ impl Heap {
 
     pub fn string(&mut self, text: &str) -> Cell {
         let cell = self.open_box(BoxKind::String, text.len());
+        self[cell.address()].0 |= if text.is_ascii() { ASCII_FLAG } else { 0 };
         self.cells.extend(text.as_bytes().chunks(8).map(|chunk| {
             let mut word = [0; 8];
             word[..chunk.len()].copy_from_slice(chunk);
@@ -255,6 +256,12 @@ pub trait Terms {
         let mut bytes: Vec<u8> = words[1..].iter().flat_map(|word| word.0.to_le_bytes()).collect();
         bytes.truncate(words[0].box_bytes());
         String::from_utf8(bytes).ok()
+    }
+
+    /// The length of an ASCII string, and its character at each position, without a copy.
+    fn as_ascii(&self, cell: Cell) -> Option<(usize, impl Fn(usize) -> char)> {
+        let words = self.as_box(cell).filter(|words| words[0].0 & ASCII_FLAG != 0)?;
+        Some((words[0].box_bytes(), |at: usize| words[1 + at / 8].0.to_le_bytes()[at % 8].into()))
     }
 
     fn is_string(&self, cell: Cell) -> bool {
