@@ -11,11 +11,17 @@ listing(Qualified) :-
     strip_module(Qualified, Module, What),
     (   is_list(What) -> forall(member(One, What), listing(Module:One))
     ;   indicator(What, Name, Arity),
-        findall(Name/Arity, current_predicate(Module:Name/Arity), Found), sort(Found, Sorted),
-        (   Sorted == [], nonvar(What) -> existence_error(procedure, What)
-        ;   forall(member(Name/Arity, Sorted), list_predicate(Module, Name, Arity))
-        )
+        (   setof(Name/Arity, current_predicate(Module:Name/Arity), Found) -> true
+        ;   var(What) -> Found = []
+        ;   setof(Name/Arity, in_library(Module, Name, Arity), Found) -> true
+        ;   existence_error(procedure, What)
+        ),
+        forall(member(Name/Arity, Found), list_predicate(Module, Name, Arity))
     ).
+
+in_library(Module, Name, Arity) :-
+    atom(Name), between(0, 12, Arity), functor(Head, Name, Arity),
+    predicate_property(Module:Head, imported_from(_)), \+ \+ '$rule'(Module:Head, _).
 
 indicator(What, _, _) :- var(What), !.
 indicator(Name/Arity, Name, Arity) :- !.

@@ -49,3 +49,31 @@ fn the_standard_dialect_agrees_with_gnu_prolog() {
     let oracle = ["gprolog", "--consult-file", ANSWER, "--entry-goal"];
     compare("standard", &[OXYLOG, "--iso", ANSWER, "-g"], &oracle);
 }
+
+/// The files of Debian's `swi-prolog-test` on the features that oxylog has, each with the number
+/// of its tests that must pass. docs/compatibility.md says why the others do not.
+const SWI_PROLOG_TESTS: &str = "\
+    core/acyclic:39 core/arith:97 core/bags:4 core/bips:31 core/call:42 core/code_type:1 \
+    core/db:16 core/dcg:29 core/exception:4 core/expand:6 core/format:9 core/io:7 core/list:1 \
+    core/module:2 core/meta_predicate:7 core/op:11 core/read:1 core/skip_list:9 core/sort:31 \
+    core/string:25 core/subsumes:19 core/term:41 core/text:58 core/unicode:2 core/unify:6 \
+    core/varprops:8 core/write:22 library/aggregate:14 library/apply:12 library/assoc:16 \
+    library/dcg_high_order:32 library/error:16 library/lists:1 library/option:4 \
+    library/ordsets:8 library/pio:16 library/solution_sequences:7 library/yall:40 \
+    rational/rational:12";
+
+#[test]
+#[ignore = "needs the package swi-prolog-test"]
+fn the_tests_of_swi_prolog_pass() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, least) in SWI_PROLOG_TESTS.split(' ').filter_map(|entry| entry.split_once(':')) {
+        let file = format!("/usr/lib/swi-prolog/test/Tests/{}.pl", name.replace('/', "/test_"));
+        let mut command = Command::new(OXYLOG);
+        command.args(["--max-memory", "256M", "--test", &file]).current_dir(folder.path());
+        let report =
+            String::from_utf8(command.stdin(Stdio::null()).output().unwrap().stderr).unwrap();
+        // The last number of the summary counts the tests that passed.
+        let passed = report.split_whitespace().rev().find_map(|word| word.parse::<usize>().ok());
+        assert!(report.ends_with("passed\n") && passed >= least.parse().ok(), "{file}:\n{report}");
+    }
+}

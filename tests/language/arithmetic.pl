@@ -26,6 +26,7 @@ value(round(-2.5), -3).             value(integer(2.5), 3).
 value(truncate(1.0e20), 100000000000000000000).
 value(max(1, 1.0), 1.0).            value(min(2, 3.0), 2).
 value(sign(-3.0), -1.0).            value(float_fractional_part(-1.5), -0.5).
+value(copysign(2, -0.0), -2).       value(max(1, nan), 1).
 value("a", 97).                     value([0'a], 97).
 
 test(value, [forall(value(Expression, Expected)), Value == Expected]) :- Value is Expression.

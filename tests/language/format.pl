@@ -55,5 +55,7 @@ test(clause, X == "a(A, _) :-\n    (   b(A),\n        c\n    ->  \\+ d\n    ;   
 
 test(listing, X == ":- dynamic listed/1.\n\nlisted([a, 'B']).\n\n") :-
     assertz(user:listed([a, 'B'])), with_output_to(string(X), user:listing(listed/1)).
+test(listing_a_library, true(sub_string(X, 0, _, _, "append([], A, A)."))) :-
+    with_output_to(string(X), listing(append/3)).
 
 :- end_tests(write).

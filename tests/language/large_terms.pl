@@ -39,6 +39,13 @@ refused(T, term_string(T, _)) :- nested(100, a, both, T).
 refused(_, tab(10000000000)).
 refused(_, _ is 1 << 10000000000000).
 
+test(any_format) :-
+    set_random(seed(1)), string_chars("~~~~~~`*:0139wqkaspcdDIrRefgt|+nNiW@é\n", Pieces),
+    Values = [0, 3, -7, 1.0e308, -0.0, 1.5NaN, 1r3, 0xd800, 100000000000000000000, a, "é", [], `ab`, f(_), _],
+    forall(between(1, 20000, N),
+           ( Size is N mod 7, length(Chars, Size), maplist([C]>>random_member(C, Pieces), Chars),
+             Count is N mod 3, length(Arguments, Count), maplist([V]>>random_member(V, Values), Arguments),
+             catch(ignore(format(atom(_), Chars, Arguments)), error(_, _), true) )).
 test(refused) :- forall(refused(_, Goal), catch((Goal, fail), error(_, _), true)).
 
 :- end_tests(large_terms).

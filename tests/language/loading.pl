@@ -14,9 +14,11 @@ chosen(third) :- this is not read (.
 
 term_expansion(colours(Names), Facts) :- findall(colour(Name), member(Name, Names), Facts).
 goal_expansion(doubled(X, Y), Y is 2 * X).
+goal_expansion(first(Goal), (Goal -> true)).
 
 colours([red, green]).
 twice(X, Y) :- doubled(X, Y).
+either(X) :- first(member(X, [1, 2])) ; X = 3.
 
 :- dynamic started/0.
 :- initialization(assertz(started)).
@@ -34,6 +36,7 @@ square_side(square(Side), Side).
 test(condition, all(X == [second])) :- chosen(X).
 test(term_expansion, all(X == [red, green])) :- colour(X).
 test(goal_expansion, Body =@= (Y is 2 * X)) :- clause(twice(X, Y), Body).
+test(expanded_branch, all(X == [1, 3])) :- either(X).
 test(initialization) :- started.
 test(include) :- included(yes).
 test(import, X-Y == 4-8) :- area(square(2), X), outline(square(2), Y).

@@ -12,6 +12,9 @@ test(atom_number, fail) :- atom_number(' 1', _).
 test(name, X-Y == 12-'1a') :- name(X, "12"), name(Y, "1a").
 test(case, X-Y == 'STRAßE'-"élan") :- upcase_atom('straße', X), string_lower('ÉLAN', Y).
 test(string_code, X == 0'é) :- string_code(2, "né", X).
+test(bytes, X == [0x61, 0xc3, 0xa9, 0xe2, 0x86, 0x92]) :- string_bytes("aé→", X, utf8).
+test(bytes_back, [forall(member(E, [utf8, utf16be, utf16le])), X == "aé→😀"]) :-
+    string_bytes("aé→😀", Bytes, E), string_bytes(X, Bytes, E).
 test(normalize, X == 'a b') :- normalize_space(atom(X), "  a \n b ").
 test(term_to_atom, X == 'f(\'A b\',"s",[1,2])') :- term_to_atom(f('A b', "s", [1, 2]), X).
 test(atom_to_term, T-Names =@= f(A, B, A)-['X' = A, 'Y' = B]) :- atom_to_term('f(X, Y, X)', T, Names).

@@ -1,27 +1,31 @@
 % Declarations and controls that programs written for other systems make.
 
 :- module('$declarations', [
-    import/1, (public)/1, (volatile)/1, det/1, setup_call_catcher_cleanup/4, trim_stacks/0,
+    import/1, (public)/1, (volatile)/1, det/1, debug/0, setup_call_catcher_cleanup/4, trim_stacks/0,
     catch_with_backtrace/3, exists_source/1, nb_linkval/2, nonground/2,
     '$absent_library'/2
 ]).
 :- meta_predicate import(:), setup_call_catcher_cleanup(0, 0, ?, 0), catch_with_backtrace(0, ?, 0).
 
-%! import(:Indicator)
-%  Makes `Module:Name/Arity` visible in the module that is being loaded, or else in `user`.
+%! import(:Indicators)
+%  Makes each `Module:Name/Arity` visible in the module that is being loaded, or else in `user`.
 import(Qualified) :-
-    strip_module(Qualified, Given, Plain),
-    ( subsumes_term((_:_)/_, Plain) -> Plain = (From:Name)/Arity, Indicator = Name/Arity ; From = Given, Indicator = Plain ),
-    ( prolog_load_context(module, Module) -> true ; Module = user ),
-    '$import'(Module, From, [Indicator]).
+    strip_module(Qualified, From, What), must_be(nonvar, What),
+    (   What = (First, Rest) -> import(From:First), import(From:Rest)
+    ;   is_list(What) -> forall(member(One, What), import(From:One))
+    ;   subsumes_term((_:_)/_, What) -> What = (Named:Name)/Arity, import(Named:(Name/Arity))
+    ;   ( prolog_load_context(module, Module) -> true ; Module = user ), '$import'(Module, From, [What])
+    ).
 
 %! public(+Indicators)
 %! volatile(+Indicators)
 %! det(+Indicators)
+%! debug
 %  Accepted, and without effect.
 public(Indicators) :- must_be(nonvar, Indicators).
 volatile(Indicators) :- must_be(nonvar, Indicators).
 det(Indicators) :- must_be(nonvar, Indicators).
+debug.
 
 %! trim_stacks
 %! catch_with_backtrace(:Goal, ?Catcher, :Recovery)

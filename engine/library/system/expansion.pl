@@ -127,7 +127,12 @@ dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
     member(Hook, Hooks),
     Hook:goal_expansion(Goal, Result),
     Result \== Goal, !,
-    '$expand_goal'(Result, Module, Hooks, [Goal|Seen], Expanded).
+    '$expand_goal'(Result, Module, Hooks, [Goal|Seen], Found),
+    % Before a `;`, a bare if-then would take the other branch as its else.
+    (   nonvar(Found), ( Found = (_ -> _) ; Found = (_ *-> _) ), Goal \= (_ -> _), Goal \= (_ *-> _)
+    ->  Expanded = (Found ; fail)
+    ;   Expanded = Found
+    ).
 '$expand_goal'(Goal, Module, Hooks, Seen, Expanded) :-
     compound(Goal),
     '$goal_modes'(Goal, Module, Declared), !,

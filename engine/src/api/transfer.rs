@@ -90,7 +90,7 @@ pub fn from_heap(m: &Machine, term: Cell, variables: &mut IndexSet<Cell>) -> Res
         == ControlFlow::Continue(true);
     if is_shared && walk::is_cyclic(heap, term) {
         return Err(
-            Fault::representation("acyclic_term").because("a cyclic term cannot leave the engine")
+            Fault::representation("cyclic_term").because("a cyclic term cannot leave the engine")
         );
     }
     let mut converted: Map<Cell, Term> = Map::default();

@@ -159,6 +159,9 @@ impl Arithmetic {
         let is_integer = |number: &Number| matches!(number, Int(_) | Big(_));
         match function {
             Min | Max => Ok(extreme(function == Max, x, y).clone()),
+            CopySign if !is_float(x) => {
+                Ok(if x.is_negative() == y.is_negative() { x.clone() } else { x.negated() })
+            }
             Atan2 | AtanOfTwo | LogBase | CopySign | NextToward => {
                 self.float_binary(function, x, y)
             }

@@ -146,7 +146,10 @@ impl Page {
                 '*' => {
                     let count =
                         self.argument()?.as_int().and_then(|count| usize::try_from(count).ok());
-                    let missing = || format_error("no or negative integer for `*' argument");
+                    let missing = || {
+                        format_error("no or negative integer for `*' argument")
+                            .because("~* needs a count")
+                    };
                     (Some(count.ok_or_else(missing)?), next()?)
                 }
                 letter => (None, letter),

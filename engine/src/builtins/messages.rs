@@ -126,6 +126,8 @@ pub fn with_article(kind: &str) -> String {
             format!("{} term", with_article(&format!("{kind} "))).replace("  ", " ")
         }
         "text" => kind.to_owned(),
+        _ if kind.contains('(') => format!("a term of the type {kind}"),
+        _ if kind.ends_with("pairs") || kind.ends_with("parameters") => kind.replace('_', " "),
         _ if kind.starts_with(['a', 'e', 'i', 'o', 'u']) => {
             format!("an {}", kind.replace('_', " "))
         }
@@ -164,6 +166,10 @@ fn describe_formal(m: &mut Machine, formal: Cell, mut detail: Option<String>) ->
                 detail.take().unwrap_or_else(|| "no such file or library".to_owned())
             )
         }
+        ("existence_error", ["feature", _]) if detail.is_some() => {
+            detail.take().unwrap_or_default()
+        }
+        ("existence_error", ["matching_rule", goal]) => format!("no `=>` rule matches {goal}"),
         ("existence_error", [kind, name]) => format!("there is no {} {name}", words(kind)),
         ("permission_error", ["modify", "static_procedure", name]) => {
             if *name == "(',')/2" || *name == "','/2" {
@@ -196,6 +202,11 @@ fn describe_formal(m: &mut Machine, formal: Cell, mut detail: Option<String>) ->
         ("context_error" | "host_error" | "system_error" | "format", _) if detail.is_some() => {
             detail.take().unwrap_or_default()
         }
+        ("format", [_]) if cells[0].as_atom().is_some() => parts[0].trim_matches('\'').to_owned(),
+        ("format_argument_type", [_, found]) if detail.is_some() => {
+            format!("{}, found {found}", detail.take().unwrap_or_default())
+        }
+        ("assertion_failed", [goal]) => format!("this assertion failed: {goal}"),
         _ => show(m, formal),
     };
     let message = detail.map_or_else(|| message.clone(), |detail| format!("{message}: {detail}"));

@@ -19,7 +19,7 @@ fn gather(m: &mut Machine, a: &[Cell], kind: &str) -> Result<bool> {
     let mut quantified = vec![a[0]];
     while let Some([variables, inner]) = m.heap.matching(goal, known::CARET) {
         if quantified.len() > m.heap.len() {
-            return Err(Fault::representation("acyclic_term"));
+            return Err(Fault::representation("cyclic_term"));
         }
         quantified.push(variables);
         (module, goal) = m.strip_module(module, inner);

@@ -234,7 +234,7 @@ impl Machine {
         if shared && (walk::is_cyclic(&self.heap, clause.head) || walk::is_cyclic(&self.heap, body))
         {
             return Err(
-                Fault::representation("acyclic_term").because("a clause cannot hold a cyclic term")
+                Fault::representation("cyclic_term").because("a clause cannot hold a cyclic term")
             );
         }
         if !self.loading_library && !self.has_room_for_clauses() {

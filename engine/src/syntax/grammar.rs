@@ -49,7 +49,7 @@ pub fn translate_body(
     while let Some((part, before, after, hole)) = parts.pop() {
         steps_left =
             steps_left.checked_sub(1).ok_or_else(|| match walk::is_cyclic(heap, body) {
-                true => Fault::representation("acyclic_term"),
+                true => Fault::representation("cyclic_term"),
                 false => Fault::out_of_memory(),
             })?;
         let part = heap.resolve(part);

@@ -146,6 +146,32 @@ fn a_bad_clause_keeps_the_good_ones() {
 }
 
 #[test]
+fn any_text_is_read_to_its_end() {
+    let pieces: Vec<&str> =
+        "a~X~_~0~1~0'~'~\"~`~\\~\\x~.~. ~\n~\r~ ~(~)~[~]~{~}~,~|~-~:-~!~=~%~/*~*/~é~→~‘~e~r~\0"
+            .split('~')
+            .collect();
+    let mut random = Random::seeded(2);
+    let mut worlds = [World::new(false), World::new(true)];
+    for round in 0..100_000 {
+        let world = &mut worlds[round % 2];
+        world.syntax.char_conversion = round % 3 == 0;
+        world.syntax.conversions.extend([('é', '('), ('e', '→')]);
+        let pick = |_| pieces[random.below(pieces.len() as u64) as usize];
+        let text: String = (0..round % 13).map(pick).collect();
+        let mut reader = Reader::new(&text);
+        while reader.offset() < text.len() {
+            let before = reader.offset();
+            if let Err(error) = reader.read(&mut world.heap, &mut world.atoms, &world.syntax) {
+                assert!(text.get(error.span).is_some(), "{text:?}");
+            }
+            assert!(reader.offset() > before, "{text:?}");
+        }
+        assert!(sentence_end(&text).is_none_or(|end| text.is_char_boundary(end)));
+    }
+}
+
+#[test]
 fn deep_terms_use_no_native_stack() {
     let work = || {
         let mut world = World::new(false);
