@@ -32,7 +32,7 @@ indicator(What, _, _) :- type_error(predicate_indicator, What).
 list_predicate(Module, Name, Arity) :-
     functor(Head, Name, Arity),
     findall(Kind, ( member(Kind, [dynamic, multifile]), predicate_property(Module:Head, Kind) ), Kinds),
-    forall(member(Kind, Kinds), format(":- ~w ~q.~n", [Kind, Name/Arity])),
+    forall(member(Kind, Kinds), ( Declaration =.. [Kind, Name/Arity], portray_clause((:- Declaration)) )),
     ( Kinds == [] -> true ; nl ),
     forall('$rule'(Module:Head, Body), portray_clause((Head :- Body))),
     nl.
@@ -62,7 +62,11 @@ naming(Name, Variable, Name = Variable).
 
 lay_out(Term, Style) :- ( var(Term) ; \+ acyclic_term(Term) ), !, put_term(Term, 1200, Style).
 lay_out((Head :- Body), Style) :- Body == true, !, put_term(Head, 1199, Style).
-lay_out((:- Body), Style) :- !, write(':- '), body(Body, 3, 1000, Style).
+lay_out((:- Body), Style) :- !,
+    write(':- '),
+    (   compound(Body), functor(Body, _, 1) -> put_term(Body, 1199, Style)
+    ;   body(Body, 3, 1000, Style)
+    ).
 lay_out(Rule, Style) :-
     Rule =.. [Neck, Head, Body], memberchk(Neck, [:-, -->, =>]), !,
     put_term(Head, 1199, Style), format(" ~w", [Neck]), new_line(4), body(Body, 4, 1000, Style).

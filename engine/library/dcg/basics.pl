@@ -99,7 +99,8 @@ number(Number) -->
     sign(Sign), some_digits(Whole),
     ( ".", some_digits(Digits) -> { Fraction = [0'.|Digits] } ; { Fraction = [] } ),
     ( ( "e" ; "E" ), sign(Way), some_digits(Power) -> { Exponent = [`e`, Way, Power] } ; { Exponent = [] } ),
-    { append([Sign, Whole, Fraction|Exponent], Codes), number_codes(Number, Codes) }.
+    { Fraction == [], Exponent \== [] -> Point = `.0` ; Point = Fraction },
+    { append([Sign, Whole, Point|Exponent], Codes), number_codes(Number, Codes) }.
 
 float(Float) --> written("~w", Float), !.
 float(Float) --> number(Number), { Float is float(Number) }.

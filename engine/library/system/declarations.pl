@@ -66,4 +66,5 @@ watched(Goal, Ending) :-
 '$absent_library'(Name, _) :- '$missing_library'(Name).
 
 provided(Name) :-
-    memberchk(Name, [apply_macros, arithmetic, edinburgh, occurs, pio, sort, system, time, varnumbers, writef]).
+    memberchk(Name, [ansi_term, apply_macros, arithmetic, edinburgh, occurs, pio, sort, system,
+                     time, varnumbers, writef]).

@@ -136,6 +136,9 @@ test(reads, [forall(reads(Text, Expected)), Written == Expected]) :-
 test(refused, [forall(refused(Text)), error(syntax_error(_))]) :- term_to_atom(_, Text).
 test(canonical, Written == '''.''(a,''.''({}(-(1)),[]))') :-
     with_output_to(atom(Written), write_canonical([a, {-(1)}])).
+test(declaration, Written == ':- dynamic(p/1).\n') :-
+    with_output_to(atom(Written), portray_clause((:- dynamic(p/1)))).
+test(exponent, X == 1000.0) :- phrase(number(X), "1e3").
 test(conversion, [setup((char_conversion(x, y), set_prolog_flag(char_conversion, on))),
                   cleanup((char_conversion(x, x), set_prolog_flag(char_conversion, off))),
                   Term == f(y, x)]) :-
