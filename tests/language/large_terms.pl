@@ -20,6 +20,9 @@ test(shared_sum, X =:= 2 ** 200) :- nested(200, 1, both, Sum), X is Sum.
 test(deep_grammar) :- nested(100000, [], [X, ([], X)]>>true, Body), phrase(Body, []).
 test(long_text, Length == 300000) :-
     format(atom(Text), "~*c", [300000, 0'é]), aggregate_all(count, sub_atom(Text, _, 1, _, _), Length).
+test(many_separators, Count == 1) :-
+    format(string(Text), "~*c", [300000, 0'a]), format(string(Others), "~*c", [300000, 0'b]),
+    split_string(Text, Others, Others, Parts), length(Parts, Count).
 test(longer_than_a_buffer, [setup(tmp_file(test, File)), cleanup(delete_file(File)), Terms == Expected]) :-
     findall('é→'(N, 1.5), between(1, 9000, N), Expected),
     tell(File), forall(member(T, Expected), portray_clause(T)), told,

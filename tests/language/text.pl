@@ -50,6 +50,7 @@ test(lines, X == ["a", "b"]) :- string_lines("a\nb\n", X).
 :- begin_tests(char_type).
 
 test(unicode) :- char_type('é', alpha), char_type('Ж', upper('ж')), \+ char_type('→', alnum).
+test(digits_of_any_script) :- code_type(0x660, alnum), \+ char_type('½', alnum).
 test(weight, X-Y == 7-'5') :- code_type(0'7, digit(X)), char_type(Y, digit(5)).
 test(other_case, X-Y == 'A'-a) :- char_type(X, upper(a)), char_type('A', to_upper(Y)).
 test(enumerates, X == `012`) :- findall(C, limit(3, code_type(C, digit)), X).

@@ -3,7 +3,7 @@
 //! Most of these come in two arities, and the longer one has the stream as its first argument.
 
 use super::text::{
-    any_text, as_character, as_code, character_argument, character_cell, code_argument,
+    as_character, as_code, character_argument, character_cell, character_set, code_argument,
     optional_count, unify_text,
 };
 use crate::machine::{Builtin, Machine};
@@ -156,15 +156,15 @@ fn read_count(m: &mut Machine, a: &[Cell], consumes: bool) -> Result<bool> {
 }
 
 fn read_field(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (id, separators, padding) =
-        (text_input(m, Some(a[0]))?, any_text(m, a[1])?, any_text(m, a[2])?);
-    while let Some(c) = streams::peek(m, id)?.filter(|&c| padding.contains(c)) {
+    let id = text_input(m, Some(a[0]))?;
+    let (is_separator, is_padding) = (character_set(m, a[1])?, character_set(m, a[2])?);
+    while let Some(c) = streams::peek(m, id)?.filter(|&c| is_padding(c)) {
         id.get(m).consume(c.len_utf8());
     }
     let mut searched = 0;
     let (length, separator) = loop {
         let rest = &id.get(m).unread()[searched..];
-        if let Some((at, c)) = rest.char_indices().find(|&(_, c)| separators.contains(c)) {
+        if let Some((at, c)) = rest.char_indices().find(|&(_, c)| is_separator(c)) {
             break (searched + at, Some(c));
         }
         searched += rest.len();
@@ -173,7 +173,7 @@ fn read_field(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }
     };
     let stream = id.get(m);
-    let text = stream.unread()[..length].trim_end_matches(|c| padding.contains(c)).to_owned();
+    let text = stream.unread()[..length].trim_end_matches(is_padding).to_owned();
     stream.consume(length + separator.map_or(0, char::len_utf8));
     stream.past_end = separator.is_none() && length == 0;
     Ok(m.unify(a[3], Cell::int(separator.map_or(-1, |c| c as i64)))

@@ -284,10 +284,15 @@ impl Page {
         }
         let padding = target.saturating_sub(column) as usize;
         self.check_room(padding * 4)?;
-        for (index, &(at, fill)) in fills.iter().rev().enumerate() {
-            let share = padding / fills.len() + usize::from(index < padding % fills.len());
-            self.text.insert_str(at, &fill.to_string().repeat(share));
+        let start = fills[0].0;
+        let (field, mut copied) = (self.text.split_off(start), 0);
+        for (later, &(at, fill)) in (0..fills.len()).rev().zip(&fills) {
+            let share = padding / fills.len() + usize::from(later < padding % fills.len());
+            self.text.push_str(&field[copied..at - start]);
+            self.text.extend(std::iter::repeat_n(fill, share));
+            copied = at - start;
         }
+        self.text.push_str(&field[copied..]);
         (self.stop, self.has_stop) = ((self.text.len(), target), true);
         Ok(())
     }

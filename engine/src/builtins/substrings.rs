@@ -1,7 +1,8 @@
 //! Joining text, and finding and splitting its parts. Positions count characters, not bytes.
 
 use super::text::{
-    Text, any_text, atom_text, atomic_text, build, match_text, optional_count, unify_text,
+    Text, any_text, atom_text, atomic_text, build, character_set, match_text, optional_count,
+    unify_text,
 };
 use crate::machine::{Builtin, Machine, Solution};
 use crate::syntax::TextType;
@@ -224,12 +225,12 @@ fn join_or_split(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 /// The whole text is stripped first, and a run of separators that are also padding counts as one.
 fn split_string(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (text, separators, padding) = (any_text(m, a[0])?, any_text(m, a[1])?, any_text(m, a[2])?);
-    let is_padding = |c| padding.contains(c);
+    let text = any_text(m, a[0])?;
+    let (is_separator, is_padding) = (character_set(m, a[1])?, &character_set(m, a[2])?);
     let mut rest = Some(text.trim_matches(is_padding));
     let parts = std::iter::from_fn(|| {
         let field = rest.take()?;
-        let end = field.char_indices().find(|&(_, c)| separators.contains(c));
+        let end = field.char_indices().find(|&(_, c)| is_separator(c));
         rest = end.map(|(at, c)| match is_padding(c) {
             true => field[at..].trim_start_matches(is_padding),
             false => &field[at + c.len_utf8()..],

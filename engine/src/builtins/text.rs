@@ -102,6 +102,13 @@ pub fn any_text(m: &Machine, term: Cell) -> Result<Text> {
     atomic_text(m, term).ok_or_else(|| Fault::expected("text", term))
 }
 
+/// A test for the characters of any text, which stays quick however many they are.
+pub fn character_set(m: &Machine, term: Cell) -> Result<impl Fn(char) -> bool + use<>> {
+    let mut set: Vec<char> = any_text(m, term)?.chars().collect();
+    set.sort_unstable();
+    Ok(move |c| set.binary_search(&c).is_ok())
+}
+
 pub fn as_character(m: &Machine, term: Cell) -> Option<char> {
     m.atoms.text(term.as_atom()?).parse().ok()
 }

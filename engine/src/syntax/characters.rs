@@ -55,6 +55,11 @@ pub fn is_curly_quote(c: char) -> bool {
     ('\u{2018}'..='\u{201f}').contains(&c)
 }
 
+/// A letter, or a decimal digit of any script.
+pub fn is_letter_or_digit(c: char) -> bool {
+    c.is_alphabetic() || c.is_numeric() && c.general_category() == GeneralCategory::DecimalNumber
+}
+
 pub fn is_punctuation(c: char) -> bool {
     use GeneralCategoryGroup::{Punctuation, Symbol};
     matches!(c.general_category_group(), Punctuation | Symbol)

@@ -356,13 +356,14 @@ impl Writer<'_> {
     }
 
     fn starts_with_digit(&self, mut term: Cell) -> bool {
-        let is_leftmost = |operator: Operator| operator.specifier.fixity() != Fixity::Prefix;
+        let mut priority = 1200;
         // A path longer than the heap is a cycle.
         for _ in 0..self.cells.len() {
-            if !self.operator_of(term).is_some_and(is_leftmost) {
-                break;
-            }
-            term = self.cells.arguments(term)[0];
+            let is_leftmost = |operator: &Operator| {
+                operator.specifier.fixity() != Fixity::Prefix && operator.priority <= priority
+            };
+            let Some(operator) = self.operator_of(term).filter(is_leftmost) else { break };
+            (term, priority) = (self.cells.arguments(term)[0], operator.left());
         }
         self.cells.as_number(term).as_ref().is_some_and(|number| !Number::is_negative(number))
     }
