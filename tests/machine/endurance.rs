@@ -114,3 +114,11 @@ fn what_cannot_fit_is_refused_before_it_is_made() {
         goals.map(|goal| format!("catch(({goal}, fail), error(resource_error(_), _), true)"));
     all_succeed(64 << 20, "", refused.to_vec());
 }
+
+#[test]
+fn positions_in_long_text_are_exact() {
+    let goal = "findall(C, ( between(0, 1279, N), C is 0'α + N mod 24 ), Codes), atom_codes(A, Codes), \
+                forall(nth0(N, Codes, C), ( sub_atom(A, N, 1, After, S), char_code(S, C), sub_atom(A, _, 1, After, S) )), \
+                sub_atom(A, 1280, 0, 0, '')";
+    all_succeed(16 << 20, "", vec![goal.to_owned()]);
+}

@@ -73,17 +73,56 @@ fn finish(
     output: Cell,
 ) -> Result<bool> {
     m.check_list_output(output)?;
-    m.reserve_cells(4 * items.len())?;
-    if items.iter().all(|(key, _)| key.is(Tag::Integer)) {
-        items.sort_by_key(|(key, _)| if descending { -key.int_value() } else { key.int_value() });
-    } else {
-        items = merge_sort(m, items, if descending { Ordering::Greater } else { Ordering::Less })?;
+    m.reserve_cells(6 * items.len())?;
+    let ahead = if descending { Ordering::Greater } else { Ordering::Less };
+    match abbreviate(m, &items) {
+        // Sorting by abbreviations touches no term, so a large sort stays in the cache.
+        Some(mut order) => {
+            order.sort_by_key(|&(short, _)| if descending { !short } else { short });
+            let mut sorted = Vec::with_capacity(items.len());
+            for run in order.chunk_by(|a, b| a.0 == b.0) {
+                let start = sorted.len();
+                sorted.extend(run.iter().map(|&(_, index)| items[index]));
+                if sorted[start..].iter().any(|item| item.0 != sorted[start].0) {
+                    let tied = sorted.split_off(start);
+                    sorted.extend(merge_sort(m, tied, ahead)?);
+                }
+            }
+            items = sorted;
+        }
+        None => items = merge_sort(m, items, ahead)?,
     }
     if unique {
         items.dedup_by(|later, earlier| m.compare(earlier.0, later.0).is_eq());
     }
     let list = m.heap.list(items.into_iter().map(|(_, item)| item));
     Ok(m.unify(output, list))
+}
+
+/// For each key, its index and a number that orders it rightly wherever two such numbers differ.
+/// There are some if the keys are all integers, all atoms, or all alike down to such a first argument.
+fn abbreviate(m: &Machine, items: &[Keyed]) -> Option<Vec<(u64, usize)>> {
+    const MAX_DEPTH: usize = 4;
+    let first_argument =
+        |term: &Cell| m.heap.arguments(*term).first().map(|&inner| m.heap.resolve(inner));
+    let spine: Vec<Cell> =
+        std::iter::successors(Some(items.first()?.0), first_argument).take(MAX_DEPTH).collect();
+    let (leaf, outer) = spine.split_last()?;
+    let short = |(index, &(key, _)): (usize, &Keyed)| {
+        let descend = |term: Cell, model: &Cell| {
+            first_argument(&term).filter(|_| m.heap.key(term) == m.heap.key(*model))
+        };
+        let term = outer.iter().try_fold(key, descend).filter(|term| term.tag() == leaf.tag())?;
+        let short = match term.as_int() {
+            Some(value) => value as u64 ^ 1 << 63,
+            None => {
+                let text = m.atoms.text(term.as_atom()?).as_bytes();
+                u64::from_be_bytes(std::array::from_fn(|at| text.get(at).copied().unwrap_or(0)))
+            }
+        };
+        Some((short, index))
+    };
+    items.iter().enumerate().map(short).collect()
 }
 
 /// The standard library's sort cannot be cancelled, and may panic on cyclic terms, whose order is

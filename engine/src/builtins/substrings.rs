@@ -1,10 +1,13 @@
 //! Joining text, and finding and splitting its parts. Positions count characters, not bytes.
 
+use std::collections::VecDeque;
+use std::sync::{Arc, Weak};
+
 use super::text::{
     Text, any_text, atom_text, atomic_text, build, character_set, match_text, optional_count,
     unify_text,
 };
-use crate::machine::{Builtin, Machine, Solution};
+use crate::machine::{Builtin, Machine, Solution, State};
 use crate::syntax::TextType;
 use crate::term::{Cell, Fault, Result, Tag, Terms};
 
@@ -116,6 +119,33 @@ fn ascii_part(m: &Machine, a: &[Cell]) -> Option<(String, usize)> {
     Some(((before?..total - after).map(character).collect(), after))
 }
 
+/// The byte offset of every [`LANDMARK`]th character, in the long atoms that were indexed last.
+#[derive(Clone, Default)]
+struct Landmarks(VecDeque<(Weak<str>, Vec<usize>)>);
+
+const LANDMARK: usize = 64;
+
+impl State for Landmarks {}
+
+/// A position at or shortly before `position`, in characters and in bytes.
+fn landmark(m: &mut Machine, text: &Text, position: usize) -> (usize, usize) {
+    let Text::Shared(text, characters) = text else { return (0, 0) };
+    if position < 4 * LANDMARK || *characters == text.len() {
+        return (0, 0);
+    }
+    let (known, identity) = (&mut m.state::<Landmarks>().0, Arc::downgrade(text));
+    let index = known.iter().position(|(other, _)| other.ptr_eq(&identity)).unwrap_or_else(|| {
+        known.truncate(3);
+        known.push_front((
+            identity,
+            text.char_indices().step_by(LANDMARK).map(|(at, _)| at).collect(),
+        ));
+        0
+    });
+    let mark = (position / LANDMARK).min(known[index].1.len() - 1);
+    (mark * LANDMARK, known[index].1[mark])
+}
+
 fn sub_text(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {
     if kind == TextType::String
         && a[3].is_var()
@@ -132,7 +162,8 @@ fn sub_text(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {
     let total = text.characters();
     let given = [before, length, after].into_iter().flatten().fold(0, usize::saturating_add);
     let Some(slack) = total.checked_sub(given) else { return Ok(false) };
-    let mut cursor = Cursor { text, characters: total, known: (0, 0) };
+    let start = before.or(length.and(after).map(|_| slack)).unwrap_or(0);
+    let mut cursor = Cursor { known: landmark(m, &text, start), text, characters: total };
     let only = match (before, length, after) {
         (Some(before), Some(length), _) => Some((before, length)),
         (Some(before), None, Some(_)) => Some((before, slack)),

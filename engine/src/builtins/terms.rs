@@ -108,9 +108,12 @@ fn set_argument(m: &mut Machine, a: &[Cell], lasting: bool) -> Result<bool> {
 }
 
 fn argument_list(m: &mut Machine, term: Cell) -> Result<Cell> {
-    let arguments = m.heap.arguments(term).to_vec();
+    let arguments = m.heap.argument_range(term);
     m.reserve_cells(2 * arguments.len())?;
-    Ok(m.heap.list(arguments))
+    Ok(arguments.rev().fold(Cell::NIL, |rest, place| {
+        let argument = m.heap[place];
+        m.heap.cons(argument, rest)
+    }))
 }
 
 fn univ(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -298,7 +298,7 @@ impl Machine {
     }
 
     pub(super) fn load_system_call(&mut self, name: Atom, arguments: &[Cell]) -> PredicateId {
-        self.stack[..arguments.len()].copy_from_slice(arguments);
+        self.load_registers(arguments);
         self.predicate(known::SYSTEM, Functor::new(name, arguments.len()))
     }
 }

@@ -90,6 +90,14 @@ impl Machine {
         self.stack[index]
     }
 
+    #[inline(always)]
+    pub(super) fn load_registers(&mut self, cells: &[Cell]) {
+        self.stack
+            .iter_mut()
+            .zip(cells)
+            .for_each(|(register, cell)| *register = raw::read_singly(cell));
+    }
+
     /// Saves the first `saved` registers.
     #[inline(always)]
     pub(super) fn push_choice(
@@ -122,7 +130,7 @@ impl Machine {
     /// Leaves a choice point that runs `redo` with these cells in the registers.
     #[inline]
     pub fn push_redo(&mut self, redo: &'static Redo, cells: &[Cell]) {
-        self.stack[..cells.len()].copy_from_slice(cells);
+        self.load_registers(cells);
         self.push_choice(Address::of_redo(redo), self.continuation, cells.len());
     }
 

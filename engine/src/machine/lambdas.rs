@@ -73,7 +73,9 @@ impl Machine {
     /// Replaces the argument at `place`, if it is a lambda with `extra` parameters.
     fn lift(&mut self, module: Atom, clause: Cell, place: usize, extra: usize) {
         let lambda = self.heap[place];
-        let Some([parameters, body]) = self.heap.matching(lambda, known::SHIFT_RIGHT) else { return };
+        let Some([parameters, body]) = self.heap.matching(lambda, known::SHIFT_RIGHT) else {
+            return;
+        };
         // A variable goal might be a cut by the time that the lambda is called.
         if self.heap.skip_list(parameters) != (extra, Cell::NIL)
             || self.body(body).ok() != Some(body)
