@@ -36,6 +36,17 @@ fn inferences_and_time_pass_through_catch() {
 }
 
 #[test]
+fn one_huge_operation_can_be_stopped() {
+    let mut engine = Engine::builder().timeout(Duration::from_millis(5)).build();
+    assert_eq!(engine.run("X is 7 ** 10000000").unwrap_err().kind(), ErrorKind::Limit(Limit::Time));
+    let mut engine = Engine::new();
+    let goal = "N is 1 << 10000000, catch(call_with_time_limit(0.005, atom_length(N, _)), X, true)";
+    assert_eq!(all::<String>(&mut engine, &goal.replace('N', "_N")), ["time_limit_exceeded"]);
+    let exact = "_N is 10 ** 400000, atom_length(_N, X), atom_number(_A, _N), atom_number(_A, _M), _M * _M // _N =:= _N";
+    assert_eq!(all::<usize>(&mut engine, exact), [400_001]);
+}
+
+#[test]
 fn each_directive_has_the_whole_limit() {
     let mut engine = spinning(Engine::builder().max_inferences(10_000));
     let work = ":- forall(between(1, 2500, _), true).\n";

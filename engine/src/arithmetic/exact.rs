@@ -52,6 +52,31 @@ fn bits(number: &Number) -> usize {
     }
 }
 
+/// Whether an operation may take more than a few milliseconds.
+#[inline]
+pub(super) fn is_slow(function: Function, arguments: &[Number]) -> bool {
+    use Function::{Add, And, FloatPower, Max, Min, Or, Power, Subtract, Xor};
+    const SLOW_BITS: usize = 1 << 18;
+    let is_quadratic = |x, y| bits(x).saturating_mul(bits(y)) / SLOW_BITS > SLOW_BITS;
+    let is_power = matches!(function, Power | FloatPower);
+    match arguments {
+        [Float(_), _] | [_, Float(_)] => false,
+        [Int(_), Int(_)] if !is_power => false,
+        [base, Int(exponent)] if is_power => {
+            (bits(base) as u64).saturating_mul(exponent.unsigned_abs()) > 4 * SLOW_BITS as u64
+        }
+        [base, Rational(_)] if is_power => bits(base) > 1,
+        [x @ Rational(_), ..] | [_, x @ Rational(_)] if is_quadratic(x, x) => true,
+        [x, y] => {
+            !matches!(function, Add | Subtract | And | Or | Xor | Min | Max) && is_quadratic(x, y)
+        }
+        [base, exponent, modulus] => {
+            bits(modulus).saturating_mul(bits(exponent)) > 1 << 22 || is_quadratic(base, modulus)
+        }
+        _ => false,
+    }
+}
+
 fn zero_divisor() -> Fault {
     Fault::evaluation("zero_divisor")
 }

@@ -10,8 +10,9 @@ mod random;
 mod tests;
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
-use crate::term::{Atoms, Cell, Fault, Functor, Map, Number, Result, Terms, View, walk};
+use crate::term::{Atoms, Cell, Fault, Functor, Map, Number, Result, Terms, View, walk, watch};
 pub use function::Function;
 pub use random::Random;
 
@@ -156,6 +157,15 @@ impl Arithmetic {
 
     /// `arguments` has as many numbers as the function's arity.
     pub fn apply(&mut self, function: Function, arguments: &[Number]) -> Result<Number> {
+        if !exact::is_slow(function, arguments) {
+            return self.apply_here(function, arguments);
+        }
+        let (mut copy, arguments) = (self.clone(), Arc::<[Number]>::from(arguments));
+        watch::detached(move || copy.apply_here(function, &arguments))?
+    }
+
+    #[inline]
+    fn apply_here(&mut self, function: Function, arguments: &[Number]) -> Result<Number> {
         match arguments {
             [] => Ok(self.constant(function)),
             [value] => self.unary(function, value),

@@ -247,8 +247,9 @@ fn next_in_text(m: &mut Machine) -> Result<Option<Cell>> {
         }
         m.heap.cells.truncate(top);
         let read = reader.read(&mut m.heap, &mut m.atoms, &m.syntax);
+        current(m)?.offset = reader.offset();
+        crate::term::watch::confirm()?;
         let load = current(m)?;
-        load.offset = reader.offset();
         let is_skipping = load.branches.last().is_some_and(|&branch| branch != Branch::Taking);
         let sentence = match read {
             Ok(Some(sentence)) if sentence.term != known::END_OF_FILE.into() => sentence,

@@ -1,10 +1,11 @@
 //! The text of numbers for `format/2`, to any number of digits.
 
-use dashu_base::{Signed, UnsignedAbs};
+use dashu_base::{Abs, Signed};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use crate::term::Number;
+use crate::syntax::literals::{self, MANY_DIGITS};
+use crate::term::{Number, watch};
 
 /// No float has a digit other than zero past this one.
 const EXACT_DIGITS: usize = 1100;
@@ -12,14 +13,14 @@ const EXACT_DIGITS: usize = 1100;
 /// `~d`, `~D`, `~I`, `~r` and `~R`; `None` for a bad radix.
 pub fn integer_text(value: &IBig, letter: char, count: Option<usize>) -> Option<String> {
     let sign = if value.is_negative() { "-" } else { "" };
-    let magnitude = value.unsigned_abs();
+    let magnitude = value.abs();
     let digits = match letter {
         'r' | 'R' => {
             let radix = u32::try_from(count.unwrap_or(8)).ok().filter(|r| (2..=36).contains(r))?;
-            let digits = magnitude.in_radix(radix).to_string();
+            let digits = literals::digits(&magnitude, radix);
             if letter == 'R' { digits.to_uppercase() } else { digits }
         }
-        'I' => grouped(&magnitude.to_string(), count.unwrap_or(3), '_'),
+        'I' => grouped(&literals::digits(&magnitude, 10), count.unwrap_or(3), '_'),
         _ => with_point(&magnitude, count.unwrap_or(0), if letter == 'D' { 3 } else { 0 }),
     };
     Some(format!("{sign}{digits}"))
@@ -37,8 +38,8 @@ fn grouped(digits: &str, size: usize, separator: char) -> String {
 }
 
 /// The digits with a point before the last `places`.
-fn with_point(magnitude: &UBig, places: usize, group: usize) -> String {
-    let digits = magnitude.to_string();
+fn with_point(magnitude: &IBig, places: usize, group: usize) -> String {
+    let digits = literals::digits(magnitude, 10);
     let digits = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
     let (whole, fraction) = digits.split_at(digits.len() - places);
     [&*grouped(whole, group, ','), if places > 0 { "." } else { "" }, fraction].concat()
@@ -59,7 +60,9 @@ pub fn fixed(number: &Number, places: usize) -> String {
         (_, exact) => {
             let exact = exact.unwrap_or_default();
             let given = if exact.denominator().is_one() { places.min(1) } else { places };
-            let scaled = (exact * RBig::from(UBig::from(10u8).pow(given))).round();
+            let is_slow = given.max(exact.denominator().as_words().len() * 20) > MANY_DIGITS;
+            let scale = move || (exact * RBig::from(UBig::from(10u8).pow(given))).round();
+            let scaled = if is_slow { watch::detached_or_empty(scale) } else { scale() };
             integer_text(&scaled, 'd', Some(given)).unwrap_or_default() + &zeros(given)
         }
     }

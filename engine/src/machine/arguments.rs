@@ -90,14 +90,17 @@ impl Machine {
             return Err(Fault::type_error("acyclic_term", term));
         }
         let (mut waiting, mut items) = (vec![(module, term)], Vec::new());
+        // More steps than cells means that shared parts are being unfolded.
+        let mut steps = self.heap.len() + (1 << 16);
         while let Some((module, term)) = waiting.pop() {
+            steps = steps.checked_sub(1).ok_or_else(Fault::out_of_memory)?;
             let (module, term) = self.strip_module(module, term);
             match self.heap.callable(term) {
                 Some((known::CONJUNCTION | Functor::LIST, parts)) => {
                     waiting.extend([(module, parts[1]), (module, parts[0])])
                 }
                 _ if term.is_var() => return Err(Fault::instantiation()),
-                _ if items.len() > self.heap.len() => return Err(Fault::out_of_memory()),
+
                 _ => items.extend((term != Cell::NIL).then_some((module, term))),
             }
         }

@@ -8,7 +8,7 @@ use super::{Machine, Redo};
 use crate::compile::Slot;
 use crate::compile::instruction::INLINE_ARGUMENTS;
 use crate::database::Kind;
-use crate::term::{AtomMarks, Cell, Functor, Result, known};
+use crate::term::{AtomMarks, Cell, Functor, Result, known, watch};
 
 /// Takes resolved arguments, and gives true to succeed.
 pub type Function = fn(&mut Machine, &[Cell]) -> Result<bool>;
@@ -159,7 +159,7 @@ impl Machine {
         let builtin = &self.builtins[row as usize];
         let result = (builtin.function)(self, &arguments[..slots.len()]);
         self.after_builtin();
-        match result {
+        match watch::confirm().and(result) {
             Ok(true) => at.next(),
             Ok(false) => raw::backtrack(),
             Err(fault) => {

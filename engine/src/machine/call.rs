@@ -9,7 +9,7 @@ use crate::compile::instruction::MAX_ARGUMENTS;
 use crate::compile::{self, Code, Instruction, Linker, PredicateId, Unit};
 use crate::database::Kind;
 use crate::diagnostic::Diagnostic;
-use crate::term::{Atom, Cell, Fault, Functor, Result, Terms, known};
+use crate::term::{Atom, Cell, Fault, Functor, Result, Terms, known, watch};
 
 /// A static predicate with more clauses than this is searched as a table, through hash indexes.
 const MAX_COMPILED_CLAUSES: usize = 160;
@@ -93,7 +93,7 @@ impl Machine {
         id: Option<PredicateId>,
     ) -> std::result::Result<Address, PredicateId> {
         self.after_builtin();
-        match (result, std::mem::replace(&mut self.next, Next::Proceed)) {
+        match (watch::confirm().and(result), std::mem::replace(&mut self.next, Next::Proceed)) {
             (Ok(true), Next::Proceed) => Ok(self.continuation),
             (Ok(true), Next::Code(address)) => Ok(address),
             (Ok(true), Next::Call(id)) => Err(id),

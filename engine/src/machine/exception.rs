@@ -55,6 +55,9 @@ impl Machine {
         culprit: Option<Functor>,
         place: Address,
     ) -> Address {
+        // Long work only knows that it had to stop; the cause may be an alarm or a cancellation.
+        let is_stop = matches!(*fault.0, Cause::Abort(Abort::TimeLimit));
+        let fault = if is_stop { self.poll().err().unwrap_or(fault) } else { fault };
         let ball = match *fault.0 {
             Cause::Abort(abort) => return self.abort(abort),
             Cause::Ball(ball) => ball,
@@ -153,6 +156,7 @@ impl Machine {
     /// Ends the query. Cleanup goals still run, while a short grace lasts.
     fn abort(&mut self, abort: Abort) -> Address {
         if self.meter.begin_abort(&abort) {
+            self.publish_watch();
             while let Some(level) = self.newest_marker() {
                 let is_cleanup = self.choices[level].alternative == Address::of_redo(&CLEANUP);
                 self.unwind_to(level);

@@ -13,12 +13,14 @@ use super::{Machine, Redo};
 use crate::compile::instruction::FRAME_HEADER;
 use crate::compile::{PredicateId, Slot};
 use crate::term::fault::Abort;
+use crate::term::watch::{self, Watch};
 use crate::term::{Atom, Cell, Fault, Result, Terms, known};
 
 /// Calls between checks of the limits.
 const SLICE: u64 = 1024;
-/// With a larger heap than this, one builtin may take long enough to be worth a check.
-const LARGE_HEAP: usize = 1 << 17;
+/// A builtin may take time in proportion to all the data there is. With a time limit, the clock is
+/// read whenever builtins could have gone through this many cells.
+const PATIENCE: usize = 1 << 20;
 /// How long, in all, cleanup goals may run once a query is being aborted.
 const GRACE: Duration = Duration::from_millis(20);
 
@@ -58,6 +60,9 @@ pub(super) struct Meter {
     inference_limit: Option<u64>,
     deadline: Option<Instant>,
     paused: Option<Instant>,
+    /// The first of the deadline and the alarms.
+    watched_deadline: Option<Instant>,
+    work: usize,
     alarms: Vec<(i64, Alarm)>,
     alarms_set: i64,
     pub aborting: Option<Abort>,
@@ -133,6 +138,7 @@ impl Machine {
     pub fn set_alarm(&mut self, alarm: Alarm) -> i64 {
         self.meter.alarms_set += 1;
         self.meter.alarms.push((self.meter.alarms_set, alarm));
+        self.publish_watch();
         self.set_fuel(0);
         self.meter.alarms_set
     }
@@ -140,6 +146,7 @@ impl Machine {
     pub fn remove_alarm(&mut self, number: i64) {
         if let Some(index) = self.meter.alarms.iter().rposition(|alarm| alarm.0 == number) {
             self.meter.alarms.remove(index);
+            self.publish_watch();
         }
     }
 
@@ -165,7 +172,9 @@ impl Machine {
     /// Removes the outermost alarm that is due, and gives its number.
     fn ring(&mut self, is_due: impl Fn(Alarm) -> bool) -> Option<i64> {
         let index = self.meter.alarms.iter().position(|alarm| is_due(alarm.1))?;
-        Some(self.meter.alarms.remove(index).0)
+        let (number, _) = self.meter.alarms.remove(index);
+        self.publish_watch();
+        Some(number)
     }
 
     /// Waits, and notices cancellation and time limits meanwhile.
@@ -182,11 +191,31 @@ impl Machine {
     #[inline(always)]
     pub(super) fn after_builtin(&mut self) {
         self.watch_heap();
-        if self.heap.len() > LARGE_HEAP {
-            // The next calls then come to a check sooner, the more that one builtin could cost.
-            let cost = (self.heap.len() / LARGE_HEAP) as u64;
-            self.set_fuel((self.fuel.max(0) as u64).saturating_sub(cost));
+        if self.meter.watched_deadline.is_some() || self.limits.cancelled.load(Ordering::Relaxed) {
+            self.watch_time();
         }
+    }
+
+    #[inline(never)]
+    fn watch_time(&mut self) {
+        self.meter.work += self.heap.len() + self.atoms.bytes() / size_of::<Cell>();
+        if self.meter.work > PATIENCE {
+            self.meter.work = 0;
+            if watch::check().is_err() {
+                self.interrupt();
+            }
+        }
+    }
+
+    /// Tells long work on this thread when to stop, and gives the watch that the thread had.
+    pub(super) fn publish_watch(&mut self) -> Watch {
+        let alarms = self.meter.alarms.iter().filter_map(|alarm| match alarm.1 {
+            Alarm::Time(deadline) => Some(deadline),
+            Alarm::Inferences(_) => None,
+        });
+        self.meter.watched_deadline = alarms.chain(self.meter.deadline).min();
+        let cancelled = self.meter.aborting.is_none().then(|| self.limits.cancelled.clone());
+        watch::replace(Watch { cancelled, deadline: self.meter.watched_deadline })
     }
 
     /// Checks every limit but memory, and refuels.

@@ -8,7 +8,7 @@ use super::{Machine, Redo};
 use crate::compile::instruction::REGISTERS;
 use crate::term::fault::Abort;
 use crate::term::stored::Attributes;
-use crate::term::{Cell, Result, Stored, Tag, known};
+use crate::term::{Cell, Result, Stored, Tag, known, watch};
 
 /// Why the machine stopped.
 #[derive(Clone)]
@@ -72,20 +72,21 @@ impl Machine {
     pub fn solve(&mut self, goal: Cell) -> Outcome {
         (self.frame, self.continuation) = (REGISTERS, raw::stop());
         let id = self.load_system_call(known::QUERY_GOAL, &[goal]);
-        self.unpause();
-        self.outcome = Outcome::Answer;
-        let entry = self.call(id);
-        self.drive(entry)
+        self.drive(|machine| machine.call(id))
     }
 
     pub fn next_answer(&mut self) -> Outcome {
-        self.unpause();
-        self.outcome = Outcome::Answer;
-        self.drive(raw::backtrack())
+        self.drive(|_| raw::backtrack())
     }
 
-    fn drive(&mut self, start: Address) -> Outcome {
-        self.run(start);
+    fn drive(&mut self, start: impl FnOnce(&mut Machine) -> Address) -> Outcome {
+        self.unpause();
+        self.outcome = Outcome::Answer;
+        // A host predicate may be running this engine inside another's query.
+        let outer = self.publish_watch();
+        let entry = start(self);
+        self.run(entry);
+        watch::replace(outer);
         self.host.flush().ok();
         self.pause();
         std::mem::replace(&mut self.outcome, Outcome::Failure)

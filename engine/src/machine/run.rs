@@ -252,8 +252,7 @@ impl Machine {
                     let (left, right) = (self.value(left), self.value(right));
                     let is_deep =
                         left.tag() == right.tag() && (left.is_compound() || left.is(Tag::Boxed));
-                    let identical =
-                        left == right || is_deep && order::identical(&self.heap, left, right);
+                    let identical = left == right || is_deep && self.identical(left, right);
                     branch!(identical == expect, target)
                 }
                 IdenticalConstant { expect, from, target, value } => {
@@ -263,7 +262,7 @@ impl Machine {
                 Order { accept, left, right, target } => {
                     attend!();
                     branch!(
-                        accept.contains(Some(self.compare(self.value(left), self.value(right)))),
+                        accept.contains(Some(self.order(self.value(left), self.value(right)))),
                         target
                     )
                 }
@@ -294,7 +293,8 @@ impl Machine {
                 }
                 OrderOf { to, left, right } => {
                     attend!();
-                    self.set(to, order::symbol(self.compare(self.value(left), self.value(right))));
+                    let found = self.order(self.value(left), self.value(right));
+                    self.set(to, order::symbol(found));
                     go!()
                 }
 

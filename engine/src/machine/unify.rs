@@ -213,6 +213,21 @@ impl Machine {
         order::compare(&self.heap, &self.atoms, self.syntax.iso, left, right)
     }
 
+    /// For the run loop, where a comparison of large terms must count as a builtin does.
+    #[inline(always)]
+    pub(super) fn order(&mut self, left: Cell, right: Cell) -> Ordering {
+        if left.is_compound() {
+            self.after_builtin();
+        }
+        self.compare(left, right)
+    }
+
+    #[inline(never)]
+    pub(super) fn identical(&mut self, left: Cell, right: Cell) -> bool {
+        self.after_builtin();
+        order::identical(&self.heap, left, right)
+    }
+
     /// The attributes of a term, which are `[]` unless it is an attributed variable.
     pub fn attributes(&self, term: Cell) -> Cell {
         let term = self.heap.resolve(term);

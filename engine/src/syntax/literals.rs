@@ -1,18 +1,38 @@
 //! The text of single tokens: numbers, and atoms and strings with their quotes and escapes.
 
 use std::fmt::Write;
+use std::sync::Arc;
+
+use dashu_base::BitTest;
+use dashu_int::IBig;
 
 use super::characters::{is_alphanumeric, is_symbol, is_visible, starts_name};
-use crate::term::Number;
+use crate::term::{Number, watch};
 
 pub fn write_number(out: &mut String, number: &Number) {
     // Writing to a `String` cannot fail.
     let _ = match number {
         Number::Int(value) => write!(out, "{value}"),
-        Number::Big(value) => write!(out, "{value}"),
-        Number::Rational(value) => write!(out, "{}r{}", value.numerator(), value.denominator()),
+        Number::Big(value) => out.write_str(&digits(value, 10)),
+        Number::Rational(value) => write!(
+            out,
+            "{}r{}",
+            digits(value.numerator(), 10),
+            digits(&value.denominator().clone().into(), 10)
+        ),
         Number::Float(value) => write_float(out, *value),
     };
+}
+
+/// Converting between an integer and more digits than this takes long enough to need cancelling.
+pub const MANY_DIGITS: usize = 100_000;
+
+pub fn digits(value: &IBig, radix: u32) -> String {
+    if value.bit_len() < 3 * MANY_DIGITS {
+        return value.in_radix(radix).to_string();
+    }
+    let value = Arc::new(value.clone());
+    watch::detached_or_empty(move || value.in_radix(radix).to_string())
 }
 
 pub fn number_text(number: &Number) -> String {

@@ -78,7 +78,13 @@ fn exponent(input: &str) -> Scanned<'_, &str> {
 }
 
 fn integer(digits: &str, radix: u32) -> IBig {
-    IBig::from_str_radix(digits, radix).unwrap_or_default()
+    let parse = move |digits: &str| IBig::from_str_radix(digits, radix).unwrap_or_default();
+    if digits.len() < super::literals::MANY_DIGITS {
+        return parse(digits);
+    }
+    let digits = std::sync::Arc::<str>::from(digits);
+    // Not zero, which could be a denominator.
+    crate::term::watch::detached_or_empty(move || Some(parse(&digits))).unwrap_or(IBig::ONE)
 }
 
 fn whole_number(digits: &str, radix: u32) -> Number {

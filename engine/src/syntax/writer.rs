@@ -160,7 +160,12 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn finish(&mut self) -> Result<()> {
+        let mut done = 0_u16;
         while let Some(task) = self.tasks.pop() {
+            done = done.wrapping_add(1);
+            if done == 0 {
+                crate::term::watch::check()?;
+            }
             match task {
                 Task::Term(term, slot) => self.term(term, slot)?,
                 Task::Arguments(term, index, depth) => self.arguments(term, index, depth),

@@ -11,6 +11,7 @@ pub mod number;
 pub mod order;
 pub mod stored;
 pub mod walk;
+pub mod watch;
 
 pub use atoms::{Atom, AtomMarks, Atoms};
 pub use cell::{Cell, Functor, Tag};
