@@ -34,7 +34,7 @@ pub fn run(engine: &mut Engine) -> Result<(), Exit> {
     ));
     let mut toplevel = Toplevel::default();
     loop {
-        let is_tracing = engine.run("tracing").unwrap_or(false);
+        let is_tracing = engine.run("':'(system, tracing)").unwrap_or(false);
         let mut text = match editor
             .read(if is_tracing { "[trace] ?- " } else { "?- " }, engine.predicates())
         {

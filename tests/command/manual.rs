@@ -2,7 +2,8 @@
 //!
 //! In a `console` block, `$ oxylog ...` is run in a scratch folder, and must print the lines below
 //! it. Those may be a session at the prompt: then each `?- ` line is piped to it, and the rest is
-//! what it must print. A `prolog` block that opens with `% NAME.pl` is saved under that name.
+//! what it must print. A `prolog` block that opens with `% NAME.pl` is saved under that name,
+//! and one with `% NAME.pl, continued` is added to it.
 
 use std::path::Path;
 
@@ -62,10 +63,10 @@ fn examples_run_as_shown() {
                 && let Some(name) = text
                     .lines()
                     .next()
-                    .and_then(|line| line.strip_prefix("% "))
-                    .filter(|name| name.ends_with(".pl"))
+                    .and_then(|line| line.trim_end_matches(", continued").strip_prefix("% ")) .filter(|name| name.ends_with(".pl"))
             {
-                folder = folder.with(name, text);
+                let earlier = std::fs::read_to_string(folder.0.path().join(name)).unwrap_or_default();
+folder = folder.with(name, earlier + text);
             }
             let examples =
                 block.strip_prefix("console").into_iter().flat_map(|text| text.split("\n$ "));

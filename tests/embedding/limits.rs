@@ -57,6 +57,13 @@ fn each_directive_has_the_whole_limit() {
 }
 
 #[test]
+fn a_program_cannot_renew_its_own_limits() {
+    let mut engine = Engine::builder().max_inferences(1000).build();
+    let error = engine.consult_str("again :- initialization(again).  :- again.").unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit(Limit::Inferences));
+}
+
+#[test]
 fn time_between_answers_does_not_count() {
     let mut engine = Engine::builder().timeout(Duration::from_millis(400)).build();
     let mut query = engine.query("member(X, [1, 2]), sleep(0)").unwrap();

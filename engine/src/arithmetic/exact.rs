@@ -299,7 +299,7 @@ impl Arithmetic {
         if let (Ok(value), false) = (integer(base), inverted) {
             return Ok(whole(value.pow(count)));
         }
-        let raised = exact(base)?.pow(count);
+        let raised = exact(base)?.pow(isize::try_from(count).map_err(|_| Fault::out_of_memory())?);
         Ok(if inverted { RBig::ONE / raised } else { raised }.into())
     }
 }

@@ -64,6 +64,8 @@ pub struct Load {
     previous: Option<PredicateId>,
     /// The `initialization/1` goals, each with the start and line of its directive.
     later: std::collections::VecDeque<(Stored, usize, usize)>,
+later_bytes: usize,
+is_read: bool,
 }
 
 #[derive(Clone, Default)]
@@ -80,7 +82,7 @@ impl State for Loader {
     }
 
     fn bytes(&self) -> usize {
-        self.loads.iter().map(|load| load.text.len()).sum()
+        self.loads.iter().map(|load| load.text.len() + load.later_bytes).sum()
     }
 
     fn end_query(&mut self) {
@@ -162,6 +164,8 @@ pub fn begin(
         defined: Set::default(),
         previous: None,
         later: Default::default(),
+later_bytes: 0,
+is_read: false,
     };
     let loads = &mut m.state::<Loader>().loads;
     loads.push(load);
@@ -226,7 +230,8 @@ fn end_text(m: &mut Machine) -> Option<Cell> {
         m.host.report(Diagnostic { location, ..Diagnostic::error("an `:- if` has no `:- endif`") });
     }
     let load = current(m).ok()?;
-    let Some((goal, start, line)) = load.later.pop_front() else {
+    load.is_read = true;
+let Some((goal, start, line)) = load.later.pop_front() else {
         let depth = m.state::<Loader>().loads.len();
         finish(m, depth);
         return None;
@@ -397,11 +402,15 @@ fn style(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Ok(true)
 }
 
-/// Fails if nothing is being loaded.
+/// Fails if no text is being read.
 fn later(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let goal = Stored::new(&mut m.heap, a[0]);
     let load = m.state::<Loader>().loads.iter_mut().rfind(|load| !load.is_include);
-    Ok(load.map(|load| load.later.push_back((goal, load.start, load.line))).is_some())
+    // Each of these goals gets limits of its own, so one of them must not be able to add another.
+let Some(load) = load.filter(|load| !load.is_read) else { return Ok(false) };
+load.later_bytes += size_of_val(&*goal.0) + 64;
+load.later.push_back((goal, load.start, load.line));
+Ok(true)
 }
 
 fn context(m: &mut Machine, a: &[Cell]) -> Result<bool> {

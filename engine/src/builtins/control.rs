@@ -143,8 +143,7 @@ fn collect(m: &mut Machine, _: &[Cell]) -> Result<bool> {
 }
 
 fn mark_catch(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    m.push_redo(&CATCH, a);
-    Ok(true)
+    Ok(m.push_catch(a))
 }
 
 fn mark_cleanup(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -16,9 +16,12 @@ pub const BUILTINS: &[Builtin] = &[
 
 /// Flags that only remember their values.
 #[derive(Clone, Default)]
-struct Remembered(IndexMap<Atom, Stored>);
+struct Remembered(IndexMap<Atom, Stored>, usize);
 
 impl State for Remembered {
+fn bytes(&self) -> usize {
+self.1
+}
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         for (&name, value) in &self.0 {
             marks.atom(name);
@@ -191,7 +194,10 @@ fn set(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn remember(m: &mut Machine, flag: Atom, value: Cell) {
     let value = Stored::new(&mut m.heap, value);
-    m.state::<Remembered>().0.insert(flag, value);
+    let bytes = |value: &Stored| size_of_val(&*value.0) + 64;
+let Remembered(flags, total) = m.state();
+*total += bytes(&value);
+*total -= flags.insert(flag, value).as_ref().map_or(0, bytes);
 }
 
 fn create(m: &mut Machine, a: &[Cell]) -> Result<bool> {

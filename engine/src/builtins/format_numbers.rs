@@ -16,7 +16,7 @@ pub fn integer_text(value: &IBig, letter: char, count: Option<usize>) -> Option<
     let magnitude = value.abs();
     let digits = match letter {
         'r' | 'R' => {
-            let radix = u32::try_from(count.unwrap_or(8)).ok().filter(|r| (2..=36).contains(r))?;
+            let radix = u8::try_from(count.unwrap_or(8)).ok().filter(|r| (2..=36).contains(r))?;
             let digits = literals::digits(&magnitude, radix);
             if letter == 'R' { digits.to_uppercase() } else { digits }
         }

@@ -23,7 +23,18 @@ pub static CLEANUP: Redo = Redo::new(|machine| {
 const BACKTRACE_LENGTH: usize = 12;
 
 impl Machine {
-    /// Marks the call of a goal whose choice points, once gone, run `cleanup`.
+    /// Marks a call of `catch/3`. Unwinding relies on that clause's frame, so no other may.
+#[inline]
+pub fn push_catch(&mut self, cells: &[Cell]) -> bool {
+    let (caller, _) = self.continuation.layout();
+    let is_catch = (caller.module, caller.functor) == (known::SYSTEM, Functor::new(known::CATCH, 3));
+    if is_catch {
+        self.push_redo(&CATCH, cells);
+    }
+    is_catch
+}
+
+/// Marks the call of a goal whose choice points, once gone, run `cleanup`.
     pub fn push_cleanup(&mut self, cleanup: Cell) {
         self.push_redo(&CLEANUP, &[cleanup]);
         self.guard(None);

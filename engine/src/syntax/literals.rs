@@ -27,7 +27,7 @@ pub fn write_number(out: &mut String, number: &Number) {
 /// Converting between an integer and more digits than this takes long enough to need cancelling.
 pub const MANY_DIGITS: usize = 100_000;
 
-pub fn digits(value: &IBig, radix: u32) -> String {
+pub fn digits(value: &IBig, radix: u8) -> String {
     if value.bit_len() < 3 * MANY_DIGITS {
         return value.in_radix(radix).to_string();
     }
