@@ -63,10 +63,12 @@ fn examples_run_as_shown() {
                 && let Some(name) = text
                     .lines()
                     .next()
-                    .and_then(|line| line.trim_end_matches(", continued").strip_prefix("% ")) .filter(|name| name.ends_with(".pl"))
+                    .and_then(|line| line.trim_end_matches(", continued").strip_prefix("% "))
+                    .filter(|name| name.ends_with(".pl"))
             {
-                let earlier = std::fs::read_to_string(folder.0.path().join(name)).unwrap_or_default();
-folder = folder.with(name, earlier + text);
+                let earlier =
+                    std::fs::read_to_string(folder.0.path().join(name)).unwrap_or_default();
+                folder = folder.with(name, earlier + text);
             }
             let examples =
                 block.strip_prefix("console").into_iter().flat_map(|text| text.split("\n$ "));

@@ -96,15 +96,42 @@ fn after_cancellation_and_lack_of_memory_at_every_tick() {
 #[test]
 fn the_systems_own_primitives_cannot_break_the_machine() {
     let primitives = [
-        "'$catch'(_, true)", "'$exit_catch'", "'$mark_cleanup'(true)", "'$exit_cleanup'(_)", "'$cut'(0)", "'$cut'(2)", "'$cut'(3)",
-        "'$bag_open'(_)", "'$bag_add'(f(_))", "'$bag_close'(_)", "'$continue_abort'", "'$load_close'(1)", "throw(ball)", "fail",
-        "member(_, [1, 2])", "sub_atom(ab, _, 1, _, _)", "garbage_collect",
+        "'$catch'(_, true)",
+        "'$exit_catch'",
+        "'$mark_cleanup'(true)",
+        "'$exit_cleanup'(_)",
+        "'$cut'(0)",
+        "'$cut'(2)",
+        "'$cut'(3)",
+        "'$bag_open'(_)",
+        "'$bag_add'(f(_))",
+        "'$bag_close'(_)",
+        "'$continue_abort'",
+        "'$load_close'(1)",
+        "throw(ball)",
+        "fail",
+        "member(_, [1, 2])",
+        "sub_atom(ab, _, 1, _, _)",
+        "garbage_collect",
     ];
-    let frames = ["A, B, C", "( A *-> B ; C )", "( A, B *-> C ; true )", "catch(( A, B ), _, C)", "findall(x, ( A, B ), _), C", "call_cleanup(( A, B ), C)"];
-    let (mut engine, random) = (Engine::builder().max_inferences(10_000).build(), &mut crate::Random(5));
+    let frames = [
+        "A, B, C",
+        "( A *-> B ; C )",
+        "( A, B *-> C ; true )",
+        "catch(( A, B ), _, C)",
+        "findall(x, ( A, B ), _), C",
+        "call_cleanup(( A, B ), C)",
+    ];
+    let (mut engine, random) =
+        (Engine::builder().max_inferences(10_000).build(), &mut crate::Random(5));
     for _ in 0..1500 {
-        let mut body = || ["A", "B", "C"].iter().fold(random.pick(&frames).to_owned(), |text, hole| text.replace(hole, random.pick(&primitives)));
-        let goal = format!("assertz((t :- {}, {})), ( t ; true ), {}, fail", body(), body(), body());
+        let mut body = || {
+            ["A", "B", "C"].iter().fold(random.pick(&frames).to_owned(), |text, hole| {
+                text.replace(hole, random.pick(&primitives))
+            })
+        };
+        let goal =
+            format!("assertz((t :- {}, {})), ( t ; true ), {}, fail", body(), body(), body());
         assert!(!matches!(engine.run(&goal), Ok(true)), "{goal}");
         assert!(engine.run("retractall(t)").unwrap(), "{goal}");
     }

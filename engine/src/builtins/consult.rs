@@ -64,8 +64,8 @@ pub struct Load {
     previous: Option<PredicateId>,
     /// The `initialization/1` goals, each with the start and line of its directive.
     later: std::collections::VecDeque<(Stored, usize, usize)>,
-later_bytes: usize,
-is_read: bool,
+    later_bytes: usize,
+    is_read: bool,
 }
 
 #[derive(Clone, Default)]
@@ -164,8 +164,8 @@ pub fn begin(
         defined: Set::default(),
         previous: None,
         later: Default::default(),
-later_bytes: 0,
-is_read: false,
+        later_bytes: 0,
+        is_read: false,
     };
     let loads = &mut m.state::<Loader>().loads;
     loads.push(load);
@@ -231,7 +231,7 @@ fn end_text(m: &mut Machine) -> Option<Cell> {
     }
     let load = current(m).ok()?;
     load.is_read = true;
-let Some((goal, start, line)) = load.later.pop_front() else {
+    let Some((goal, start, line)) = load.later.pop_front() else {
         let depth = m.state::<Loader>().loads.len();
         finish(m, depth);
         return None;
@@ -407,10 +407,10 @@ fn later(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let goal = Stored::new(&mut m.heap, a[0]);
     let load = m.state::<Loader>().loads.iter_mut().rfind(|load| !load.is_include);
     // Each of these goals gets limits of its own, so one of them must not be able to add another.
-let Some(load) = load.filter(|load| !load.is_read) else { return Ok(false) };
-load.later_bytes += size_of_val(&*goal.0) + 64;
-load.later.push_back((goal, load.start, load.line));
-Ok(true)
+    let Some(load) = load.filter(|load| !load.is_read) else { return Ok(false) };
+    load.later_bytes += size_of_val(&*goal.0) + 64;
+    load.later.push_back((goal, load.start, load.line));
+    Ok(true)
 }
 
 fn context(m: &mut Machine, a: &[Cell]) -> Result<bool> {

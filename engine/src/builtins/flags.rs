@@ -19,9 +19,9 @@ pub const BUILTINS: &[Builtin] = &[
 struct Remembered(IndexMap<Atom, Stored>, usize);
 
 impl State for Remembered {
-fn bytes(&self) -> usize {
-self.1
-}
+    fn bytes(&self) -> usize {
+        self.1
+    }
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         for (&name, value) in &self.0 {
             marks.atom(name);
@@ -195,9 +195,9 @@ fn set(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn remember(m: &mut Machine, flag: Atom, value: Cell) {
     let value = Stored::new(&mut m.heap, value);
     let bytes = |value: &Stored| size_of_val(&*value.0) + 64;
-let Remembered(flags, total) = m.state();
-*total += bytes(&value);
-*total -= flags.insert(flag, value).as_ref().map_or(0, bytes);
+    let Remembered(flags, total) = m.state();
+    *total += bytes(&value);
+    *total -= flags.insert(flag, value).as_ref().map_or(0, bytes);
 }
 
 fn create(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -38,7 +38,7 @@ impl Redo {
 /// The alternative of a choice point that only marks a place.
 pub(super) fn discard(machine: &mut Machine) -> Result<bool> {
     machine.drop_choices(machine.choices.len() - 1);
-Ok(false)
+    Ok(false)
 }
 
 static DISCARDED: Redo = Redo::new(discard);
@@ -234,7 +234,7 @@ impl Machine {
     /// Removes the choice point at `level` alone.
     pub fn soft_cut(&mut self, level: usize) {
         if level + 1 == self.choices.len() {
-self.drop_choices(level);
+            self.drop_choices(level);
         } else if let Some(choice) = self.choices.get_mut(level) {
             choice.alternative = Address::of_redo(&DISCARDED);
         }

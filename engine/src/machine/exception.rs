@@ -24,17 +24,18 @@ const BACKTRACE_LENGTH: usize = 12;
 
 impl Machine {
     /// Marks a call of `catch/3`. Unwinding relies on that clause's frame, so no other may.
-#[inline]
-pub fn push_catch(&mut self, cells: &[Cell]) -> bool {
-    let (caller, _) = self.continuation.layout();
-    let is_catch = (caller.module, caller.functor) == (known::SYSTEM, Functor::new(known::CATCH, 3));
-    if is_catch {
-        self.push_redo(&CATCH, cells);
+    #[inline]
+    pub fn push_catch(&mut self, cells: &[Cell]) -> bool {
+        let (caller, _) = self.continuation.layout();
+        let is_catch =
+            (caller.module, caller.functor) == (known::SYSTEM, Functor::new(known::CATCH, 3));
+        if is_catch {
+            self.push_redo(&CATCH, cells);
+        }
+        is_catch
     }
-    is_catch
-}
 
-/// Marks the call of a goal whose choice points, once gone, run `cleanup`.
+    /// Marks the call of a goal whose choice points, once gone, run `cleanup`.
     pub fn push_cleanup(&mut self, cleanup: Cell) {
         self.push_redo(&CLEANUP, &[cleanup]);
         self.guard(None);
