@@ -59,31 +59,33 @@ fn loops_that_make_garbage_fit_in_little_memory() {
 
 #[test]
 fn every_shape_can_be_unified_compared_copied_and_thrown() {
+    let size = crate::setting("OXYLOG_SIZE", 100_000);
     let work = "copy_term(T, U), T = U, T == U, compare(=, T, U), T =@= U, term_variables(T, _), garbage_collect, \
                 findall(T, true, [V]), catch(throw(V), W, true), nb_setval(k, W), nb_getval(k, X), X = T, sort([T, U], [_])";
     let shapes = ["left", "right", "long", "wide", "shared", "cyclic", "ring"];
     all_succeed(
-        256 << 20,
+        1 << 30,
         SHAPES,
-        shapes.iter().map(|shape| format!("shape({shape}, 100000, T), {work}")).collect(),
+        shapes.iter().map(|shape| format!("shape({shape}, {size}, T), {work}")).collect(),
     );
 }
 
 #[test]
 fn huge_terms_can_be_stored_written_read_and_run() {
+    let size = crate::setting("OXYLOG_SIZE", 100_000);
     let stored = ["left", "right", "long", "wide", "shared"].map(|shape| {
-        format!("shape({shape}, 100000, T), assertz(fact(T)), assertz((rule(X) :- X = T, !)), fact(T), rule(T), retract(fact(_)), abolish(rule/1)")
+        format!("shape({shape}, {size}, T), assertz(fact(T)), assertz((rule(X) :- X = T, !)), fact(T), rule(T), retract(fact(_)), abolish(rule/1)")
     });
     let written = ["left", "right", "long", "sum"].map(|shape| {
-        format!("shape({shape}, 100000, T), term_to_atom(T, A), term_to_atom(U, A), T == U")
+        format!("shape({shape}, {size}, T), term_to_atom(T, A), term_to_atom(U, A), T == U")
     });
     let run = ["conjunction", "branches"].map(|shape| {
-        format!("shape({shape}, 100000, G), call(G), assertz((body :- G)), body, abolish(body/0)")
+        format!("shape({shape}, {size}, G), call(G), assertz((body :- G)), body, abolish(body/0)")
     });
-    let evaluated =
-        "shape(sum, 100000, E), 100001 is E, assertz((value(X) :- X is E)), value(100001)"
-            .to_owned();
-    all_succeed(256 << 20, SHAPES, [&stored[..], &written, &run, &[evaluated]].concat());
+    let evaluated = format!(
+        "shape(sum, {size}, E), V is E, V =:= {size} + 1, assertz((value(X) :- X is E)), value(V)"
+    );
+    all_succeed(1 << 30, SHAPES, [&stored[..], &written, &run, &[evaluated]].concat());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::time::Duration;
 use oxylog::{Engine, ErrorKind};
 
 use crate::endurance::SHAPES;
-use crate::{Random, on_a_small_stack};
+use crate::{Random, on_a_small_stack, setting};
 
 const ORDINARY: [&str; 24] = [
     "_",
@@ -52,13 +52,15 @@ const FORMALS: [&str; 14] = [
     "assertion_failed",
 ];
 
-fn quiet_engine(seconds: f64) -> Engine {
+fn quiet_engine() -> Engine {
     let builder = Engine::builder()
         .output(std::io::sink())
         .error_output(std::io::sink())
-        .max_memory(48 << 20);
-    let mut engine =
-        builder.max_inferences(20_000).timeout(Duration::from_secs_f64(seconds)).build();
+        .max_memory((48 << 20) + 200 * setting("OXYLOG_SIZE", 0));
+    let mut engine = builder
+        .max_inferences(20_000)
+        .timeout(Duration::from_micros(50_000 + setting("OXYLOG_SIZE", 0) as u64 / 4))
+        .build();
     engine.consult_str(SHAPES).unwrap();
     engine
 }
@@ -95,17 +97,13 @@ fn call(arguments: &[&str]) -> String {
     )
 }
 
-fn rounds(default: usize) -> usize {
-    std::env::var("OXYLOG_ROUNDS").map_or(default, |count| count.parse().unwrap())
-}
-
 #[test]
 fn odd_arguments_give_proper_errors() {
     on_a_small_stack(|| {
-        let (mut engine, random) = (quiet_engine(0.05), &mut Random(7));
+        let (mut engine, random) = (quiet_engine(), &mut Random(7));
         let mut complaints = Vec::new();
         for (name, arity) in engine.predicates() {
-            for _ in 0..rounds(6) * arity + 1 {
+            for _ in 0..setting("OXYLOG_ROUNDS", 6) * arity + 1 {
                 let arguments: Vec<&str> = (0..arity).map(|_| random.pick(&ORDINARY)).collect();
                 complaints.extend(complaint(&engine, &name, &call(&arguments)));
             }
@@ -119,12 +117,13 @@ fn deep_shared_and_cyclic_arguments_are_survived() {
     on_a_small_stack(|| {
         let shapes =
             ["left", "right", "sum", "conjunction", "long", "wide", "shared", "cyclic", "ring"];
-        let (mut engine, random) = (quiet_engine(0.05), &mut Random(8));
+        let (mut engine, random) = (quiet_engine(), &mut Random(8));
+        let size = setting("OXYLOG_SIZE", 5000);
         let engines = shapes.map(|shape| {
             let mut maker = Engine::new();
             maker.consult_str(SHAPES).unwrap();
             let mut engine = engine.clone();
-            let made = maker.query(&format!("shape({shape}, 5000, T)")).unwrap().first();
+            let made = maker.query(&format!("shape({shape}, {size}, T)")).unwrap().first();
             // A cyclic term cannot be passed in, and is quick to make.
             let goal = made.map_or(format!("shape({shape}, 1, T)"), |answer| {
                 engine
@@ -136,7 +135,7 @@ fn deep_shared_and_cyclic_arguments_are_survived() {
         });
         let mut complaints = Vec::new();
         for (name, arity) in engine.predicates() {
-            for place in (0..rounds(2)).flat_map(|_| 0..arity) {
+            for place in (0..setting("OXYLOG_ROUNDS", 2)).flat_map(|_| 0..arity) {
                 let (engine, make) = &engines[random.below(engines.len())];
                 let other = |random: &mut Random| {
                     random.pick(&[

@@ -176,7 +176,7 @@ fn check(seeds: std::ops::Range<u64>) {
 
 #[test]
 fn the_machine_agrees_with_the_reference() {
-    let count = std::env::var("OXYLOG_PROGRAMS").map_or(1500, |count| count.parse().unwrap());
+    let count = crate::setting("OXYLOG_PROGRAMS", 1500) as u64;
     std::thread::Builder::new()
         .stack_size(256 << 20)
         .spawn(move || check(0..count))

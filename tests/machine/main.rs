@@ -36,6 +36,11 @@ fn variants(program: &str) -> [Engine; 3] {
     )
 }
 
+/// A number that the environment may raise, for a longer run.
+fn setting(name: &str, default: usize) -> usize {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+
 fn on_a_small_stack(work: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
 }

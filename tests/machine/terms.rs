@@ -58,12 +58,13 @@ fn sorting_agrees_with_comparing() {
     for round in 0..1500 {
         let key = |random: &mut Random| match round % 5 {
             0 => term(random, 2),
-            1 => Term::from(random.below(9) as i64 - 4),
+            1 => Term::from((random.below(9) as i64 - 4) << (5 * random.below(9))),
             2 => Term::atom(random.pick(&NAMES)),
             3 => Term::from((random.below(3), term(random, 1))),
             _ => Term::list([Term::atom(random.pick(&NAMES)), term(random, 0)]),
         };
-        let pairs = Term::list((0..random.below(30)).map(|place| (key(random), place)));
+        let length = if round < 10 { 1500 } else { random.below(30) };
+        let pairs = Term::list((0..length).map(|place| (key(random), place)));
         let goal = "predsort(compare, T, Expected), keysort(T, Up), Up == Expected, \
                     sort(0, @>, T, Down), reverse(Down, Reversed), Reversed == Expected";
         holds(&mut engine, goal, &pairs);

@@ -13,6 +13,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("sort", "+Key, +Order, +List, -Sorted", "Sorts by an argument, or by the whole term if Key is 0. `@<` and `@>` remove duplicates; `@=<` and `@>=` keep them.", sort_by_key),
 ];
 
+/// How many elements are placed between checks for cancellation.
+const BETWEEN_CHECKS: usize = 1024;
+
 /// A resolved key, and its element.
 type Keyed = (Cell, Cell);
 
@@ -74,14 +77,21 @@ fn finish(
 ) -> Result<bool> {
     m.check_list_output(output)?;
     m.reserve_cells(6 * items.len())?;
+    m.poll()?;
     let ahead = if descending { Ordering::Greater } else { Ordering::Less };
     match abbreviate(m, &items) {
         // Sorting by abbreviations touches no term, so a large sort stays in the cache.
         Some(mut order) => {
-            order.sort_by_key(|&(short, _)| if descending { !short } else { short });
+            if descending {
+                order.iter_mut().for_each(|(short, _)| *short = !*short);
+            }
+            let order = radix_sort(m, order)?;
             let mut sorted = Vec::with_capacity(items.len());
             for run in order.chunk_by(|a, b| a.0 == b.0) {
                 let start = sorted.len();
+                if start.is_multiple_of(BETWEEN_CHECKS) {
+                    m.poll()?;
+                }
                 sorted.extend(run.iter().map(|&(_, index)| items[index]));
                 if sorted[start..].iter().any(|item| item.0 != sorted[start].0) {
                     let tied = sorted.split_off(start);
@@ -125,6 +135,32 @@ fn abbreviate(m: &Machine, items: &[Keyed]) -> Option<Vec<(u64, usize)>> {
     items.iter().enumerate().map(short).collect()
 }
 
+/// Sorts by the first of each pair, a byte at a time, and skips the bytes that are all alike.
+fn radix_sort(m: &mut Machine, mut items: Vec<(u64, usize)>) -> Result<Vec<(u64, usize)>> {
+    if items.len() <= BETWEEN_CHECKS {
+        items.sort_by_key(|item| item.0);
+        return Ok(items);
+    }
+    let least = items.iter().map(|item| item.0).min().unwrap_or(0);
+    let varying = items.iter().fold(0, |bits, item| bits | (item.0 - least));
+    let mut placed = vec![(0, 0); items.len()];
+    for shift in (0..64).step_by(8).filter(|shift| varying >> shift & 255 != 0) {
+        let digit = |item: &(u64, usize)| usize::from(((item.0 - least) >> shift) as u8);
+        let mut next = [0; 257];
+        items.iter().for_each(|item| next[digit(item) + 1] += 1);
+        (1..256).for_each(|digit| next[digit] += next[digit - 1]);
+        for chunk in items.chunks(BETWEEN_CHECKS) {
+            m.poll()?;
+            for item in chunk {
+                placed[next[digit(item)]] = *item;
+                next[digit(item)] += 1;
+            }
+        }
+        std::mem::swap(&mut items, &mut placed);
+    }
+    Ok(items)
+}
+
 /// The standard library's sort cannot be cancelled, and may panic on cyclic terms, whose order is
 /// not total.
 fn merge_sort(m: &mut Machine, mut items: Vec<Keyed>, ahead: Ordering) -> Result<Vec<Keyed>> {
@@ -141,7 +177,7 @@ fn merge_sort(m: &mut Machine, mut items: Vec<Keyed>, ahead: Ordering) -> Result
                     let side = if m.compare(b.0, a.0) == ahead { &mut right } else { &mut left };
                     merged.push(side[0]);
                     *side = &side[1..];
-                    if merged.len().is_multiple_of(1024) {
+                    if merged.len().is_multiple_of(BETWEEN_CHECKS) {
                         m.poll()?;
                     }
                 }

@@ -94,6 +94,7 @@ impl Machine {
         let mut waiting = vec![root];
         while let Some(place) = waiting.pop() {
             self.reserve(size_of_val(&waiting[..]))?;
+            self.poll()?;
             let goal = self.heap.resolve(self.heap[place]);
             self.heap[place] = match self.heap.callable(goal) {
                 Some((functor, &[left, right])) if is_control(functor) => {
