@@ -39,7 +39,6 @@ mod machine;
 mod puzzle;
 mod streams;
 mod syntax;
-#[allow(dead_code, unused_imports)]
 mod term;
 
 pub use api::*;

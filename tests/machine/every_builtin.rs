@@ -35,7 +35,8 @@ const ORDINARY: [&str; 24] = [
     "a/1",
 ];
 
-const FORMALS: [&str; 14] = [
+const FORMALS: [&str; 15] = [
+    "format_argument_type",
     "instantiation_error",
     "uninstantiation_error",
     "type_error",

@@ -245,11 +245,8 @@ impl Interpreter {
                 let renamed = this.rename(&Term::compound(":-", [&clause.0, &clause.1]));
                 let parts = renamed.as_compound().expect("a clause").1;
                 this.unify_then(goal, &parts[0], &mut |this| {
-                    if erases && !clause.2.replace(false) {
-                        Ok(())
-                    } else {
-                        this.solve(&parts[1], cut, next)
-                    }
+                    clause.2.set(clause.2.get() && !erases);
+                    this.solve(&parts[1], cut, next)
                 })?;
             }
             Ok(())

@@ -1,5 +1,6 @@
 //! The public interface: engines, queries, terms, host predicates and errors.
 
+mod answer;
 mod builder;
 mod call;
 mod convert;
@@ -7,6 +8,7 @@ mod engine;
 mod error;
 mod host;
 mod load;
+mod prepared;
 mod query;
 #[cfg(feature = "serde")]
 mod serde;
@@ -14,6 +16,7 @@ mod show;
 mod term;
 mod transfer;
 
+pub use answer::Answer;
 pub use builder::Builder;
 pub(crate) use call::define as define_host_predicate;
 pub use call::{Call, Reservation};
@@ -21,7 +24,8 @@ pub use convert::{Arguments, FromTerm, Text};
 pub use engine::{CancelHandle, Engine};
 pub use error::{Error, ErrorKind, Result};
 pub use host::{HostFunction, HostValue};
-pub use query::{Answer, Prepared, Query, TextStatus, text_status};
+pub use prepared::Prepared;
+pub use query::{Query, TextStatus, text_status};
 #[cfg(feature = "serde")]
 pub use serde::Serde;
 pub use term::{Items, Term};

@@ -1,18 +1,18 @@
-//! Queries, prepared queries and answers.
+//! Queries: reading one, binding its variables, and finding its answers.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Weak};
 
 use indexmap::IndexSet;
 
-use super::{Engine, Error, ErrorKind, FromTerm, Result, Term, show, transfer};
+use super::answer::{cyclic, position};
+use super::{Answer, Engine, Error, ErrorKind, Result, Term, show, transfer};
 use crate::builtins::messages;
-use crate::database::{Kind, Origin};
 use crate::diagnostic::Location;
-use crate::machine::{Machine, Outcome, Placement, State};
+use crate::machine::{Machine, Outcome};
 use crate::syntax::{self, Reader, Sentence, SyntaxError};
 use crate::term::fault::Abort;
-use crate::term::{self, Atom, Cell, Map, Terms, known};
+use crate::term::{Cell, Map, Terms, known};
 
 /// The answers to a goal, found one at a time. Dropping it cuts the goal, which runs its cleanups.
 ///
@@ -46,40 +46,6 @@ enum Stage {
 const VARIABLES: usize = 0;
 const VALUES: usize = 1;
 const PENDING: usize = 2;
-
-/// A query that is read and compiled once. It works with any engine.
-///
-/// ```
-/// let mut engine = oxylog::Engine::new();
-/// let double = engine.prepare("Y is 2 * X")?;
-/// for x in 0..3 {
-///     let answer = engine.query_prepared(&double)?.bind("X", x).first()?.unwrap();
-///     assert_eq!(answer.get::<i32>("Y")?, 2 * x);
-/// }
-/// # Ok::<(), oxylog::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct Prepared {
-    /// Also the query's identity.
-    names: Arc<[String]>,
-    /// The list of variables, and the goal.
-    parts: Term,
-}
-
-/// The prepared queries that an engine has compiled, each as a predicate with this name.
-#[derive(Clone, Default)]
-struct Compiled(Vec<(Weak<[String]>, Atom)>);
-
-impl State for Compiled {}
-
-/// The values of a query's named variables.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Answer {
-    names: Arc<[String]>,
-    /// A variable named `_X` has none if it cannot be converted.
-    values: Vec<Option<Term>>,
-    pending: Term,
-}
 
 /// How far a text has got toward being a query; see [`text_status`].
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -136,7 +102,7 @@ fn read(m: &mut Machine, text: &str) -> Result<Sentence> {
 }
 
 /// The names of a query's variables, the list of them, and its goal.
-fn parse(m: &mut Machine, text: &str) -> Result<(Arc<[String]>, Cell, Cell)> {
+pub(super) fn parse(m: &mut Machine, text: &str) -> Result<(Arc<[String]>, Cell, Cell)> {
     let sentence = read(m, text)?;
     let variables = m.heap.list(sentence.variables.iter().map(|variable| variable.cell));
     let [goal] = m.heap.matching(sentence.term, known::QUERY).unwrap_or([sentence.term]);
@@ -167,67 +133,10 @@ impl Engine {
     pub fn run(&mut self, text: &str) -> Result<bool> {
         self.query(text)?.advance()
     }
-
-    /// Reads a goal, to run many times with [`Engine::query_prepared`].
-    pub fn prepare(&mut self, text: &str) -> Result<Prepared> {
-        let m = self.begin();
-        let prepared = parse(m, text).and_then(|(names, variables, goal)| {
-            let parts = m.heap.list([variables, goal]);
-            let parts =
-                m.body(goal).and_then(|_| transfer::from_heap(m, parts, &mut IndexSet::new()));
-            Ok(Prepared { names, parts: parts.map_err(|fault| Error::from_fault(m, fault))? })
-        });
-        m.end_query();
-        prepared
-    }
-
-    /// Starts a prepared query.
-    pub fn query_prepared(&mut self, prepared: &Prepared) -> Result<Query<'_>> {
-        Query::start(self.begin(), |m| {
-            let name = prepared.compiled(m).map_err(|fault| Error::from_fault(m, fault))?;
-            let first = m.heap.len();
-            let variables = m
-                .heap
-                .list((0..prepared.names.len()).map(|index| Cell::variable(first + 2 * index)));
-            Ok((prepared.names.clone(), variables, m.heap.compound(name, &[variables])))
-        })
-    }
-}
-
-impl Prepared {
-    /// The name of this query's predicate in an engine. It takes over that of a dropped query.
-    fn compiled(&self, m: &mut Machine) -> term::Result<Atom> {
-        let compiled = &m.state::<Compiled>().0;
-        let identity = Arc::downgrade(&self.names);
-        if let Some(&(_, name)) = compiled.iter().find(|(other, _)| other.ptr_eq(&identity)) {
-            return Ok(name);
-        }
-        let place = compiled
-            .iter()
-            .position(|(other, _)| other.strong_count() == 0)
-            .unwrap_or(compiled.len());
-        let name = m.atoms.intern_pinned(&format!("$prepared{place}"));
-        let parts = transfer::to_heap(&mut m.heap, &mut m.atoms, &self.parts, &mut Map::default())?;
-        let parts = m.heap.list_parts(parts).0;
-        let head = m.heap.compound(name, &parts[..1]);
-        let clause = crate::machine::Clause { body: parts[1], ..m.clause(known::USER, head)? };
-        let id = m.predicate(known::USER, clause.functor);
-        crate::builtins::clauses::erase_where(m, id, |_| true);
-        m.add_clause(id, &clause, Kind::Static, Placement::Back, Origin::default())?;
-        let compiled = &mut m.state::<Compiled>().0;
-        compiled.splice(place..compiled.len().min(place + 1), [(identity, name)]);
-        Ok(name)
-    }
-}
-
-fn position(names: &[String], name: &str) -> Result<usize> {
-    let missing =
-        || Error::plain(ErrorKind::Conversion, format!("the query has no variable named {name}"));
-    names.iter().position(|other| other == name).ok_or_else(missing)
 }
 
 impl<'a> Query<'a> {
-    fn start(
+    pub(super) fn start(
         machine: &'a mut Machine,
         build: impl FnOnce(&mut Machine) -> Result<(Arc<[String]>, Cell, Cell)>,
     ) -> Result<Query<'a>> {
@@ -336,10 +245,6 @@ impl<'a> Query<'a> {
     }
 }
 
-fn cyclic() -> Error {
-    Error::plain(ErrorKind::Conversion, "the answer is a cyclic term")
-}
-
 impl Iterator for Query<'_> {
     type Item = Result<Answer>;
 
@@ -359,25 +264,5 @@ impl std::fmt::Debug for Query<'_> {
 impl Drop for Query<'_> {
     fn drop(&mut self) {
         self.machine.end_query();
-    }
-}
-
-impl Answer {
-    /// The value of a variable, as a Rust value or as a [`Term`].
-    pub fn get<T: FromTerm>(&self, name: &str) -> Result<T> {
-        self.values[position(&self.names, name)?].as_ref().ok_or_else(cyclic)?.get()
-    }
-
-    /// Each named variable with its value, in the order in which the query first mentions them.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Term)> {
-        self.names
-            .iter()
-            .zip(&self.values)
-            .filter_map(|(name, value)| Some((name.as_str(), value.as_ref()?)))
-    }
-
-    /// The constraints that the answer's variables are still under, as goals.
-    pub fn residual_goals(&self) -> &[Term] {
-        self.pending.as_list().unwrap_or_default()
     }
 }

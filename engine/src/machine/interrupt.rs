@@ -1,20 +1,17 @@
-//! What interrupts a running program: limits, cancellation, alarms, woken goals and collections.
+//! What interrupts a running program: limits, cancellation, alarms and collections.
 //!
 //! Each call spends one unit of fuel, and the machine looks up from its work only when the fuel
-//! is gone. Whatever cannot wait takes the fuel away and asks for attention; a clause that reaches
-//! a cut, a test or a builtin first is then suspended, which turns that place into a call.
+//! is gone. Whatever cannot wait takes the fuel away and asks for attention, which suspends a
+//! clause that reaches a cut, a test or a builtin before its next call.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::raw::{self, Address};
-use super::{Machine, Redo};
-use crate::compile::instruction::FRAME_HEADER;
-use crate::compile::{PredicateId, Slot};
+use super::Machine;
 use crate::term::fault::Abort;
 use crate::term::watch::{self, Watch};
-use crate::term::{Atom, Cell, Fault, Result, Terms, known};
+use crate::term::{Cell, Fault, Result};
 
 /// Calls between checks of the limits.
 const SLICE: u64 = 1024;
@@ -81,14 +78,6 @@ impl Meter {
             && self.deadline.is_some_and(|deadline| Instant::now() < deadline)
     }
 }
-
-/// Puts back the registers of a shallow condition after a suspension in it, and fails again.
-static RESTORE: Redo = Redo::new(|machine| {
-    machine.pop_choice();
-    let (at, saved) = (Address::from_cell(Cell(machine.register(1).0 & !7)), machine.register(0));
-    machine.restore_registers(at, saved);
-    Ok(false)
-});
 
 impl Machine {
     pub fn inferences(&self) -> u64 {
@@ -261,69 +250,5 @@ impl Machine {
             self.set_fuel(0);
         }
         Ok(())
-    }
-
-    /// A list of the attributes and values of the woken variables, by turns.
-    fn take_woken(&mut self) -> Cell {
-        self.heap.list(self.woken.drain(..))
-    }
-
-    /// Runs the woken goals, and then the call that was about to start.
-    #[cold]
-    pub(super) fn wake_before(&mut self, id: PredicateId) -> Result<bool> {
-        let (module, functor) = (self.database[id].module, self.database[id].functor);
-        let goal = self.heap.compound(functor.name(), &self.stack[..functor.arity()]);
-        let woken = self.take_woken();
-        self.jump_to_system(known::WAKE, &[woken, module.into(), goal])
-    }
-
-    #[cold]
-    pub(super) fn suspend(&mut self, at: Address) -> Address {
-        let woken = self.take_woken();
-        self.suspend_for(at, known::WAKE, woken)
-    }
-
-    /// Calls `system:Name(Argument)` in the middle of a clause, and then runs the instruction at
-    /// `at`. A frame keeps the live registers and that address meanwhile.
-    pub(super) fn suspend_for(&mut self, at: Address, name: Atom, argument: Cell) -> Address {
-        let (layout, position) = at.layout();
-        self.scratch.clear();
-        self.scratch.push(Cell::count(self.cut_level));
-        self.scratch.extend(
-            layout.live(position).filter(|&slot| slot >= 0).map(|slot| self.stack[slot as usize]),
-        );
-        let saved = self.heap.compound(known::WAKE, &self.scratch);
-        if layout.framed {
-            self.continuation = at;
-        }
-        if layout.shallow.iter().any(|condition| condition.contains(&position)) {
-            // With the tag of an integer, the collector leaves the address alone.
-            self.push_redo(&RESTORE, &[saved, Cell(at.to_cell().0 | Cell::int(0).0)]);
-        }
-        let frame = self.push_frame(FRAME_HEADER + 2, self.continuation);
-        self.stack[frame - FRAME_HEADER - 1] = saved;
-        self.stack[frame - FRAME_HEADER - 2] = at.to_cell();
-        self.continuation = raw::resume();
-        let id = self.load_system_call(name, &[argument]);
-        self.call(id)
-    }
-
-    #[cold]
-    pub(super) fn resume(&mut self) -> Address {
-        let (saved, at) =
-            (self.stack[self.frame - FRAME_HEADER - 1], self.stack[self.frame - FRAME_HEADER - 2]);
-        self.pop_frame();
-        self.restore_registers(Address::from_cell(at), saved);
-        Address::from_cell(at)
-    }
-
-    fn restore_registers(&mut self, at: Address, saved: Cell) {
-        let (layout, position) = at.layout();
-        let saved = self.heap.arguments(saved);
-        self.cut_level = saved[0].int_value() as usize;
-        for (slot, &cell) in layout.live(position).filter(|&slot: &Slot| slot >= 0).zip(&saved[1..])
-        {
-            self.stack[slot as usize] = cell;
-        }
     }
 }

@@ -13,6 +13,7 @@ mod call;
 mod choice;
 mod clauses;
 mod collect;
+mod copies;
 mod declare;
 mod define;
 mod exception;
@@ -25,6 +26,8 @@ mod memory;
 mod query;
 mod raw;
 mod run;
+mod suspend;
+mod switch;
 mod unify;
 
 use std::sync::Arc;
@@ -95,7 +98,7 @@ pub struct Machine {
     copier: Copier,
     scratch: Vec<Cell>,
     unify_stack: Vec<(usize, usize, usize)>,
-    bags: Vec<query::Bag>,
+    bags: Vec<copies::Bag>,
     outcome: Outcome,
     rethrowing: bool,
     loading_library: bool,

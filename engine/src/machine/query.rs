@@ -1,5 +1,4 @@
-//! The life of a query, from its first call to the release of its memory, and the copies of terms
-//! that outlive backtracking within it.
+//! The life of a query, from its first call to the release of its memory.
 
 use super::call::Next;
 use super::choice::Choice;
@@ -7,8 +6,8 @@ use super::raw::{self, Address};
 use super::{Machine, Redo};
 use crate::compile::instruction::REGISTERS;
 use crate::term::fault::Abort;
-use crate::term::stored::Attributes;
-use crate::term::{Cell, Result, Stored, Tag, known, watch};
+
+use crate::term::{Cell, Stored, known, watch};
 
 /// Why the machine stopped.
 #[derive(Clone)]
@@ -19,18 +18,6 @@ pub enum Outcome {
     Abort(Abort),
 }
 
-/// The results of one `findall/3` so far: a stored list, less its final `[]`.
-#[derive(Clone)]
-pub(super) struct Bag {
-    /// The number of choice points when it was opened.
-    level: usize,
-    /// Where the tail of the last pair is.
-    tail: usize,
-    /// The size of the bags below this one.
-    below: usize,
-    pub cells: Vec<Cell>,
-}
-
 static NO_MORE: Redo = Redo::new(|machine| {
     machine.outcome = Outcome::Failure;
     machine.next = Next::Code(raw::stop());
@@ -38,7 +25,7 @@ static NO_MORE: Redo = Redo::new(|machine| {
 });
 
 /// What a vector may keep, in items, while its engine is idle.
-const IDLE_CAPACITY: usize = 4096;
+pub(super) const IDLE_CAPACITY: usize = 4096;
 
 impl Machine {
     /// Readies an idle machine for building terms and running a goal. It must be followed by
@@ -124,54 +111,5 @@ impl Machine {
         self.choices.shrink_to(IDLE_CAPACITY / 8);
         self.trail.shrink_to(IDLE_CAPACITY / 2);
         self.scratch.shrink_to(IDLE_CAPACITY);
-    }
-
-    /// A copy with fresh variables that shares nothing with the original.
-    pub fn duplicate(&mut self, term: Cell, attributes: Attributes) -> Result<Cell> {
-        self.scratch.clear();
-        self.copier.copy(&mut self.heap, &[term], &mut self.scratch, 0, attributes);
-        let room = self.reserve_cells(self.scratch.len());
-        let copy = room.map(|()| self.heap.load(&self.scratch)).map(|start| self.heap[start]);
-        self.scratch.clear();
-        self.scratch.shrink_to(IDLE_CAPACITY);
-        copy
-    }
-
-    pub(super) fn bags_size(&self) -> usize {
-        self.bags.last().map_or(0, |bag| bag.below + size_of::<Bag>() + size_of_val(&bag.cells[..]))
-    }
-
-    pub fn open_bag(&mut self) {
-        let mut cells = Vec::with_capacity(32);
-        cells.push(Cell::NIL);
-        self.bags.push(Bag { level: self.choices.len(), tail: 0, below: self.bags_size(), cells });
-    }
-
-    /// Adds a copy of the term to the newest bag.
-    #[inline]
-    pub fn add_to_bag(&mut self, term: Cell) -> Result<()> {
-        let Some(bag) = self.bags.last_mut() else { return Ok(()) };
-        let pair = bag.cells.len();
-        bag.cells[bag.tail] = Cell::pointer(Tag::List, pair);
-        bag.tail = pair + 1;
-        if term.is_immediate() {
-            bag.cells.extend([term, Cell::NIL]);
-            return Ok(());
-        }
-        self.copier.copy(&mut self.heap, &[term, Cell::NIL], &mut bag.cells, 0, Attributes::Keep);
-        if bag.cells.len() - pair > 256 { self.reserve(1) } else { Ok(()) }
-    }
-
-    /// The list of what the newest bag holds.
-    pub fn close_bag(&mut self) -> Result<Cell> {
-        let Some(bag) = self.bags.pop() else { return Ok(Cell::NIL) };
-        self.reserve_cells(bag.cells.len().saturating_add(bag.cells.len() / 2))?;
-        let start = self.heap.load(&bag.cells);
-        Ok(self.heap[start])
-    }
-
-    /// Drops the bags opened when there were `level` choice points or more.
-    pub(super) fn drop_bags(&mut self, level: usize) {
-        while self.bags.pop_if(|bag| bag.level >= level).is_some() {}
     }
 }

@@ -3,9 +3,8 @@
 
 use super::Machine;
 use super::raw::{self, Address, Unchecked};
-use crate::compile::instruction::{
-    FRAME_HEADER, LINEAR_CASES, Loads, Operator, Position, SCRATCH, case_hash,
-};
+use super::switch::follow;
+use crate::compile::instruction::{FRAME_HEADER, Loads, Operator, SCRATCH};
 use crate::compile::{Instruction, PredicateId, Slot};
 use crate::term::{Cell, Tag, order};
 
@@ -408,20 +407,6 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn retry(&mut self, at: Address, target: i32) -> Address {
-        self.cut_level = self.choices.len() - 1;
-        self.choices.at_mut(self.cut_level).alternative = at.next();
-        at.offset(target)
-    }
-
-    #[inline(always)]
-    fn trust(&mut self, at: Address, target: i32) -> Address {
-        self.pop_choice();
-        self.cut_level = self.choices.len();
-        at.offset(target)
-    }
-
-    #[inline(always)]
     fn new_variable(&mut self, to: Slot, copy: Slot) {
         let variable = Cell::variable(self.allocate(1));
         self.heap.cells.put(variable);
@@ -535,64 +520,6 @@ impl Machine {
             },
             _ => self.enter(predicate),
         }
-    }
-
-    #[inline(always)]
-    fn switch(&mut self, at: Address) -> Address {
-        let Instruction::Switch { cases, from, variable, list, default } = *at.instruction() else {
-            raw::misplaced()
-        };
-        let term = self.follow_bindings(*self.stack.at(from as usize));
-        *self.stack.at_mut(from as usize) = term;
-        if term.is(Tag::List) {
-            return at.offset(list);
-        }
-        if term.is_var() {
-            return at.offset(variable);
-        }
-        let wanted = if term.is_immediate() { term } else { *self.heap.cells.at(term.address()) };
-        let case = |index: usize| match *at.offset(index as i32 + 1).instruction() {
-            Instruction::Case { target, key } => (key, target),
-            _ => raw::misplaced(),
-        };
-        if cases <= LINEAR_CASES {
-            let found = (0..cases as usize).map(case).find(|&(key, _)| key == wanted);
-            return at.offset(found.map_or(default, |(_, target)| target));
-        }
-        let mut index = case_hash(wanted, cases);
-        loop {
-            match case(index) {
-                (key, target) if key == wanted => return at.offset(target),
-                (_, 0) => return at.offset(default),
-                _ => index = (index + 1) & ((1 << cases) - 1),
-            }
-        }
-    }
-
-    /// The resolved term at a position of the call, or some variable if it has no such position.
-    #[inline(always)]
-    fn inspect(&self, Position { argument, inside }: Position) -> Cell {
-        let term = self.follow_bindings(*self.stack.at(argument as usize));
-        let (at, inside) = (term.address(), inside as usize);
-        let address = match term.tag() {
-            _ if inside == 0 => return term,
-            Tag::List if inside <= 2 => at + inside - 1,
-            Tag::Structure
-                if inside <= crate::term::Functor::from_header(*self.heap.cells.at(at)).arity() =>
-            {
-                at + inside
-            }
-            _ => return Cell::variable(0),
-        };
-        self.follow_bindings(*self.heap.cells.at(address))
-    }
-}
-
-#[inline(always)]
-fn follow(jump: Address) -> Address {
-    match *jump.instruction() {
-        Instruction::Jump { target } => jump.offset(target),
-        _ => raw::misplaced(),
     }
 }
 

@@ -112,10 +112,6 @@ impl Atoms {
         self.0.entries[atom.0 as usize].characters
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Atom> {
-        self.0.by_text.iter().copied()
-    }
-
     pub fn bytes(&self) -> usize {
         self.0.bytes
     }

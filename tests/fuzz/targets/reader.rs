@@ -9,7 +9,7 @@ const CHECK: &str = "
     (   catch(term_to_atom(Term, Text), error(_, _), fail)
     ->  format(atom(Written), '~W', [Term, [quoted(true)]]),
         term_to_atom(Again, Written),
-        Again =@= Term
+        '=@='(Again, Term)
     ;   true
     )";
 
