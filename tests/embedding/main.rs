@@ -8,6 +8,7 @@ mod queries;
 mod sandbox;
 #[cfg(feature = "serde")]
 mod serde_values;
+mod tables;
 mod values;
 
 use std::io::{self, Write};

@@ -107,3 +107,30 @@ fn the_large_cube_is_searched_from_both_ends() {
          puzzle_census([1, 18, 243, 3240], [max_length(3)])",
     );
 }
+
+#[test]
+fn sudoku_has_one_solution_for_each_grid() {
+    let session = program("sudoku");
+    session.proves(
+        "forall(grid(_, Rows), ( findall(Rows, sudoku(Rows), [Solved]), maplist(is_set, Solved) ))",
+    );
+    let run = session.proves("grid(gentle, Rows), sudoku(Rows), show_grid(Rows)");
+    assert!(run.output.lines().count() == 13 && !run.output.contains('.'), "{}", run.output);
+}
+
+#[test]
+fn queens_sums_and_the_zebra() {
+    program("queens").proves("aggregate_all(count, queens(8, _), 92)");
+    let session = program("send_more");
+    session.proves("findall(Sum, money(Sum), [[9,5,6,7] + [1,0,8,5] = [1,0,6,5,2]])");
+    session.proves("findall(S, letters([donald, gerald], robert, S), [[526485, 197485] = 723970])");
+    program("zebra").proves("findall(A-B, ( has(A, zebra), has(B, water) ), [japan-norway])");
+}
+
+#[test]
+fn routes_by_tabling() {
+    let session = program("routes");
+    session.proves("aggregate_all(count, reachable(harbour, _), 6), distance(harbour, summit, 23)");
+    session.proves("route(harbour, summit, 23, [harbour, market, mill, bridge, abbey, summit])");
+    session.proves("\\+ route(harbour, lighthouse, _, _)");
+}

@@ -201,6 +201,12 @@ pub fn location(m: &mut Machine) -> Option<Location> {
     m.state::<Loader>().loads.last().map(Load::sentence_location)
 }
 
+/// The origin of a clause that the sentence being loaded makes.
+pub fn origin(m: &mut Machine) -> Origin {
+    let load = m.state::<Loader>().loads.last();
+    load.map(|load| Origin { source: load.source, line: load.line as u32 }).unwrap_or_default()
+}
+
 /// The folder of the file being loaded.
 pub fn folder(m: &mut Machine) -> Option<std::path::PathBuf> {
     let load = m.state::<Loader>().loads.last().filter(|load| load.path.is_some())?;
@@ -431,7 +437,8 @@ fn add(m: &mut Machine, module: Atom, mut term: Cell) -> Result<()> {
     if m.heap.functor(term) == Some(Functor::new(known::GRAMMAR_ARROW, 2)) {
         term = grammar::translate_rule(&mut m.heap, &mut m.atoms, term)?;
     }
-    let clause = m.clause(module, term)?;
+    let mut clause = m.clause(module, term)?;
+    super::tabling::redirect(m, &mut clause);
     let load = current(m)?;
     let (origin, previous) =
         (Origin { source: load.source, line: load.line as u32 }, load.previous);

@@ -16,6 +16,7 @@ mod format_numbers;
 mod globals;
 mod lambdas;
 pub mod load_files;
+mod matching;
 pub mod messages;
 mod modules;
 mod numbers;
@@ -27,6 +28,7 @@ mod sorting;
 pub mod sources;
 mod stream_control;
 mod substrings;
+mod tabling;
 mod term_io;
 mod terms;
 mod text;
@@ -50,6 +52,8 @@ pub static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
         flags::BUILTINS,
         globals::BUILTINS,
         attributes::BUILTINS,
+        tabling::BUILTINS,
+        matching::BUILTINS,
         #[cfg(feature = "puzzle")]
         crate::puzzle::BUILTINS,
         text::BUILTINS,
@@ -75,6 +79,16 @@ macro_rules! library {
             name: $name,
             text: include_str!(concat!("../../library/", $name, ".pl")),
             install: None,
+        }
+    };
+    // One module, whose text goes on in the files of a folder.
+    ($name:literal: $($part:literal)+) => {
+        Library {
+            text: concat!(
+                include_str!(concat!("../../library/", $name, ".pl")),
+                $("\n", include_str!(concat!("../../library/", $name, "/", $part, ".pl"))),+
+            ),
+            ..library!($name)
         }
     };
     ($name:literal, $install:expr) => {
@@ -133,5 +147,10 @@ pub static LIBRARIES: &[Library] = &[
     library!("backcomp"),
     library!("main"),
     library!("plunit"),
+    library!("dif"),
+    library!("freeze"),
+    library!("when"),
+    library!("tabling"),
+    library!("clpfd": "domains" "store" "linear" "functions" "reification" "globals" "labeling"),
     library!("system/unsupported"),
 ];

@@ -78,6 +78,7 @@ pub fn unload(m: &mut Machine, number: u32) {
             }
         }
     }
+    super::tabling::after_unloading(m);
 }
 
 /// The file that `name` means, with or without `.pl`, in `folder` or else the working one.

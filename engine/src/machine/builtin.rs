@@ -90,6 +90,9 @@ pub trait State: Any + Send {
         0
     }
 
+    /// Called when an exception or an abort removes the choice points from `level` up.
+    fn unwind(&mut self, _level: usize) {}
+
     /// Called when a query is over, however it ended.
     fn end_query(&mut self) {}
 }
@@ -102,6 +105,10 @@ pub(super) struct States(Vec<(TypeId, Box<dyn State>, Duplicate)>);
 impl States {
     pub fn iter(&self) -> impl Iterator<Item = &dyn State> {
         self.0.iter().map(|(_, state, _)| &**state)
+    }
+
+    pub fn unwind(&mut self, level: usize) {
+        self.0.iter_mut().for_each(|(_, state, _)| state.unwind(level));
     }
 
     pub fn end_query(&mut self) {

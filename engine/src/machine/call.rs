@@ -199,7 +199,10 @@ impl Machine {
         let table = predicate.table.take()?;
         let mut lift = |&clause: &u32| {
             lifts.then(|| {
-                self.lift_lambdas(unit.module, unit.functor.arity(), table.block(clause))
+                let (arity, block) = (unit.functor.arity(), table.block(clause));
+                let lifted = self.lift_lambdas(unit.module, arity, block);
+                let block = lifted.as_deref().unwrap_or(block);
+                self.shorten_constraints(unit.module, arity, block).or(lifted)
             })?
         };
         let lifted: Vec<Option<Vec<Cell>>> = clauses.iter().map(&mut lift).collect();

@@ -156,6 +156,7 @@ impl Machine {
         self.backtrack();
         self.drop_choices(level.max(1));
         self.drop_bags(level + 1);
+        self.states.unwind(level);
     }
 
     fn call_system(&mut self, name: Atom, arguments: &[Cell]) -> Address {

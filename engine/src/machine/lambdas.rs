@@ -65,7 +65,7 @@ impl Machine {
         Some(lifted)
     }
 
-    fn is_library_goal(&mut self, module: Atom, functor: Functor) -> bool {
+    pub(super) fn is_library_goal(&mut self, module: Atom, functor: Functor) -> bool {
         self.lookup(module, functor)
             .is_some_and(|id| self.database.is_library(self.database[id].module))
     }

@@ -13,6 +13,7 @@ mod call;
 mod choice;
 mod clauses;
 mod collect;
+mod constraints;
 mod copies;
 mod declare;
 mod define;

@@ -1,0 +1,125 @@
+% Tabling: examples, and programs on random graphs against a plain fixpoint.
+
+:- dynamic edge/3, fuse/1.
+
+:- table fibonacci/2, sum//1, general/1, outer/1, inner/1, guarded/1, faulty/1, echo/1, ping/0.
+fibonacci(0, 0).
+fibonacci(1, 1).
+fibonacci(N, F) :- N > 1, A is N - 1, B is N - 2, fibonacci(A, FA), fibonacci(B, FB), F is FA + FB.
+
+sum(Left + N) --> sum(Left), [+], [N].
+sum(N) --> [N].
+
+general(f(X, X)).
+general(f(_, _)).
+general(f(Y, Y)).
+general(Term) :- Shared = g(1.5, "s"), ( Term = h(Shared, Shared) ; Term = h(g(1.5, "s"), g(1.5, "s")) ).
+
+outer(N) :- inner(N).
+outer(0).
+inner(N) :- outer(M), M < 5, N is M + 1, ( retract(fuse(N)) -> throw(blown) ; true ).
+
+guarded(0).
+guarded(2).
+guarded(N) :- catch(faulty(N), blown, fail).
+faulty(N) :- guarded(M), M < 3, N is M + 1, ( retract(fuse(N)) -> throw(blown) ; true ).
+
+echo(_).
+ping :- ping.
+
+late(X) :- late(X).
+late(1).
+:- table late/1.
+
+:- table extremes(_, min, max), earliest(_, first), latest(_, last), least(po((<)/2)).
+extremes(a, N, N) :- member(N, [2, 1, 3]).
+earliest(a, N) :- member(N, [2, 1, 3]).
+latest(a, N) :- member(N, [2, 1, 3]).
+least(N) :- member(N, [2, 1, 3]).
+
+:- table left/2, right/2, double/2, even/2, odd/2, mixed/2, apart/2.
+left(X, Y) :- left(X, Z), edge(Z, Y, _).
+left(X, Y) :- edge(X, Y, _).
+right(X, Y) :- edge(X, Z, _), right(Z, Y).
+right(X, Y) :- edge(X, Y, _).
+double(X, Y) :- double(X, Z), double(Z, Y).
+double(X, Y) :- edge(X, Y, _).
+even(X, Y) :- odd(X, Z), edge(Z, Y, _).
+odd(X, Y) :- even(X, Z), edge(Z, Y, _).
+odd(X, Y) :- edge(X, Y, _).
+mixed(X, Y) :- mixed(X, Z), ( Z mod 2 =:= 0 -> edge(Z, Y, _) ; mixed(Z, Y) ).
+mixed(X, Y) :- edge(X, Z, _), ( Y = Z ; left(Z, Y) ; mixed(Z, Y) ).
+apart(X, Y) :- edge(X, _, _), edge(_, Y, _), \+ right(X, Y).
+
+:- table near(_, _, min), far(_, _, lattice(smaller/3)).
+near(X, Y, D) :- near(X, Z, A), edge(Z, Y, B), D is A + B.
+near(X, Y, D) :- edge(X, Y, D).
+far(X, Y, D) :- edge(X, Z, A), far(Z, Y, B), D is A + B.
+far(X, Y, D) :- edge(X, Y, D).
+
+smaller(A, B, C) :- C is min(A, B).
+
+random_graph(Seed) :-
+    set_random(seed(Seed)), retractall(edge(_, _, _)), abolish_all_tables,
+    random_between(0, 12, Edges),
+    forall(between(1, Edges, _),
+           ( random_between(1, 6, X), random_between(1, 6, Y), random_between(1, 9, Length), assertz(edge(X, Y, Length)) )).
+
+% Walks are X-Y-Measure. Reduce picks from a sorted list those that matter.
+fixpoint(Measure, Reduce, Known, Walks) :-
+    findall(X-Y-M, ( edge(Z, Y, Length), ( X = Z, M0 = 0 ; member(X-Z-M0, Known) ), call(Measure, M0, Length, M) ), Found),
+    sort(Found, Sorted), call(Reduce, Sorted, Next),
+    (   Next == Known -> Walks = Known ; fixpoint(Measure, Reduce, Next, Walks) ).
+
+parity(Before, _, After) :- After is 1 - Before.
+
+shortest(Walks, Best) :- exclude([Ends-D]>>( member(Ends-E, Walks), E < D ), Walks, Best).
+
+% Each pattern of call gives just the expected answers, each once.
+agrees(Template, Goal, Expected) :-
+    term_variables(Template, [X, Y|_]),
+    random_permutation([true, X = 1, X = 2, Y = 3, X-Y = 4-5, X = Y], Patterns),
+    forall(( member(Pattern, Patterns), call(Pattern) ),
+           ( findall(Template, Goal, Found), msort(Found, Sorted),
+             findall(Template, Expected, All), sort(All, Sorted) )).
+
+seed(Seed) :- ( current_prolog_flag(gc_stress, true) -> Last = 3 ; Last = 150 ), between(1, Last, Seed).
+
+:- begin_tests(tabling).
+
+test(memo, F == 354224848179261915075) :- fibonacci(100, F).
+test(left_recursive_grammar, all(Tree == [1 + 2 + 3])) :- phrase(sum(Tree), [1, +, 2, +, 3]).
+test(variants, Count == 3) :- aggregate_all(count, general(_), Count).
+test(ground_call_without_answers, fail) :- ping.
+test(declared_after_its_clauses, all(X == [1])) :- late(X).
+test(modes, all(Found == [[1, 3, 2, 3, 1]])) :-
+    Found = [A, B, C, D, E], extremes(a, A, B), earliest(a, C), latest(a, D), least(E).
+test(bound_moded_argument, fail) :- earliest(a, 1).
+test(exception, set(N == [0, 1, 2, 3, 4, 5])) :-
+    assertz(fuse(3)), catch(( outer(_), fail ), blown, true), outer(N).
+test(exception_within_a_component, set(N == [1, 3])) :- assertz(fuse(3)), once(guarded(_)), faulty(N).
+test(abolished_while_read, Count == 6) :- aggregate_all(count, ( outer(_), abolish_all_tables, garbage_collect ), Count).
+test(abolish_some, Kept-Renewed == [2]-[1, 3]) :-
+    retractall(edge(_, _, _)), abolish_all_tables, assertz(edge(1, 2, 0)), left(1, 2), \+ left(2, _), once(left(1, _)),
+    retractall(edge(_, _, _)), assertz(edge(2, 1, 0)), assertz(edge(1, 3, 0)), abolish_table_subgoals(left(2, _)),
+    findall(Y, left(1, Y), Kept), setof(Y, left(2, Y), Renewed).
+test(constrained, error(type_error(free_of_attvar, _))) :- dif(X, a), echo(X).
+test(cyclic, error(representation_error(acyclic_term))) :- X = f(X), echo(X).
+test(unknown_mode, error(domain_error(tabled_mode, most))) :- table(p(most)).
+test(dynamic, error(permission_error(table, dynamic_procedure, fuse/1))) :- table(user:fuse/1).
+
+test(reachability, forall(seed(Seed))) :-
+    random_graph(Seed), fixpoint(parity, =, [], Walks),
+    forall(member(Name, [mixed, left, right, double]), agrees(X-Y, call(Name, X, Y), member(X-Y-_, Walks))),
+    agrees(X-Y, even(X, Y), member(X-Y-0, Walks)),
+    agrees(X-Y, odd(X, Y), member(X-Y-1, Walks)),
+    agrees(X-Y, apart(X, Y), ( edge(X, _, _), edge(_, Y, _), \+ member(X-Y-_, Walks) )).
+test(distances, forall(seed(Seed))) :-
+    random_graph(Seed), fixpoint(plus, shortest, [], Walks),
+    forall(member(Name, [near, far]), agrees(X-Y-D, call(Name, X, Y, D), member(X-Y-D, Walks))).
+test(interrupted_anywhere, forall(seed(Seed))) :-
+    random_graph(Seed), fixpoint(parity, =, [], Walks),
+    forall(between(1, 8, _), ( random_between(1, 300, Limit), call_with_inference_limit(ignore(double(1, _)), Limit, _) )),
+    agrees(X-Y, double(X, Y), member(X-Y-_, Walks)).
+
+:- end_tests(tabling).
