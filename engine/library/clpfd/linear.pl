@@ -154,68 +154,18 @@ binary(=<, X, -1, Y, 1, Constant, post(below(Y, X, Constant), bounds, [X, Y])) -
 
 same(X, Y) --> { X = Y, integral(X) }.
 
-% extent(Terms, Open, Low0, Low, High0, High, Ends0, Ends): Low and High add up the finite bounds of the
-% terms, and Open has t(X, A, Least, Most) for each unknown. Ends counts the infinite bounds: a lower
-% one as 1, and an upper one as 2^28.
-extent([], [], Low, Low, High, High, Ends, Ends).
-extent([X-A|Terms], Open, Low0, Low, High0, High, Ends0, Ends) :-
-    (   integer(X)
-    ->  Low1 is Low0 + A * X, High1 is High0 + A * X,
-        extent(Terms, Open, Low1, Low, High1, High, Ends0, Ends)
-    ;   state(X, State), State = fd(Min, Max, _, _, _, _),
-        (   A > 0 -> Lowest = Min, Highest = Max ; Lowest = Max, Highest = Min ),
-        (   integer(Lowest) -> Least is A * Lowest, Low1 is Low0 + Least, Ends1 = Ends0
-        ;   Least = none, Low1 = Low0, Ends1 is Ends0 + 1
-        ),
-        (   integer(Highest) -> Most is A * Highest, High1 is High0 + Most, Ends2 = Ends1
-        ;   Most = none, High1 = High0, Ends2 is Ends1 + 0x10000000
-        ),
-        Open = [t(X, A, Least, Most)|Rest],
-        extent(Terms, Rest, Low1, Low, High1, High, Ends2, Ends)
-    ).
-
-% How far the sum may rise from its least value, and fall from its greatest, to meet the constant.
-% Each is room(Amount, Count), with the count of infinite bounds that the amount leaves out.
-slack(Terms, Constant, Open, room(Rise, Lows), room(Fall, Highs)) :-
-    extent(Terms, Open, 0, Low, 0, High, 0, Ends),
-    Rise is Constant - Low, Fall is High - Constant, Lows is Ends /\ 0xfffffff, Highs is Ends >> 28.
-
-is_short(room(Amount, 0)) :- Amount < 0.
-is_spent(room(Amount, 0)) :- Amount =< 0.
-
-% Keeps each term within Rise of its least value.
-cap([], _, _) --> [].
-cap([t(X, A, Least, Most)|Open], Rise, Lows) -->
-    (   { Least == none } -> unary(=<, X, A, Rise)
-    ;   { Lows == 0, Limit is Least + Rise, ( Most == none ; Most > Limit ) } -> unary(=<, X, A, Limit)
-    ;   []
-    ),
-    cap(Open, Rise, Lows).
-
-% Keeps each term within Fall of its greatest value.
-prop([], _, _) --> [].
-prop([t(X, A, Least, Most)|Open], Fall, Highs) -->
-    (   { Most == none } -> { B is -A }, unary(=<, X, B, Fall)
-    ;   { Highs == 0, Limit is Fall - Most, ( Least == none ; -Least > Limit ) }
-    ->  { B is -A }, unary(=<, X, B, Limit)
-    ;   []
-    ),
-    prop(Open, Fall, Highs).
-
-revise_linear(\=, Terms, Constant0, Dead) -->
+revise_linear(\=, Terms, Constant0, Dead) --> !,
     { unknowns(Terms, Unknown, Constant0, Constant) },
     (   { Unknown = [_, _|_] } -> [] ; { Dead = true }, linear(\=, Unknown, Constant) ).
-revise_linear(=<, Terms, Constant, Dead) -->
-    { slack(Terms, Constant, Open, Up, Down), \+ is_short(Up), Up = room(Rise, Lows) },
-    (   { is_spent(Down) } -> { Dead = true } ; { Lows < 2 } -> cap(Open, Rise, Lows) ; [] ).
-revise_linear(=, Terms, Constant, Dead) -->
-    { slack(Terms, Constant, Open, room(Rise, Lows), room(Fall, Highs)) },
-    (   { Open == [] } -> { Dead = true, Rise == 0 }
-    ;   { Open = [t(_, A, _, _), t(_, B, _, _)], abs(A) =:= abs(B) }
-    ->  { Dead = true }, linear(=, Terms, Constant)
-    ;   (   { Lows < 2 } -> cap(Open, Rise, Lows) ; [] ),
-        (   { Highs < 2 } -> prop(Open, Fall, Highs) ; [] )
+revise_linear(Relation, Terms, Constant, Dead) -->
+    { '$sum_bounds'(Relation, Terms, Constant, Outcome) },
+    (   { Outcome == true } -> { Dead = true }
+    ;   { Outcome == pair } -> { Dead = true }, linear(=, Terms, Constant)
+    ;   { Outcome \== false }, move_bounds(Outcome)
     ).
+
+move_bounds([]) --> [].
+move_bounds([X-(Low-High)|Changes]) --> within(X, Low, High), move_bounds(Changes).
 
 % The comparison as a user would write it, with no negative coefficient.
 written_linear(Relation, Terms0, Constant0, Goal) :-

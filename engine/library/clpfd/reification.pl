@@ -70,13 +70,13 @@ refute(=<, Terms, Constant) -->
 
 % Fails while the domains leave the truth open.
 decided(=<, Terms, Constant, Truth) :-
-    slack(Terms, Constant, _, Up, Down),
-    (   is_short(Up) -> Truth = 0 ; is_spent(Down), Truth = 1 ).
+    '$sum_bounds'(=<, Terms, Constant, Outcome),
+    (   Outcome == false -> Truth = 0 ; Outcome == true, Truth = 1 ).
 decided(=, Terms, Constant0, Truth) :-
     unknowns(Terms, Unknown, Constant0, Constant),
     (   Unknown == [] -> ( Constant == 0 -> Truth = 1 ; Truth = 0 )
     ;   Unknown = [X-A] -> \+ ( Constant mod A =:= 0, Value is Constant // A, may_be(X, Value) ), Truth = 0
-    ;   slack(Unknown, Constant, _, Up, Down), ( is_short(Up) -> true ; is_short(Down) ), Truth = 0
+    ;   '$sum_bounds'(=, Unknown, Constant, false), Truth = 0
     ).
 decided(\=, Terms, Constant, Truth) :- decided(=, Terms, Constant, Equal), Truth is 1 - Equal.
 

@@ -1,11 +1,11 @@
 % Constrained variables, and the queue that runs their propagators to a fixpoint.
 %
 % The attribute is fd(Min, Max, Domain, OnValue, OnBounds, OnDomain), whose last three list the
-% propagators that each kind of change wakes. A propagator is p(Dead, IsQueued, Constraint); revise//2
-% narrows the constraint's variables, and binds Dead once it has no more to do. The grammar rules
-% here and in the other files describe what they add to the queue.
+% propagators that each kind of change wakes. ('$sum_bounds'/4 reads the first two.)
 %
-% A propagator may prune less than it could, but must decide its constraint when all is bound.
+% A propagator is p(Dead, IsQueued, Constraint). revise//2 narrows the constraint's variables, and binds
+% Dead once it has no more to do. It may prune less than it could, but must decide the constraint when
+% all is bound. The grammar rules here and in the other files describe what they add to the queue.
 
 propagate(Rule) :- call(Rule, Queue, End), run(Queue, End).
 

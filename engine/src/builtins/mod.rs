@@ -6,6 +6,7 @@ mod attributes;
 mod character_io;
 mod characters;
 pub mod clauses;
+mod clpfd;
 pub mod consult;
 mod control;
 mod documentation;
@@ -16,7 +17,6 @@ mod format_numbers;
 mod globals;
 mod lambdas;
 pub mod load_files;
-mod matching;
 pub mod messages;
 mod modules;
 mod numbers;
@@ -53,7 +53,7 @@ pub static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
         globals::BUILTINS,
         attributes::BUILTINS,
         tabling::BUILTINS,
-        matching::BUILTINS,
+        clpfd::BUILTINS,
         #[cfg(feature = "puzzle")]
         crate::puzzle::BUILTINS,
         text::BUILTINS,

@@ -7,6 +7,8 @@
 mod rows;
 mod tables;
 
+use std::ops::Range;
+
 use super::{clauses, consult};
 use crate::database::Kind;
 use crate::machine::{Builtin, Clause, Machine, Placement, Redo, Solution, State};
@@ -91,37 +93,38 @@ fn declare(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     abolish_all(m, a)
 }
 
-/// Runs `work` with the flattener, which cannot stay borrowed from the machine.
-fn flattening<T>(
+/// Flattens the terms at `roots`, and gives the row to `work`.
+fn with_row<T>(
     m: &mut Machine,
-    work: impl FnOnce(&mut Machine, &mut Flattener) -> Result<T>,
+    roots: Range<usize>,
+    work: impl FnOnce(&mut Tables, &Flattener) -> T,
 ) -> Result<T> {
-    let mut flattener = std::mem::take(&mut m.state::<Tables>().flattener);
-    let result = work(m, &mut flattener)?;
-    m.state::<Tables>().flattener = flattener;
+    let mut flattener = m.state::<Tables>().flattener.take().unwrap_or_default();
+    flattener.flatten(m, roots)?;
+    let tables = m.state::<Tables>();
+    let result = work(tables, &flattener);
+    tables.flattener = Some(flattener);
     Ok(result)
 }
 
 /// Tables outlast a query, so they must leave room for the query that abolishes them.
-fn check_room(m: &mut Machine) -> Result<()> {
-    if m.state::<Tables>().bytes() + m.database.bytes > m.limits.memory - m.limits.memory / 4 {
+fn check_room(m: &Machine, bytes: usize) -> Result<bool> {
+    if bytes + m.database.bytes > m.limits.memory - m.limits.memory / 4 {
         return Err(Fault::out_of_memory().because("the tables of tabled predicates are too large"));
     }
-    Ok(())
+    Ok(true)
 }
 
 fn call(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (values, level) = (m.list_argument(a[1])?, m.level());
-    let (status, template) = flattening(m, |m, flattener| {
-        let root = m.heap.len();
-        m.heap.push(a[0]);
-        flattener.flatten(m, root..root + 1)?;
-        let variables = flattener.variables.keys().filter(|variable| !values.contains(variable));
-        let parts: Vec<Cell> =
-            variables.copied().chain((!values.is_empty()).then_some(a[1])).collect();
-        let status = m.state::<Tables>().enter(&flattener.row, !values.is_empty(), level);
-        Ok((status, m.heap.compound(known::ANSWER, &parts)))
+    let root = m.heap.len();
+    m.heap.push(a[0]);
+    let (status, mut parts) = with_row(m, root..root + 1, |tables, call| {
+        let variables = call.variables.keys().filter(|variable| !values.contains(variable));
+        (tables.enter(&call.row, !values.is_empty(), level), variables.copied().collect::<Vec<_>>())
     })?;
+    parts.extend((!values.is_empty()).then_some(a[1]));
+    let template = m.heap.compound(known::ANSWER, &parts);
     let saved = [a[0], template, a[2]];
     if matches!(status, Status::Evaluating) {
         m.push_redo(&PASS_ENDED, &saved);
@@ -146,7 +149,8 @@ fn proceed(m: &mut Machine, status: Status, saved: [Cell; 3]) -> Result<bool> {
     let template = saved[1];
     match status {
         Status::Evaluating => {
-            check_room(m)?;
+            let bytes = m.state::<Tables>().bytes();
+            check_room(m, bytes)?;
             m.jump_to_system(known::TABLE_PASS, &saved)
         }
         Status::Readable(table) => {
@@ -189,7 +193,7 @@ fn load<T>(
 }
 
 /// The addresses of a template's arguments. That of a ground call is an atom.
-fn places(m: &Machine, template: Cell) -> std::ops::Range<usize> {
+fn places(m: &Machine, template: Cell) -> Range<usize> {
     if m.heap.resolve(template).is_compound() { m.heap.argument_range(template) } else { 0..0 }
 }
 
@@ -199,20 +203,24 @@ fn unify_row(m: &mut Machine, template: Cell, row: &[Cell]) -> Result<bool> {
     Ok(unify_roots(m, places(m, template), start))
 }
 
-fn unify_roots(m: &mut Machine, places: std::ops::Range<usize>, start: usize) -> bool {
+fn unify_roots(m: &mut Machine, places: Range<usize>, start: usize) -> bool {
     places.zip(start..).all(|(place, root)| m.unify(m.heap[place], m.heap[root]))
 }
 
 fn add(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    flattening(m, |m, flattener| {
-        flattener.flatten(m, places(m, a[0]))?;
-        m.state::<Tables>().add(&flattener.row, &[]);
-        check_room(m).map(|()| true)
-    })
+    store(m, places(m, a[0]), &[])
+}
+
+fn store(m: &mut Machine, roots: Range<usize>, key: &[Cell]) -> Result<bool> {
+    let bytes = with_row(m, roots, |tables, answer| {
+        tables.add(&answer.row, key);
+        tables.bytes()
+    })?;
+    check_room(m, bytes)
 }
 
 /// The addresses of a template's variables, without the list of moded arguments.
-fn key_range(m: &Machine, template: Cell) -> std::ops::Range<usize> {
+fn key_range(m: &Machine, template: Cell) -> Range<usize> {
     let all = places(m, template);
     all.start..all.end.saturating_sub(1).max(all.start)
 }
@@ -220,10 +228,8 @@ fn key_range(m: &Machine, template: Cell) -> std::ops::Range<usize> {
 /// The moded arguments of the answer that the template competes with. Fails if there is none.
 fn best(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let key = key_range(m, a[0]);
-    let found = flattening(m, |m, flattener| {
-        flattener.flatten(m, key.clone())?;
-        Ok(load(m, |tables| Some(((), tables.best(&flattener.row)?))))
-    })?;
+    let row = with_row(m, key.clone(), |_, key| key.row.clone())?;
+    let found = load(m, |tables| Some(((), tables.best(&row)?)));
     Ok(found.is_some_and(|((), start)| {
         unify_roots(m, key.clone(), start) && m.unify(a[1], m.heap[start + key.len()])
     }))
@@ -234,11 +240,6 @@ fn replace(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let key = key_range(m, a[0]);
     m.heap.cells.extend_from_within(key.clone());
     m.heap.push(a[1]);
-    flattening(m, |m, flattener| {
-        flattener.flatten(m, key)?;
-        let key = flattener.row.clone();
-        flattener.flatten(m, start..m.heap.len())?;
-        m.state::<Tables>().add(&flattener.row, &key);
-        check_room(m).map(|()| true)
-    })
+    let row = with_row(m, key, |_, key| key.row.clone())?;
+    store(m, start..m.heap.len(), &row)
 }

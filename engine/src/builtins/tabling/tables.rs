@@ -87,7 +87,7 @@ pub enum Status {
 pub struct Tables {
     /// The predicate that holds the clauses of each tabled one.
     pub workers: Map<(Atom, Functor), Functor>,
-    pub flattener: Flattener,
+    pub flattener: Option<Box<Flattener>>,
     complete: Map<Box<[Cell]>, Arc<Rows>>,
     incomplete: IndexMap<Box<[Cell]>, Incomplete, RandomState>,
     passes: Vec<Pass>,
@@ -124,7 +124,7 @@ impl State for Tables {
     fn end_query(&mut self) {
         self.unwind(0);
         self.bytes -= self.retired.drain(..).map(|rows| rows.bytes()).sum::<usize>();
-        self.flattener = Flattener::default();
+        self.flattener = None;
         (self.incomplete, self.passes, self.evaluated) = Default::default();
     }
 }

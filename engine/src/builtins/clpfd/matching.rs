@@ -4,14 +4,11 @@
 //! chain of such moves that ends at a free value or at the first variable's own. A variable with more
 //! values than there are variables can always move, so its values are never listed.
 
-use crate::machine::{Builtin, Machine};
+use crate::machine::Machine;
 use crate::term::{Cell, Result, Terms, known};
 
-pub const BUILTINS: &[Builtin] =
-    &[Builtin::inline("$unmatchable_values", "+Domains, -Removals", "", unmatchable_values)];
-
 /// Gives a list of values to remove for each domain. Fails if there is no assignment.
-fn unmatchable_values(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+pub fn unmatchable_values(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let domains = m.list_argument(a[0])?;
     let mut values = indexmap::IndexSet::<i64, foldhash::fast::RandomState>::default();
     // The values of each variable, by their numbers; none for one that can always move.
