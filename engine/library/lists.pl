@@ -12,7 +12,10 @@
 
 %! member(?Element, ?List)
 %  Each element of a list.
-member(X, [First|Rest]) :- member_from(Rest, First, X).
+member(X, List) :-
+    '$skip_clashes'(X, List, Candidates),
+    Candidates = [First|Rest],
+    member_from(Rest, First, X).
 
 % The tail comes first, so that the last element leaves no choice point.
 member_from(_, X, X).
@@ -20,8 +23,12 @@ member_from([Next|Rest], _, X) :- member_from(Rest, Next, X).
 
 %! memberchk(?Element, +List)
 %  The first element that unifies.
-memberchk(X, [First|Rest]) :- !, ( X = First -> true ; memberchk(X, Rest) ).
-memberchk(_, End) :- End \== [], type_error(list, End).
+memberchk(X, List) :-
+    '$skip_clashes'(X, List, Candidates),
+    (   Candidates = [First|Rest]
+    ->  ( X = First -> true ; memberchk(X, Rest) )
+    ;   Candidates \== [], type_error(list, Candidates)
+    ).
 
 %! append(?Front, ?Back, ?List)
 %  List is Front followed by Back.

@@ -14,12 +14,12 @@ fn variable(random: &mut Random) -> Term {
 }
 
 fn term(random: &mut Random, depth: usize) -> Term {
-    match random.below(if depth == 0 { 9 } else { 12 }) {
+    match random.below(if depth == 0 { 9 } else { 13 }) {
         0..=4 => variable(random),
         5..=7 => Term::from(random.below(3)),
         8 => Term::atom(random.pick(&["a", "[]"])),
         shape => {
-            let (name, arity) = [("f", 1), ("g", 2), (".", 2)][shape - 9];
+            let (name, arity) = [("f", 1), ("g", 2), (".", 2), (".", 2)][shape - 9];
             Term::compound(name, (0..arity).map(|_| term(random, depth - 1)))
         }
     }

@@ -4,7 +4,7 @@
 use std::cmp::Ordering;
 
 use crate::compile::goals::type_test;
-use crate::machine::{Builtin, Machine};
+use crate::machine::{Builtin, Likeness, Machine};
 use crate::term::{Atom, Cell, Fault, Result, Terms, known, order, walk};
 
 #[rustfmt::skip]
@@ -14,6 +14,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("subsumes_term", "?General, ?Specific", "Specific is an instance of General. Binds nothing.", subsumes),
     Builtin::inline("unifiable", "?Left, ?Right, -Bindings", "Lists the `Var = Value` bindings that unifying the terms would make.", unifiable),
     Builtin::inline("?=", "?Left, ?Right", "The terms are identical or cannot unify, so comparing them is safe.", is_decided),
+    Builtin::inline("$skip_clashes", "?Term, ?List, -Rest", "", skip_clashes),
     Builtin::inline("==", "?Left, ?Right", "The terms are identical.", |m, a| Ok(order::identical(&m.heap, a[0], a[1]))),
     Builtin::inline("\\==", "?Left, ?Right", "The terms are not identical.", |m, a| Ok(!order::identical(&m.heap, a[0], a[1]))),
     Builtin::inline("=@=", "?Left, ?Right", "The terms differ only in the names of their variables.", |m, a| Ok(order::variant(&m.heap, a[0], a[1]))),
@@ -100,4 +101,17 @@ fn is(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn by_value(m: &mut Machine, a: &[Cell]) -> Result<Option<Ordering>> {
     let (left, right) = (m.evaluate(a[0])?, m.evaluate(a[1])?);
     Ok(m.arithmetic.compare(&left, &right))
+}
+
+/// Passes over elements that plainly do not unify with the term. It stops after a while, so that a
+/// search of a cyclic list can be interrupted.
+fn skip_clashes(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let mut rest = a[1];
+    for _ in 0..4096 {
+        match m.heap.as_cons(rest) {
+            Some((first, tail)) if m.likeness(a[0], first) == Likeness::Clashing => rest = tail,
+            _ => break,
+        }
+    }
+    Ok(m.unify(a[2], rest))
 }

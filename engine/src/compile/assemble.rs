@@ -195,10 +195,10 @@ fn merged(instructions: &[Instruction]) -> Option<(usize, Instruction)> {
         [.., Move2 { moves: [a, b] }, Move { to, from }] => {
             (2, Move3 { moves: [a, b, (to, from)] })
         }
-        [.., GetList { from }, PartFirst { to: head }, PartFirst { to: tail }] => {
+        [.., GetList { from, count: 1 }, PartFirst { to: head }, PartFirst { to: tail }] => {
             (3, GetListFirsts { from, head, tail })
         }
-        [.., GetList { from }, PartValue { from: head }, PartFirst { to: tail }] => {
+        [.., GetList { from, count: 1 }, PartValue { from: head }, PartFirst { to: tail }] => {
             (3, GetListValue { from, head, tail })
         }
         [

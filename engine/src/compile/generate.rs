@@ -139,12 +139,16 @@ impl Generator<'_> {
             } else if term.is_immediate() {
                 self.emit(Instruction::GetConstant { from, value: term });
             } else if let Some((functor, arguments)) = self.block.callable(term) {
-                self.emit(match functor {
-                    Functor::LIST => Instruction::GetList { from },
-                    _ => Instruction::GetStructure { from, functor },
-                });
+                let mut arguments = arguments.to_vec();
+                if functor == Functor::LIST {
+                    let (elements, tail) = self.block.list_parts(term);
+                    self.emit(Instruction::GetList { from, count: elements.len() as u32 });
+                    arguments = [elements, vec![tail]].concat();
+                } else {
+                    self.emit(Instruction::GetStructure { from, functor });
+                }
                 let first_nested = waiting.len();
-                for &argument in arguments {
+                for argument in arguments {
                     let part =
                         self.simple_part(self.block.resolve(argument)).unwrap_or_else(|| {
                             let to = self.slot();

@@ -53,7 +53,8 @@ pub enum Instruction {
     GetStructure { from: Slot, functor: Functor },
     /// A structure whose arguments, four at most, are all new variables or nested terms.
     GetStructureFirsts { from: i8, to: [i8; 4], functor: Functor },
-    GetList { from: Slot },
+    /// Matches or builds `count` list cells, with a part for each element and one for the tail.
+    GetList { from: Slot, count: u32 },
     /// `[New|New]`
     GetListFirsts { from: Slot, head: Slot, tail: Slot },
     /// `[Known|New]`
@@ -118,6 +119,9 @@ pub enum Instruction {
     /// Compares `left` with `right`, or else with `constant`, and takes one of the four `Jump`s
     /// that follow: less, equal, greater, or not two small integers.
     Guard { left: Position, right: Option<Position>, constant: Cell },
+    /// Looks at two terms without binding them, and takes the first of the four `Jump`s that follow
+    /// if they cannot unify, the second if they are identical, and else the last.
+    Likeness { left: Position, right: Position },
     /// Loads the scratch register for a switch inside an argument.
     Inspect { position: Position },
     Try { arity: u16, target: i32 },
@@ -151,7 +155,7 @@ impl Loads {
 }
 
 /// An argument of the call or, if `inside` is not 0, that argument of it.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct Position {
     pub argument: u8,
     pub inside: u8,
@@ -279,7 +283,7 @@ impl Instruction {
             PartValue { from }
             | GetConstant { from, .. }
             | GetStructure { from, .. }
-            | GetList { from } => {
+            | GetList { from, .. } => {
                 visit(from, Access::Read);
             }
             Test { from, .. } | IdenticalConstant { from, .. } | CompareInt { left: from, .. } => {

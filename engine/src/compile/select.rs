@@ -92,8 +92,10 @@ impl Tree<'_> {
         let node = match (question, &candidates[..]) {
             (Some(Question::Key(position)), _) => self.switch(position, &candidates, asked),
             (Some(question @ Question::Compare(operands)), _) => {
-                let [less, equal, greater] = [Ordering::Less, Ordering::Equal, Ordering::Greater]
-                    .map(|order| self.branch(&candidates, question, Answer::Order(order), asked));
+                let mut branch =
+                    |order| self.branch(&candidates, question, Answer::Order(order), asked);
+                let (less, equal) = (branch(Ordering::Less), branch(Ordering::Equal));
+                let greater = if operands.as_terms { less } else { branch(Ordering::Greater) };
                 Node::Guard(operands, [less, equal, greater, self.chain(&candidates)])
             }
             (None, _) => return self.chain(&candidates),
@@ -116,7 +118,8 @@ impl Tree<'_> {
         candidates.iter().flat_map(|candidate| &self.summaries[candidate.clause].requirements)
     }
 
-    /// The first argument if it tells candidates apart, then a guard, then the other arguments.
+    /// The first argument if it tells candidates apart, then a guard, then the other arguments,
+    /// and last whether two of them are alike.
     fn question(&self, candidates: &[Candidate], asked: &[Question]) -> Option<Question> {
         let mut questions: Vec<Question> = Vec::new();
         for requirement in self.requirements(candidates) {
@@ -132,11 +135,15 @@ impl Tree<'_> {
         }
         questions.sort_by_key(|question| match question {
             Question::Key(Position { argument: 0, inside: 0 }) => (0, 0, 0),
-            Question::Compare(_) => (1, 0, 0),
+            Question::Compare(operands) => (if operands.as_terms { 3 } else { 1 }, 0, 0),
             Question::Key(position) => (2, position.argument, position.inside),
         });
         questions.into_iter().find(|&question| match question {
-            Question::Compare(_) => true,
+            // Only skipping the first clause saves a choice point.
+Question::Compare(operands) if operands.as_terms => {
+    self.requirements(&candidates[..1]).any(|first| matches!(first, Requirement::Compare(own, _) if *own == operands))
+}
+Question::Compare(_) => true,
             Question::Key(position) => {
                 let is_key_here = |requirement: &&Requirement| matches!(requirement, Requirement::Key(at, _) if *at == position);
                 let is_unanimous = self.keys(position, candidates).len() == 1
@@ -222,7 +229,9 @@ fn judge(requirement: Requirement, question: Question, answer: Answer) -> Option
             Question::Compare(asked),
             Answer::Order(order),
         ) => {
-            let is_mirror = operands.right == Ok(asked.left) && asked.right == Ok(operands.left);
+            let is_mirror = !(operands.as_terms || asked.as_terms)
+                && operands.right == Ok(asked.left)
+                && asked.right == Ok(operands.left);
             if operands == asked {
                 Some(orders.contains(Some(order)))
             } else {
@@ -230,7 +239,7 @@ fn judge(requirement: Requirement, question: Question, answer: Answer) -> Option
             }
         }
         (
-            Requirement::Compare(Operands { left, right: Err(bound) }, orders),
+            Requirement::Compare(Operands { left, right: Err(bound), .. }, orders),
             Question::Key(position),
             Answer::Key(key),
         ) => {
@@ -303,11 +312,14 @@ fn emit(
             };
             clauses.iter().enumerate().map(link).collect()
         }
-        Node::Guard(Operands { left, right }, branches) => {
-            let guard = Instruction::Guard {
-                left: *left,
-                right: right.ok(),
-                constant: right.err().unwrap_or(Cell::NIL),
+        Node::Guard(Operands { left, right, as_terms }, branches) => {
+            let guard = match (*left, *right) {
+                (left, Ok(right)) if *as_terms => Instruction::Likeness { left, right },
+                (left, _) => Instruction::Guard {
+                    left,
+                    right: right.ok(),
+                    constant: right.err().unwrap_or(Cell::NIL),
+                },
             };
             let jumps = (1..)
                 .zip(branches)

@@ -9,11 +9,19 @@ use crate::term::{Cell, Tag, Terms};
 pub const ARGUMENTS: usize = 12;
 pub const INSIDE: usize = 3;
 
-/// The operands of an arithmetic guard: two positions, or a position and a small integer.
+/// The operands of a guard: two positions, or a position and a small integer.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Operands {
     pub left: Position,
     pub right: Result<Position, Cell>,
+    /// Compares them as terms, not as integers: identical ones are equal, and ones that cannot unify
+    /// are less.
+    pub as_terms: bool,
+}
+
+fn as_terms(left: Position, right: Position, identical: bool) -> Requirement {
+    let operands = Operands { left: left.min(right), right: Ok(left.max(right)), as_terms: true };
+    Requirement::Compare(operands, Orders(if identical { Orders::EQUAL } else { Orders::LESS }))
 }
 
 #[derive(Clone, Copy)]
@@ -47,8 +55,10 @@ impl Summary {
                 if let Some(key) = block.key(term) {
                     summary.requirements.push(Requirement::Key(position, key));
                     summary.commits &= term.is_immediate() || term.is_compound() && inside == 0;
+                } else if let Some(&(_, first)) = variables.iter().find(|(other, _)| *other == term)
+                {
+                    summary.requirements.push(as_terms(first, position, true));
                 } else {
-                    summary.commits &= variables.iter().all(|(other, _)| *other != term);
                     variables.push((term, position));
                 }
             }
@@ -60,7 +70,10 @@ impl Summary {
         let compare = |left, right, orders| {
             let constant = Some(block.resolve(right)).filter(|cell| cell.is(Tag::Integer));
             let right = position(right).map(Ok).or(constant.map(Err))?;
-            Some(Requirement::Compare(Operands { left: position(left)?, right }, orders))
+            Some(Requirement::Compare(
+                Operands { left: position(left)?, right, as_terms: false },
+                orders,
+            ))
         };
         let guard = match clause.body.first() {
             Some(&Goal::Test(Test::Class(classes, term))) => {
@@ -68,6 +81,12 @@ impl Summary {
             }
             Some(&Goal::Test(Test::Compare(orders, left, right))) => {
                 compare(left, right, orders).or_else(|| compare(right, left, orders.mirrored()))
+            }
+            Some(&Goal::Test(Test::Identical(expect, left, right))) => position(left)
+                .zip(position(right))
+                .map(|(left, right)| as_terms(left, right, expect)),
+            Some(&Goal::Unify(left, right)) => {
+                position(left).zip(position(right)).map(|(left, right)| as_terms(left, right, true))
             }
             _ => None,
         };

@@ -24,6 +24,7 @@ mod inspect;
 mod interrupt;
 mod lambdas;
 mod memory;
+mod parts;
 mod query;
 mod raw;
 mod run;
@@ -42,6 +43,7 @@ pub use define::{Clause, Placement};
 pub use exception::{CATCH, CLEANUP};
 pub use interrupt::{Alarm, Limits};
 pub use query::Outcome;
+pub use switch::Likeness;
 
 use crate::arithmetic::Arithmetic;
 use crate::compile::instruction::REGISTERS;

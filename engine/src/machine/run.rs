@@ -125,16 +125,9 @@ impl Machine {
                         go!()
                     }
                 }
-                GetList { from } => {
-                    let term = self.value(from);
-                    if term.is(Tag::List) {
-                        if let Some(next) = self.match_parts(at.next(), 2, term.address()) {
-                            go!(next)
-                        }
-                    } else if term.is_var() {
-                        let start = self.allocate(2);
-                        self.bind(term, Cell::pointer(Tag::List, start));
-                        go!(self.write_parts(at.next(), 2, start))
+                GetList { from, count } => {
+                    if let Some(next) = self.get_list(at.next(), self.value(from), count as usize) {
+                        go!(next)
                     }
                 }
                 GetListFirsts { from, head, tail } => {
@@ -346,6 +339,13 @@ impl Machine {
                         std::cmp::Ordering::Greater => at.offset(3),
                     }))
                 }
+                Likeness { left, right } => {
+                    go!(follow(match self.likeness(self.inspect(left), self.inspect(right)) {
+                        super::Likeness::Clashing => at.offset(1),
+                        super::Likeness::Identical => at.offset(2),
+                        super::Likeness::Unknown => at.offset(4),
+                    }))
+                }
                 Inspect { position } => {
                     let term = self.inspect(position);
                     // The variable may be a stand-in, which no register may hold.
@@ -434,54 +434,6 @@ impl Machine {
             self.grow_heap(cells);
         }
         self.heap.len()
-    }
-
-    #[inline(always)]
-    fn write_parts(&mut self, mut part: Address, count: usize, start: usize) -> Address {
-        let end = part.offset(count as i32);
-        loop {
-            let cell = match *part.instruction() {
-                Instruction::PartValue { from } => self.get(from),
-                Instruction::PartFirst { to } => {
-                    let variable = Cell::variable(self.heap.len());
-                    self.set(to, variable);
-                    variable
-                }
-                Instruction::PartConstant { value } => value,
-                Instruction::PartPointer { value } => value.shifted(start),
-                _ => raw::misplaced(),
-            };
-            self.heap.cells.put(cell);
-            part = part.next();
-            if part == end {
-                return end;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn match_parts(
-        &mut self,
-        mut part: Address,
-        count: usize,
-        mut argument: usize,
-    ) -> Option<Address> {
-        let end = part.offset(count as i32);
-        loop {
-            let cell = *self.heap.cells.at(argument);
-            match *part.instruction() {
-                Instruction::PartFirst { to } => self.set(to, cell),
-                Instruction::PartValue { from } => self.unify(self.get(from), cell).then_some(())?,
-                Instruction::PartConstant { value } => {
-                    self.unify_constant(cell, value).then_some(())?
-                }
-                _ => raw::misplaced(),
-            }
-            (part, argument) = (part.next(), argument + 1);
-            if part == end {
-                return Some(end);
-            }
-        }
     }
 
     /// Makes a frame that returns to `continuation`, and gives the index above it.

@@ -6,6 +6,14 @@ use crate::compile::Instruction;
 use crate::compile::instruction::{LINEAR_CASES, Position, case_hash};
 use crate::term::{Cell, Functor, Tag};
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Likeness {
+    /// They cannot unify.
+    Clashing,
+    Identical,
+    Unknown,
+}
+
 impl Machine {
     #[inline(always)]
     pub(super) fn retry(&mut self, at: Address, target: i32) -> Address {
@@ -51,6 +59,56 @@ impl Machine {
                 _ => index = (index + 1) & ((1 << cases) - 1),
             }
         }
+    }
+
+    /// How two resolved terms compare, as far as a short look without binding can tell.
+    #[inline(always)]
+    pub fn likeness(&self, left: Cell, right: Cell) -> Likeness {
+        if left.is_var() || right.is_var() {
+            Likeness::Unknown
+        } else if left == right {
+            Likeness::Identical
+        } else if left.is_immediate() || left.tag() != right.tag() {
+            Likeness::Clashing
+        } else {
+            self.likeness_inside(left, right, 2)
+        }
+    }
+
+    /// Looks at a few arguments, to a small `depth`, and along a few last arguments.
+    fn likeness_inside(&self, mut left: Cell, mut right: Cell, depth: u32) -> Likeness {
+        const WIDTH: usize = 8;
+        let mut found = Likeness::Identical;
+        'terms: for _ in 0..WIDTH {
+            let Some((x, y, count)) = self.argument_pairs(left, right) else {
+                return if left.is(Tag::Boxed) { Likeness::Unknown } else { Likeness::Clashing };
+            };
+            for index in 0..count {
+                (left, right) = (*self.heap.cells.at(x + index), *self.heap.cells.at(y + index));
+                if left == right {
+                    continue;
+                }
+                (left, right) = (self.follow_bindings(left), self.follow_bindings(right));
+                if left == right {
+                    continue;
+                } else if left.is_var() || right.is_var() {
+                    found = Likeness::Unknown;
+                } else if left.is_immediate() || left.tag() != right.tag() {
+                    return Likeness::Clashing;
+                } else if index + 1 == count {
+                    continue 'terms;
+                } else if depth == 0 || index >= WIDTH {
+                    return Likeness::Unknown;
+                } else {
+                    match self.likeness_inside(left, right, depth - 1) {
+                        Likeness::Identical => {}
+                        other => return other,
+                    }
+                }
+            }
+            return found;
+        }
+        Likeness::Unknown
     }
 
     /// The resolved term at a position of the call, or some variable if it has no such position.

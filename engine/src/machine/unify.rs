@@ -90,66 +90,75 @@ impl Machine {
         Some(true)
     }
 
-    /// Most terms are small. A larger one starts again, watching for cycles; the bindings so far stand.
-    #[inline(never)]
-    fn unify_arguments(&mut self, left: Cell, right: Cell) -> bool {
-        let mut budget = 512;
-        let is_new = |_| {
-            budget -= 1;
-            (budget > 0).then_some(true)
-        };
-        self.unify_walk(left, right, is_new).unwrap_or_else(|| self.unify_large(left, right))
-    }
-
-    #[cold]
-    fn unify_large(&mut self, left: Cell, right: Cell) -> bool {
-        let mut revisits = Revisits::new();
-        let unified = self.unify_walk(left, right, |pair| Some(!revisits.repeats(pair)));
-        self.after_builtin();
-        unified == Some(true)
-    }
-
-    /// `is_new` says whether to enter a pair of compound terms, or with `None` gives up.
+    /// Where the arguments of two terms with one tag start, and their number, if the terms are
+    /// compounds with one functor.
     #[inline(always)]
-    fn unify_walk(
-        &mut self,
-        mut left: Cell,
-        mut right: Cell,
-        mut is_new: impl FnMut((Cell, Cell)) -> Option<bool>,
-    ) -> Option<bool> {
+    pub(super) fn argument_pairs(&self, left: Cell, right: Cell) -> Option<(usize, usize, usize)> {
+        let (x, y) = (left.address(), right.address());
+        if left.is(Tag::List) {
+            return Some((x, y, 2));
+        }
+        let header = *self.heap.cells.at(x);
+        (left.is(Tag::Structure) && header == *self.heap.cells.at(y))
+            .then(|| (x + 1, y + 1, Functor::from_header(header).arity()))
+    }
+
+    /// Most terms are small. A larger one starts again, watching for cycles; the bindings so far stand.
+    #[inline(always)]
+    fn unify_arguments(&mut self, left: Cell, right: Cell) -> bool {
+        self.unify_small(left, right, &mut 64).unwrap_or_else(|| self.unify_large(left, right))
+    }
+
+    /// `None` once `budget` compound terms have been entered, which also bounds the recursion.
+    fn unify_small(&mut self, mut left: Cell, mut right: Cell, budget: &mut u32) -> Option<bool> {
+        'terms: loop {
+            *budget = budget.checked_sub(1)?;
+            let Some((x, y, count)) = self.argument_pairs(left, right) else {
+                return Some(left.is(Tag::Boxed) && order::same_leaf(&self.heap, left, right));
+            };
+            for index in 0..count {
+                left = self.follow_bindings(*self.heap.cells.at(x + index));
+                right = self.follow_bindings(*self.heap.cells.at(y + index));
+                let unified = match self.unify_roots(left, right) {
+                    Some(unified) => unified,
+                    None if index + 1 == count => continue 'terms,
+                    None => self.unify_small(left, right, budget)?,
+                };
+                if !unified {
+                    return Some(false);
+                }
+            }
+            return Some(true);
+        }
+    }
+
+    #[inline(never)]
+    fn unify_large(&mut self, mut left: Cell, mut right: Cell) -> bool {
+        self.after_builtin();
+        let mut revisits = Revisits::new();
         // Where the next two arguments are, and how many remain.
-        let (mut a, mut b, mut remaining) = (0, 0, 0);
+        let (mut x, mut y, mut remaining) = (0, 0, 0);
         self.unify_stack.clear();
         loop {
-            let (x, y) = (left.address(), right.address());
-            let header = *self.heap.cells.at(x);
-            let inner = match left.tag() {
-                Tag::List => (x, y, 2),
-                Tag::Structure if header == *self.heap.cells.at(y) => {
-                    (x + 1, y + 1, Functor::from_header(header).arity())
+            match self.argument_pairs(left, right) {
+                Some(inner) if !revisits.repeats((left, right)) => {
+                    self.unify_stack.extend((remaining > 0).then_some((x, y, remaining)));
+                    (x, y, remaining) = inner;
                 }
-                Tag::Boxed if order::same_leaf(&self.heap, left, right) => (0, 0, 0),
-                _ => return Some(false),
-            };
-            if is_new((left, right))? {
-                if remaining > 0 {
-                    self.unify_stack.push((a, b, remaining));
-                }
-                (a, b, remaining) = inner;
+                None if !order::same_leaf(&self.heap, left, right) => return false,
+                _ => {}
             }
             loop {
                 if remaining == 0 {
-                    match self.unify_stack.pop() {
-                        Some(outer) => (a, b, remaining) = outer,
-                        None => return Some(true),
-                    }
+                    let Some(outer) = self.unify_stack.pop() else { return true };
+                    (x, y, remaining) = outer;
                 }
-                left = self.follow_bindings(*self.heap.cells.at(a));
-                right = self.follow_bindings(*self.heap.cells.at(b));
-                (a, b, remaining) = (a + 1, b + 1, remaining - 1);
+                left = self.follow_bindings(*self.heap.cells.at(x));
+                right = self.follow_bindings(*self.heap.cells.at(y));
+                (x, y, remaining) = (x + 1, y + 1, remaining - 1);
                 match self.unify_roots(left, right) {
                     Some(true) => {}
-                    Some(false) => return Some(false),
+                    Some(false) => return false,
                     None => break,
                 }
             }
