@@ -4,9 +4,10 @@
     see/1, seeing/1, seen/0, tell/1, append/1, telling/1, told/0, get0/1, get0/2, get/1, get/2,
     put/1, put/2, ttyflush/0, display/1, writef/1, writef/2, swritef/2, swritef/3, sformat/3,
     checklist/2, sublist/3, concat_atom/2, concat_atom/3, concat/3, string_to_list/2,
-    merge/3, merge_set/3, current_stream/3
+    merge/3, merge_set/3, current_stream/3, write_ln/1, reconsult/1, otherwise/0, on_exception/3,
+    raise_exception/1, abs/2, proper_list/1
 ]).
-:- meta_predicate checklist(1, +), sublist(1, +, -).
+:- meta_predicate checklist(1, +), sublist(1, +, -), reconsult(:), on_exception(?, 0, 0).
 :- dynamic opened/3, earlier/2.
 
 %! see(+Source)
@@ -149,3 +150,21 @@ string_to_list(String, Codes) :- string_codes(String, Codes).
 %  Merges sorted lists, with or without their duplicates.
 merge(Sorted, Other, Merged) :- append(Sorted, Other, All), msort(All, Merged).
 merge_set(Set, Other, Union) :- ord_union(Set, Other, Union).
+
+%! write_ln(@Term)
+%! reconsult(:Files)
+%! otherwise
+%! proper_list(@Term)
+%! on_exception(?Catcher, :Goal, :Recovery)
+%! raise_exception(+Ball)
+%  The old names of writeln/1, consult/1, true/0, is_list/1, catch/3 and throw/1.
+write_ln(Term) :- writeln(Term).
+reconsult(Files) :- consult(Files).
+otherwise.
+proper_list(Term) :- is_list(Term).
+on_exception(Catcher, Goal, Recovery) :- catch(Goal, Catcher, Recovery).
+raise_exception(Ball) :- throw(Ball).
+
+%! abs(+Number, -Size)
+%  The function of this name, as a predicate.
+abs(Number, Size) :- Size is abs(Number).

@@ -2,7 +2,8 @@
 
 :- module(ctypes, [
     is_alnum/1, is_alpha/1, is_digit/1, is_lower/1, is_upper/1, is_punct/1, is_space/1, is_white/1,
-    to_lower/2, to_upper/2
+    is_ascii/1, is_cntrl/1, is_csym/1, is_csymf/1, is_graph/1, is_print/1, is_digit/3, to_lower/2, to_upper/2,
+    upper_lower/2
 ]).
 
 %! is_alnum(?Code)
@@ -13,6 +14,12 @@
 %! is_punct(?Code)
 %! is_space(?Code)
 %! is_white(?Code)
+%! is_ascii(?Code)
+%! is_cntrl(?Code)
+%! is_csym(?Code)
+%! is_csymf(?Code)
+%! is_graph(?Code)
+%! is_print(?Code)
 %  The character is in the class of that name.
 is_alnum(Code) :- code_type(Code, alnum).
 is_alpha(Code) :- code_type(Code, alpha).
@@ -22,9 +29,27 @@ is_upper(Code) :- code_type(Code, upper).
 is_punct(Code) :- code_type(Code, punct).
 is_space(Code) :- code_type(Code, space).
 is_white(Code) :- code_type(Code, white).
+is_ascii(Code) :- code_type(Code, ascii).
+is_cntrl(Code) :- code_type(Code, cntrl).
+is_csym(Code) :- code_type(Code, csym).
+is_csymf(Code) :- code_type(Code, csymf).
+is_graph(Code) :- code_type(Code, graph).
+is_print(Code) :- code_type(Code, print).
+
+%! is_digit(?Code, +Base, ?Weight)
+%  The character is a digit of that weight, in a base up to 36.
+is_digit(Code, Base, Weight) :-
+    must_be(between(2, 36), Base),
+    ( var(Code) -> between(0'0, 0'z, Code) ; true ),
+    to_lower(Code, Lower), once(nth0(Found, `0123456789abcdefghijklmnopqrstuvwxyz`, Lower)),
+    Found < Base, Weight = Found.
 
 %! to_lower(+Code, -Lower)
 %! to_upper(+Code, -Upper)
 %  The code in lower or in upper case.
 to_lower(Code, Lower) :- code_type(Found, to_lower(Code)), Lower = Found.
 to_upper(Code, Upper) :- code_type(Found, to_upper(Code)), Upper = Found.
+
+%! upper_lower(?Upper, ?Lower)
+%  The codes are one letter in its two cases.
+upper_lower(Upper, Lower) :- ( var(Lower) -> code_type(Upper, upper(Lower)) ; code_type(Lower, lower(Upper)) ).

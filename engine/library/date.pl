@@ -1,7 +1,8 @@
 % Dates and times in the Gregorian calendar. There is no table of time zones: `local` is UTC.
 
 :- module(date, [
-    date_time_stamp/2, stamp_date_time/3, date_time_value/3, day_of_the_week/2, format_time/3
+    date_time_stamp/2, stamp_date_time/3, date_time_value/3, day_of_the_week/2, day_of_the_year/2,
+    format_time/3, parse_time/2, parse_time/3
 ]).
 
 % Days since 1970. Years are counted from March, so that a leap day is the last of its year.
@@ -51,8 +52,40 @@ date_time_value(Field, date(Y, M, D, H, Mn, S, Offset, _, _), Value) :-
 day_of_the_week(date(Year, Month, Day), Weekday) :-
     day_number(Year, Month, Day, Number), Weekday is (Number + 3) mod 7 + 1.
 
+%! day_of_the_year(+Date, -Day)
+%  From 1 for the first of January, of `date(Y, M, D)`.
+day_of_the_year(date(Year, Month, Day), Count) :-
+    day_number(Year, Month, Day, Number), day_number(Year, 1, 0, Start), Count is Number - Start.
+
+%! parse_time(+Text, -Stamp)
+%! parse_time(+Text, ?Format, -Stamp)
+%  Reads a calendar date in the Format `iso_8601`, with or without a time and a zone.
+parse_time(Text, Stamp) :- parse_time(Text, _, Stamp).
+parse_time(Text, iso_8601, Stamp) :-
+    string_codes(Text, Codes), once(phrase(moment(Date), Codes)), date_time_stamp(Date, Stamp).
+
+moment(date(Year, Month, Day, Hour, Minute, Second, West, -, -)) -->
+    figures(4, Year), part(0'-, Month), part(0'-, Day),
+    ( ( "T" | " " ), figures(2, Hour), ( part(0':, Minute), ( seconds(Second) | [] ) | [] ), zone(West) | [] ).
+
+seconds(Second) -->
+    part(0':, Whole),
+    (   ( "." | "," ), digits([First|Rest])
+    ->  { number_codes(Fraction, [0'0, 0'., First|Rest]), Second is Whole + Fraction }
+    ;   { Second = Whole }
+    ).
+
+zone(0) --> "Z" | [].
+zone(West) -->
+    ( "+", { Sign = -1 } | "-", { Sign = 1 } ), figures(2, Hours), ( part(0':, Minutes) | { Minutes = 0 } ),
+    { West is Sign * (Hours * 3600 + Minutes * 60) }.
+
+part(Separator, Value) --> ( [Separator] | [] ), figures(2, Value).
+
+figures(Count, Value) --> { length(Codes, Count) }, foldl(digit, Codes), { number_codes(Value, Codes) }.
+
 %! format_time(+Output, +Format, +Time)
-%  Writes a stamp or a date as `strftime` does, with `%Y %y %m %d %e %j %H %I %M %S %p %A %a %B %b %u %F %T %s %z`.
+%  Writes a stamp or a date as `strftime` does in the C locale. `%f` and `%3f` are parts of a second, and `%:z` has a colon.
 format_time(Output, Format, Time) :-
     ( number(Time) -> Stamp = Time ; date_time_stamp(Time, Stamp) ),
     ( compound(Time), arg(7, Time, Zone), integer(Zone) -> true ; Zone = 0 ),
@@ -62,6 +95,8 @@ format_time(Output, Format, Time) :-
 fill_in(Format, Date) :- string_chars(Format, Chars), fill(Chars, Date).
 
 fill([], _).
+fill(['%', :, z|Rest], Date) :- !, offset(Date, :), fill(Rest, Date).
+fill(['%', Digit, f|Rest], Date) :- char_type(Digit, digit(Places)), !, fraction(Places, Date), fill(Rest, Date).
 fill(['%', Letter|Rest], Date) :- !,
     ( field(Letter, Date) -> fill(Rest, Date) ; domain_error(time_format, Letter) ).
 fill([Char|Rest], Date) :- put_char(Char), fill(Rest, Date).
@@ -72,26 +107,62 @@ field(y, date(Year, _, _, _, _, _, _, _, _)) :- padded(Year mod 100, 2, 0'0).
 field(m, date(_, Month, _, _, _, _, _, _, _)) :- padded(Month, 2, 0'0).
 field(d, date(_, _, Day, _, _, _, _, _, _)) :- padded(Day, 2, 0'0).
 field(e, date(_, _, Day, _, _, _, _, _, _)) :- padded(Day, 2, 0'\s).
-field(j, date(Year, Month, Day, _, _, _, _, _, _)) :-
-    day_number(Year, Month, Day, Number), day_number(Year, 1, 0, Start), padded(Number - Start, 3, 0'0).
+field(j, Date) :- counts(Date, Count, _), padded(Count, 3, 0'0).
 field('H', date(_, _, _, Hour, _, _, _, _, _)) :- padded(Hour, 2, 0'0).
 field('I', date(_, _, _, Hour, _, _, _, _, _)) :- padded((Hour - 1) mod 12 + 1, 2, 0'0).
 field(p, date(_, _, _, Hour, _, _, _, _, _)) :- ( Hour < 12 -> write('AM') ; write('PM') ).
 field('M', date(_, _, _, _, Minute, _, _, _, _)) :- padded(Minute, 2, 0'0).
 field('S', date(_, _, _, _, _, Second, _, _, _)) :- padded(floor(Second), 2, 0'0).
-field(u, Date) :- date_time_value(date, Date, Day), day_of_the_week(Day, Weekday), write(Weekday).
+field(f, Date) :- fraction(6, Date).
+field(k, date(_, _, _, Hour, _, _, _, _, _)) :- padded(Hour, 2, 0'\s).
+field(l, date(_, _, _, Hour, _, _, _, _, _)) :- padded((Hour - 1) mod 12 + 1, 2, 0'\s).
+field('P', date(_, _, _, Hour, _, _, _, _, _)) :- ( Hour < 12 -> write(am) ; write(pm) ).
+field('C', date(Year, _, _, _, _, _, _, _, _)) :- padded(Year div 100, 2, 0'0).
+field(u, Date) :- counts(Date, _, Weekday), write(Weekday).
+field(w, Date) :- counts(Date, _, Weekday), padded(Weekday mod 7, 1, 0'0).
+field('U', Date) :- counts(Date, Count, Weekday), padded((Count + 6 - Weekday mod 7) // 7, 2, 0'0).
+field('W', Date) :- counts(Date, Count, Weekday), padded((Count + 7 - Weekday) // 7, 2, 0'0).
+field('V', Date) :- thursday(Date, Day), day_of_the_year(Day, Count), padded((Count + 6) // 7, 2, 0'0).
+field('G', Date) :- thursday(Date, date(Year, _, _)), write(Year).
 field('A', Date) :-
-    date_time_value(date, Date, Day), day_of_the_week(Day, Weekday),
+    counts(Date, _, Weekday),
     word(Weekday, "Monday Tuesday Wednesday Thursday Friday Saturday Sunday").
 field('B', date(_, Month, _, _, _, _, _, _, _)) :-
     word(Month, "January February March April May June July August September October November December").
 field(a, Date) :- shortened('A', Date).
 field(b, Date) :- shortened('B', Date).
-field('F', Date) :- fill_in("%Y-%m-%d", Date).
-field('T', Date) :- fill_in("%H:%M:%S", Date).
+field(Letter, Date) :- short_for(Letter, Format), fill_in(Format, Date).
 field(s, Date) :- date_time_stamp(Date, Stamp), format("~d", [floor(Stamp)]).
-field(z, date(_, _, _, _, _, _, West, _, _)) :-
-    ( West > 0 -> write(-) ; write(+) ), padded(abs(West) // 3600 * 100 + abs(West) // 60 mod 60, 4, 0'0).
+field(z, Date) :- offset(Date, '').
+field('Z', Date) :- ( arg(7, Date, 0) -> write('UTC') ; offset(Date, '') ).
+
+short_for('F', "%Y-%m-%d").
+short_for('T', "%H:%M:%S").
+short_for('X', "%T").
+short_for('R', "%H:%M").
+short_for(r, "%I:%M:%S %p").
+short_for('D', "%m/%d/%y").
+short_for(x, "%D").
+short_for(c, "%a %b %e %T %Y").
+short_for(+, "%c").
+short_for(h, "%b").
+short_for(n, "\n").
+short_for(t, "\t").
+
+counts(Date, Count, Weekday) :-
+    date_time_value(date, Date, Day), day_of_the_year(Day, Count), day_of_the_week(Day, Weekday).
+
+% An ISO week belongs to the year that its Thursday is in.
+thursday(Date, date(Y, M, D)) :-
+    counts(Date, _, Weekday), date_time_value(date, Date, date(Year, Month, Day)),
+    day_number(Year, Month, Day + 4 - Weekday, Number), calendar_date(Number, Y, M, D).
+
+fraction(Places, date(_, _, _, _, _, Second, _, _, _)) :-
+    padded(min(round(float_fractional_part(Second) * 10 ^ Places), 10 ^ Places - 1), Places, 0'0).
+
+offset(date(_, _, _, _, _, _, West, _, _), Separator) :-
+    ( West > 0 -> write(-) ; write(+) ),
+    padded(abs(West) // 3600, 2, 0'0), write(Separator), padded(abs(West) // 60 mod 60, 2, 0'0).
 
 padded(Value, Width, Fill) :- format(string(Text), "~*t~d~*|", [Fill, Value, Width]), write(Text).
 

@@ -5,9 +5,13 @@
 :- dynamic topic/1.
 
 %! assertion(:Goal)
-%  Throws `assertion_failed(Goal)` unless the goal succeeds. It binds nothing.
+%  Throws `assertion_error(Reason, Goal)` unless the goal succeeds. Reason is `fail` or an error. It binds nothing.
 assertion(Goal) :-
-    ( \+ \+ catch(Goal, error(_, _), fail) -> true ; throw(error(assertion_failed(Goal), _)) ).
+    (   \+ \+ catch(Goal, error(Formal, Context), refute(error(Formal, Context), Goal)) -> true
+    ;   refute(fail, Goal)
+    ).
+
+refute(Reason, Goal) :- throw(error(assertion_error(Reason, Goal), _)).
 
 %! debug(+Topic)
 %! nodebug(+Topic)

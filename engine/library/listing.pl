@@ -78,6 +78,8 @@ new_line(Column) :- nl, tab(Column).
 
 % Limit is the highest priority that needs no brackets here.
 body(Goal, _, _, Style) :- var(Goal), !, put_term(Goal, 999, Style).
+body((Nested, Last), Column, Limit, Style) :- nonvar(Nested), Nested = (First, Second), !,
+    body((First, Second, Last), Column, Limit, Style).
 body((First, Second), Column, Limit, Style) :- Limit >= 1000, !,
     body(First, Column, 999, Style), write(','), new_line(Column), body(Second, Column, 1000, Style).
 body((First, Second), Column, _, Style) :- !,

@@ -4,9 +4,10 @@
 % predicate of that module, so it is compiled like any other code.
 
 :- module(plunit, [
-    begin_tests/1, begin_tests/2, end_tests/1, run_tests/0, run_tests/1, set_test_options/1
+    begin_tests/1, begin_tests/2, end_tests/1, run_tests/0, run_tests/1, set_test_options/1,
+    load_test_files/1
 ]).
-:- dynamic open_unit/3, unit/3, case/5, system:term_expansion/2.
+:- dynamic open_unit/4, unit/3, case/5, system:term_expansion/2.
 
 %! begin_tests(+Unit)
 %! begin_tests(+Unit, +Options)
@@ -23,21 +24,25 @@ begin_tests(Unit, Options) :-
     '$load_into'(Module, Outer),
     retractall(unit(Unit, _, _)), assertz(unit(Unit, Module, Options)),
     retractall(case(Unit, _, _, _, _)),
-    hook(Hook), ( open_unit(_, _, _) -> true ; asserta(Hook) ),
-    asserta(open_unit(Unit, Module, Outer)).
+    hook(Hook), ( open_unit(_, _, _, _) -> true ; asserta(Hook) ),
+    % Like any module, a unit neither takes this flag from the text around it nor passes it on.
+    current_prolog_flag(double_quotes, Quotes),
+    ( current_prolog_flag(iso, true) -> true ; set_prolog_flag(double_quotes, string) ),
+    asserta(open_unit(Unit, Module, Outer, Quotes)).
 
 end_tests(Unit) :-
-    (   retract(open_unit(Unit, _, Outer)) -> '$load_into'(Outer, Outer)
+    (   retract(open_unit(Unit, _, Outer, Quotes))
+    ->  '$load_into'(Outer, Outer), set_prolog_flag(double_quotes, Quotes)
     ;   existence_error(open_test_unit, Unit)
     ),
-    hook(Hook), ( open_unit(_, _, _) -> true ; retract(Hook) ), !.
+    hook(Hook), ( open_unit(_, _, _, _) -> true ; retract(Hook) ), !.
 
 hook(system:(term_expansion(Clause, Expanded) :- plunit:expand(Clause, Expanded))).
 
 expand(Clause, (Head :- Body)) :-
     ( Clause = (Test :- Body) -> true ; Test = Clause, Body = true ),
     nonvar(Test), test_head(Test, Name, Given),
-    prolog_load_context(module, Module), open_unit(Unit, Module, _), !,
+    prolog_load_context(module, Module), open_unit(Unit, Module, _, _), !,
     ( is_list(Given) -> maplist(normal, Given, Options) ; normal(Given, Option), Options = [Option] ),
     source_location(File, Line),
     flag('$test', Number, Number + 1),
@@ -52,6 +57,7 @@ test_head(test(Name, Options), Name, Options).
 normal(Option, _) :- var(Option), !, instantiation_error(Option).
 normal(false, fail) :- !.
 normal(true, true(true)) :- !.
+normal(exception(Ball), throws(Ball)) :- !.
 normal(error(Formal), throws(error(Formal, _))) :- !.
 normal(error(Formal, Context), throws(error(Formal, Context))) :- !.
 normal(Comparison, true(Comparison)) :-
@@ -65,6 +71,14 @@ normal(Option, Option) :-
 %! set_test_options(+Options)
 %  Accepted for compatibility. No option changes how tests run.
 set_test_options(Options) :- must_be(list, Options).
+
+%! load_test_files(+Options)
+%  For each loaded file, loads the `.plt` file of the same name if there is one. No option has an effect.
+load_test_files(Options) :-
+    must_be(list, Options),
+    forall(( source_file(File), file_name_extension(Base, _, File), file_name_extension(Base, plt, Tests),
+             exists_file(Tests) ),
+           ensure_loaded(user:Tests)).
 
 %! run_tests
 %! run_tests(+Which)

@@ -1,11 +1,12 @@
 % Changes to the sequence of a goal's solutions: fewer, distinct, ordered or grouped.
 
 :- module(solution_sequences, [
-    limit/2, offset/2, call_nth/2, distinct/1, distinct/2, order_by/2, group_by/4, findnsols/4
+    limit/2, offset/2, call_nth/2, distinct/1, distinct/2, order_by/2, group_by/4, findnsols/4,
+    findnsols/5
 ]).
 :- meta_predicate
     limit(+, 0), offset(+, 0), call_nth(0, ?), distinct(0), distinct(?, 0), order_by(+, 0),
-    group_by(+, +, 0, -), findnsols(+, ?, 0, -).
+    group_by(+, +, 0, -), findnsols(+, ?, 0, -), findnsols(+, ?, 0, -, ?).
 
 numbered(Goal, Number) :-
     State = count(0, _),
@@ -94,3 +95,7 @@ take_chunk(State, List) :-
     findall(Item, ( between(1, Stored, Index), arg(Index, Slots, Item) ), Items),
     nb_setarg(1, State, 0), nb_setarg(3, State, later),
     List = Items.
+
+%! findnsols(+Count, ?Template, :Goal, -List, ?Tail)
+%  As findnsols/4, as a difference list.
+findnsols(Count, Template, Goal, List, Tail) :- findnsols(Count, Template, Goal, Found), append(Found, Tail, List).

@@ -4,7 +4,7 @@
     numbervars/1, numbervars/4, varnumbers/2, var_number/2, sub_term/2, sub_var/2,
     contains_term/2, contains_var/2, free_of_term/2, free_of_var/2, occurrences_of_term/3,
     occurrences_of_var/3, variant/2, subsumes_chk/2, subsumes/2, same_functor/2, mapargs/3,
-    mapsubterms/3, foldsubterms/4, term_hash/2
+    mapsubterms/3, foldsubterms/4, term_hash/2, copy_term/4, is_most_general_term/1
 ]).
 :- meta_predicate mapargs(2, ?, ?), mapsubterms(2, ?, ?), foldsubterms(3, +, +, -).
 
@@ -101,3 +101,15 @@ foldsubterms(Goal, Term, Start, End) :-
 %  A 24-bit hash of a ground term; Hash stays unbound for any other.
 term_hash(Term, Hash) :-
     ( ground(Term) -> variant_hash(Term, Full), Hash is Full /\ 0xffffff ; true ).
+
+%! copy_term(+Variables, +Term, -NewVariables, -Copy)
+%  Copies a term with only the variables in Variables renamed.
+copy_term(Variables, Term, NewVariables, Copy) :-
+    term_variables(Variables, Renamed), term_variables(Renamed-Term, All), append(Renamed, Kept, All),
+    copy_term(Kept-Variables-Term, Kept-NewVariables-Copy).
+
+%! is_most_general_term(@Term)
+%  The term is an atom, or a compound or a list with nothing in it but distinct plain variables.
+is_most_general_term(Term) :-
+    callable(Term), ( Term = [_|_] -> is_list(Term), Parts = Term ; Term =.. [_|Parts] ),
+    term_variables(Parts, Variables), Variables == Parts, term_attvars(Parts, []).

@@ -3,7 +3,7 @@
 :- module(ugraphs, [
     vertices_edges_to_ugraph/3, vertices/2, edges/2, add_vertices/3, del_vertices/3, add_edges/3,
     del_edges/3, neighbours/3, neighbors/3, transpose_ugraph/2, ugraph_union/3, reachable/3,
-    transitive_closure/2, top_sort/2
+    transitive_closure/2, top_sort/2, complement/2, compose/3
 ]).
 
 %! vertices_edges_to_ugraph(+Vertices, +Edges, -Graph)
@@ -101,3 +101,17 @@ release([Vertex|Ready], Map, Counts, [Vertex|Vertices]) :-
 count_down(Vertex, Counts-Ready, Left-Next) :-
     get_assoc(Vertex, Counts, Count), Fewer is Count - 1, put_assoc(Vertex, Counts, Fewer, Left),
     ( Fewer =:= 0 -> Next = [Vertex|Ready] ; Next = Ready ).
+
+%! complement(+Graph, -Complement)
+%  The graph of the edges between different vertices that Graph lacks.
+complement(Graph, Complement) :- vertices(Graph, Vertices), maplist(strangers(Vertices), Graph, Complement).
+
+strangers(Vertices, Vertex-Neighbours, Vertex-Others) :-
+    ord_add_element(Neighbours, Vertex, Known), ord_subtract(Vertices, Known, Others).
+
+%! compose(+First, +Second, -Graph)
+%  The graph of the paths that take an edge of First and then an edge of Second.
+compose(First, Second, Graph) :-
+    edges(First, Edges), list_to_assoc(Second, Onward),
+    findall(From-To, ( member(From-Via, Edges), get_assoc(Via, Onward, Ends), member(To, Ends) ), Paths),
+    append(First, Second, Both), pairs_keys(Both, Vertices), vertices_edges_to_ugraph(Vertices, Paths, Graph).

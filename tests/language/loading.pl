@@ -31,12 +31,35 @@ same(_, _) => fail.
 
 square_side(square(Side), Side).
 
+term_expansion(end_of_file, [ended, end_of_file]) :- source_location(File, _), file_base_name(File, 'loading.pl').
+
+:- meta_predicate later(0), received(:, -).
+four(X) :- later(doubled(2, X)).
+later(Goal) :- call(Goal).
+received(Term, Term).
+
+:- set_prolog_flag(double_quotes, chars).
+:- use_module(fixtures/heaps).
+
+:- begin_tests(quotes).
+test(unit_starts_afresh) :- string("a").
+:- end_tests(quotes).
+
+letters("ab").
+:- set_prolog_flag(double_quotes, string).
+
 :- begin_tests(loading).
 
 test(condition, all(X == [second])) :- chosen(X).
 test(term_expansion, all(X == [red, green])) :- colour(X).
 test(goal_expansion, Body =@= (Y is 2 * X)) :- clause(twice(X, Y), Body).
 test(expanded_branch, all(X == [1, 3])) :- either(X).
+test(declared_meta_predicate, X == 4) :- four(X).
+test(end_of_file, all(X == [once])) :- ended, X = once.
+test(innermost_module, X == b:c) :- received(a:b:c, X).
+test(quotes_by_module, X-Y == "text"-[a, b]) :- pile(X), letters(Y).
+test(library_name_taken, X == 1) :- list_to_heap([1-a], Heap), heap_size(Heap, X), \+ current_predicate(heaps:heap_size/2).
+test(source_file, X == 'shapes.pl') :- source_file(area(_, _), File), file_base_name(File, X).
 test(initialization) :- started.
 test(include) :- included(yes).
 test(import, X-Y == 4-8) :- area(square(2), X), outline(square(2), Y).

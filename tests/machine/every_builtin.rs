@@ -50,7 +50,7 @@ const FORMALS: [&str; 15] = [
     "system_error",
     "context_error",
     "format",
-    "assertion_failed",
+    "assertion_error",
 ];
 
 fn quiet_engine() -> Engine {
@@ -80,7 +80,11 @@ fn complaint(engine: &Engine, name: &str, goal: &str) -> Option<String> {
     let formal =
         error.term().and_then(|ball| ball.as_compound()).filter(|(name, _)| *name == "error");
     let is_proper = match error.kind() {
-        ErrorKind::Exception if name == "throw" || error.term().is_none() => true,
+        ErrorKind::Exception
+            if matches!(name, "throw" | "raise_exception") || error.term().is_none() =>
+        {
+            true
+        }
         ErrorKind::Exception if name == "call_with_time_limit" => true,
         ErrorKind::Exception => formal
             .and_then(|(_, parts)| parts[0].as_compound())

@@ -1,12 +1,12 @@
 % The part of the system that is written in Prolog and that every program needs.
 :- module(system,
           [ (\+)/1, not/1, once/1, ignore/1, forall/2, (\=)/2, catch/3, findall/3, findall/4,
-            setup_call_cleanup/3, call_cleanup/2, retractall/1, (^)/2, tracing/0
+            setup_call_cleanup/3, call_cleanup/2, retractall/1, tracing/0
           ]).
 
 :- meta_predicate
     \+(0), not(0), once(0), ignore(0), forall(0, 0), catch(0, ?, 0), findall(?, 0, -),
-    findall(?, 0, -, ?), setup_call_cleanup(0, 0, 0), call_cleanup(0, 0), retractall(:), ^(?, 0).
+    findall(?, 0, -, ?), setup_call_cleanup(0, 0, 0), call_cleanup(0, 0), retractall(:).
 
 % The compiler expands the bodies of the next few in place, so they do not call themselves.
 
@@ -46,10 +46,6 @@ findall(Template, Goal, List, Tail) :-
 
 '$append'([], Tail, Tail).
 '$append'([Item|Items], Tail, [Item|List]) :- '$append'(Items, Tail, List).
-
-%! ^(?Variable, :Goal)
-%  Calls Goal. In bagof/3 and setof/3, it keeps Variable from splitting the solutions.
-_ ^ Goal :- call(Goal).
 
 %! catch(:Goal, ?Catcher, :Recovery)
 %  Calls Goal. If it throws a ball that unifies with Catcher, calls Recovery instead.

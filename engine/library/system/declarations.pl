@@ -2,10 +2,10 @@
 
 :- module('$declarations', [
     import/1, (public)/1, (volatile)/1, det/1, debug/0, setup_call_catcher_cleanup/4, trim_stacks/0,
-    catch_with_backtrace/3, exists_source/1, nb_linkval/2, nonground/2,
+    catch_with_backtrace/3, exists_source/1, nb_linkval/2, nonground/2, (^)/2,
     '$absent_library'/2
 ]).
-:- meta_predicate import(:), setup_call_catcher_cleanup(0, 0, ?, 0), catch_with_backtrace(0, ?, 0).
+:- meta_predicate import(:), setup_call_catcher_cleanup(0, 0, ?, 0), catch_with_backtrace(0, ?, 0), ^(?, 0).
 
 %! import(:Indicators)
 %  Makes each `Module:Name/Arity` visible in the module that is being loaded, or else in `user`.
@@ -35,6 +35,15 @@ trim_stacks :- garbage_collect.
 catch_with_backtrace(Goal, Catcher, Recovery) :- catch(Goal, Catcher, Recovery).
 nb_linkval(Name, Value) :- nb_setval(Name, Value).
 
+%! ^(?Variable, :Goal)
+%  In bagof/3 and setof/3, keeps Variable from splitting the solutions. Elsewhere it calls Goal, or
+%  with `--iso` is an unknown procedure.
+_ ^ Goal :-
+    (   current_prolog_flag(iso, false) -> call(Goal)
+    ;   current_prolog_flag(unknown, error) -> existence_error(procedure, (^)/2)
+    ;   current_prolog_flag(unknown, warning), print_message(warning, format("unknown procedure (^)/2", [])), fail
+    ).
+
 %! nonground(@Term, -Variable)
 %  The first variable of a term.
 nonground(Term, Variable) :- term_variables(Term, [Variable|_]).
@@ -63,6 +72,7 @@ watched(Goal, Ending) :-
 
 % A library that has no text here. What most of its users want may be built in, or in another one.
 '$absent_library'(Name, module(system)) :- atom(Name), provided(Name), !.
+'$absent_library'(Name, Load) :- Name == codesio, !, '$load_open'(library(charsio), once, Load).
 '$absent_library'(Name, _) :- '$missing_library'(Name).
 
 provided(Name) :-

@@ -147,6 +147,7 @@ dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
 '$goal_modes'((_ -> _), _, f(0, 0)) :- !.
 '$goal_modes'((_ *-> _), _, f(0, 0)) :- !.
 '$goal_modes'(call(_), _, f(0)) :- !.
+'$goal_modes'(Goal, Module, Modes) :- '$declared_modes'(Module, Goal, Modes), !.
 '$goal_modes'(Goal, Module, Modes) :- predicate_property(Module:Goal, meta_predicate(Modes)).
 
 '$expand_arguments'([], [], _, _, _, []).

@@ -61,7 +61,7 @@ call_with_depth_limit(Goal, Limit, Result) :-
         arg(1, Reached, Deepest),
         nb_setarg(1, Reached, 0),
         (   After =:= Before + 1 -> ! ; true ),
-        Result = Deepest
+        Result is max(1, Deepest)
     ;   arg(1, Reached, Deepest),
         Deepest > Limit,
         Result = depth_limit_exceeded

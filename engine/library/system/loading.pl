@@ -3,13 +3,13 @@
           [ consult/1, '.'/2, ensure_loaded/1, load_files/1, load_files/2, use_module/1,
             use_module/2, reexport/1, reexport/2, include/1, (initialization)/1,
             (initialization)/2, make/0, source_file/1, prolog_load_context/2, style_check/1,
-            encoding/1, source_location/2
+            encoding/1, source_location/2, source_file/2, autoload/1, autoload/2
           ]).
 
 :- meta_predicate
     consult(:), '.'(:, +), ensure_loaded(:), load_files(:), load_files(:, +), use_module(:),
     use_module(:, +), reexport(:), reexport(:, +), include(:), initialization(0),
-    initialization(0, +).
+    initialization(0, +), source_file(:, ?), autoload(:), autoload(:, +).
 
 %! consult(:Files)
 %  Loads a file or a list of files; `[File]` is short for this. Loading a file again replaces its
@@ -46,6 +46,12 @@ use_module(Files) :- '$load_each'(Files, once, all).
 %! use_module(:File, +Imports)
 %  Imports only a list of predicates, or `except(List)`. `Name/Arity as Other` renames one.
 use_module(File, Imports) :- '$load_each'(File, once, Imports).
+
+%! autoload(:Files)
+%! autoload(:File, +Imports)
+%  As use_module/1 and use_module/2.
+autoload(Files) :- use_module(Files).
+autoload(File, Imports) :- use_module(File, Imports).
 
 %! reexport(:Files)
 %  As use_module/1, and exports what it imports.
@@ -156,6 +162,10 @@ make :-
 %! source_file(?Path)
 %  The file is loaded.
 source_file(Path) :- '$loaded_files'(Files), '$member'(file(Path, _, _, _), Files).
+
+%! source_file(:Head, ?Path)
+%  The predicate's first clause came from this file.
+source_file(Head, Path) :- predicate_property(Head, file(Path)).
 
 %! prolog_load_context(?Key, ?Value)
 %  While a file loads, gives its `module`, `source`, `file`, `directory` or `line`.

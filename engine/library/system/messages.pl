@@ -1,10 +1,10 @@
 % Messages from Prolog code.
-:- module(system, [print_message/2, print_message_lines/3]).
+:- module(system, [print_message/2, print_message_lines/3, message_to_string/2]).
 
 %! print_message(+Kind, +Message)
 %  Reports an `error`, a `warning` or any other Kind of message, unless Kind is `silent` or
 %  `user:message_hook/3` succeeds. Message is an exception, `format(Format, Arguments)`, or a term
-%  that the grammar rule `prolog:message//1` describes.
+%  that the grammar rule `prolog:message//1` or, for an error, `prolog:error_message//1` describes.
 print_message(Kind, Message) :-
     must_be(nonvar, Kind),
     (   '$message_lines'(Message, Lines) -> true ; Lines = [] ),
@@ -24,8 +24,17 @@ print_message(Kind, Message) :-
 '$message_lines'(Message, Lines) :-
     '$defines'(prolog, message(_, _, _)),
     prolog:message(Message, Lines, []).
+'$message_lines'(error(Formal, _), Lines) :-
+    nonvar(Formal), '$defines'(prolog, error_message(_, _, _)),
+    prolog:error_message(Formal, Lines, []).
 '$message_lines'(format(Format, Arguments), [Format-Arguments]).
 '$message_lines'(Message, ['~p'-[Message]]) :- Message \= error(_, _).
+
+%! message_to_string(+Message, -String)
+%  The text of a message. An error that no rule describes is written as a term.
+message_to_string(Message, String) :-
+    (   '$message_lines'(Message, Lines) -> true ; Lines = ['~p'-[Message]] ),
+    with_output_to(string(String), '$print_lines'(Lines, '')).
 
 %! print_message_lines(+Stream, +Prefix, +Lines)
 %  Writes the lines that a `prolog:message//1` rule gave, each after Prefix.

@@ -1,9 +1,10 @@
-% Terms and counters kept under a key: the recorded database and flag/3.
+% Terms and counters kept under a key: the recorded database and flag/3. Also references to clauses.
 
 :- module('$records', [
     recorda/2, recorda/3, recordz/2, recordz/3, recorded/2, recorded/3, erase/1, instance/2,
-    current_key/1, flag/3, get_flag/2, set_flag/2
+    current_key/1, flag/3, get_flag/2, set_flag/2, clause/3
 ]).
+:- meta_predicate clause(:, ?, ?).
 :- dynamic record/3, flag_value/2.
 
 % Only the name and the arity of a compound key count.
@@ -32,11 +33,15 @@ recorded(Key, Term) :- recorded(Key, Term, _).
 recorded(Key, Term, '$record'(Number)) :- record(Key, Number, Term).
 
 %! instance(+Reference, -Term)
-%  The term that a reference names.
+%  The term or the clause that a reference names.
+instance(Reference, Term) :-
+    subsumes_term('$clause'(_, _), Reference), !,
+    '$referenced_clause'(Reference, _, Head, Body), Term = (Head :- Body).
 instance(Reference, Term) :- number_of(Reference, Number), record(_, Number, Found), !, Term = Found.
 
 %! erase(+Reference)
-%  Removes the recorded term that a reference names.
+%  Removes the recorded term or the clause that a reference names.
+erase(Reference) :- subsumes_term('$clause'(_, _), Reference), !, '$erase_clause'(Reference).
 erase(Reference) :-
     number_of(Reference, Number),
     ( retract(record(_, Number, _)) -> true ; existence_error(db_reference, Reference) ).
@@ -44,6 +49,20 @@ erase(Reference) :-
 number_of(Reference, Number) :-
     must_be(ground, Reference),
     ( Reference = '$record'(Number) -> true ; type_error(db_reference, Reference) ).
+
+%! clause(:Head, ?Body, ?Reference)
+%  As clause/2, with a reference to each clause. Given the reference, it finds the clause.
+clause(Qualified, Body, Reference) :-
+    strip_module(Qualified, Context, Head),
+    (   var(Reference)
+    ->  '$clause_references'(Qualified, References), member(Reference, References),
+        '$referenced_clause'(Reference, _, Head, Body)
+    ;   '$referenced_clause'(Reference, Module, Found, Body),
+        (   ( subsumes_term(_:_, Head) ; var(Head), Module \== Context, Module \== user )
+        ->  Head = Module:Found
+        ;   Head = Found
+        )
+    ).
 
 %! current_key(?Key)
 %  Each key that has a term under it.

@@ -120,7 +120,7 @@ impl Engine {
                 m.reserve(m.limits.memory / 8)?;
                 let clause =
                     transfer::to_heap(&mut m.heap, &mut m.atoms, &clause, &mut Map::default())?;
-                m.assert(known::USER, clause, Placement::Back)
+                m.assert(known::USER, clause, Placement::Back).map(drop)
             })
         })
     }

@@ -21,7 +21,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn assert(m: &mut Machine, a: &[Cell], placement: Placement) -> Result<bool> {
-    m.assert(m.context, a[0], placement).map(|()| true)
+    m.assert(m.context, a[0], placement).map(|_| true)
 }
 
 fn declare(m: &mut Machine, a: &[Cell], declaration: Declaration) -> Result<bool> {
@@ -47,14 +47,19 @@ fn clause(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         return Err(Fault::type_error("callable", a[1]));
     }
     let id = m.predicate(module, functor);
-    let Some(id) = m.definition(id) else { return Ok(false) };
+    readable(m, id)?.map_or(Ok(false), |id| m.search_for(id, Search::Inspect, head, a[1]))
+}
+
+/// The definition of a predicate, if it has one. It is an error if its clauses are private.
+pub fn readable(m: &mut Machine, id: PredicateId) -> Result<Option<PredicateId>> {
+    let Some(id) = m.definition(id) else { return Ok(None) };
     let predicate = &m.database[id];
     let is_readable =
         predicate.kind == Kind::Static && predicate.module != known::SYSTEM && !m.syntax.iso;
     if predicate.kind != Kind::Dynamic && !is_readable {
-        return Err(Fault::permission("access", "private_procedure", functor));
+        return Err(Fault::permission("access", "private_procedure", predicate.functor));
     }
-    m.search_for(id, Search::Inspect, head, a[1])
+    Ok(Some(id))
 }
 
 /// As `clause/2`, for any predicate that has clauses.

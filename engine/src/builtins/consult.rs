@@ -54,6 +54,8 @@ pub struct Load {
     start: usize,
     line: usize,
     is_include: bool,
+    /// Term expansion has been offered `end_of_file`.
+    has_ended: bool,
     /// The host drives this load, a query for each step.
     hosted: bool,
     double_quotes: TextType,
@@ -156,6 +158,7 @@ pub fn begin(
         start: 0,
         line: 1,
         is_include: manner == Manner::Include,
+        has_ended: false,
         hosted,
         double_quotes: m.syntax.double_quotes,
         warns_of_singletons: true,
@@ -304,8 +307,11 @@ fn next_in_text(m: &mut Machine) -> Result<Option<Cell>> {
         }
         expands = current(m)?.previous.is_some_and(|id| is_expansion(m.database[id].functor));
     }
-    current(m)?.offset = text.len();
-    Ok(None)
+    let load = current(m)?;
+    load.offset = text.len();
+    let (module, is_news) = (load.module, !load.is_include && !load.has_ended);
+    load.has_ended = true;
+    Ok((is_news && has_expansions(m)).then(|| step(m, "expand", module, known::END_OF_FILE.into())))
 }
 
 fn is_expansion(functor: Functor) -> bool {
@@ -369,6 +375,10 @@ fn begin_module(m: &mut Machine, name: Cell, exports: Cell) -> Result<()> {
     m.atoms.pin(module);
     m.declare_module(module, exports)?;
     m.import_operators(module)?;
+    // A module reads the same whatever the file that loads it has set.
+    if !m.syntax.iso {
+        m.syntax.double_quotes = TextType::String;
+    }
     let load = current(m)?;
     load.module = module;
     let (source, hosted) = (load.source, load.hosted);

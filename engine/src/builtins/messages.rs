@@ -206,7 +206,7 @@ fn describe_formal(m: &mut Machine, formal: Cell, mut detail: Option<String>) ->
         ("format_argument_type", [_, found]) if detail.is_some() => {
             format!("{}, found {found}", detail.take().unwrap_or_default())
         }
-        ("assertion_failed", [goal]) => format!("this assertion failed: {goal}"),
+        ("assertion_error", [_, goal]) => format!("this assertion failed: {goal}"),
         _ => show(m, formal),
     };
     let message = detail.map_or_else(|| message.clone(), |detail| format!("{message}: {detail}"));

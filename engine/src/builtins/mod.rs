@@ -23,6 +23,7 @@ mod numbers;
 mod operators;
 mod options;
 mod predicates;
+mod references;
 mod solutions;
 mod sorting;
 pub mod sources;
@@ -45,6 +46,7 @@ pub static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
         terms::BUILTINS,
         sorting::BUILTINS,
         clauses::BUILTINS,
+        references::BUILTINS,
         predicates::BUILTINS,
         modules::BUILTINS,
         consult::BUILTINS,
@@ -141,7 +143,12 @@ pub static LIBRARIES: &[Library] = &[
     library!("dcg/high_order"),
     library!("rbtrees"),
     library!("nb_set"),
+    library!("hashtable"),
     library!("ugraphs"),
+    library!("csv"),
+    library!("charsio"),
+    library!("prolog_code"),
+    library!("pprint"),
     library!("date"),
     library!("ctypes"),
     library!("backcomp"),

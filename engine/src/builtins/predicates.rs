@@ -11,6 +11,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::called("current_predicate", ":Indicator", "`Name/Arity` is a predicate that the program defines.", current_predicate),
     Builtin::called("$properties", ":Head, -Properties", "", properties),
     Builtin::inline("$defines", "+Module, +Head", "", defines),
+    Builtin::inline("$declared_modes", "+Module, +Head, -Modes", "", declared_modes),
     Builtin::called("$clause_sources", ":Head, -Places", "", clause_sources),
 ];
 
@@ -88,6 +89,13 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn defines(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, _, functor) = m.head(m.atom_argument(a[0])?, a[1])?;
     Ok(m.database.defined(module, functor).is_some())
+}
+
+/// The module's own `meta_predicate/1` declaration, which usually comes before any clause.
+fn declared_modes(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (module, _, functor) = m.head(m.atom_argument(a[0])?, a[1])?;
+    let modes = m.database.find(module, functor).and_then(|id| m.database[id].modes.clone());
+    Ok(modes.map(|modes| modes.load(&mut m.heap)).is_some_and(|modes| m.unify(a[2], modes)))
 }
 
 /// Fails for a predicate that is not defined.

@@ -24,7 +24,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("@>", "?Left, ?Right", "Left comes after Right in the standard order.", |m, a| Ok(m.compare(a[0], a[1]).is_gt())),
     Builtin::inline("@=<", "?Left, ?Right", "Left does not come after Right in the standard order.", |m, a| Ok(m.compare(a[0], a[1]).is_le())),
     Builtin::inline("@>=", "?Left, ?Right", "Left does not come before Right in the standard order.", |m, a| Ok(m.compare(a[0], a[1]).is_ge())),
-    Builtin::inline("compare", "?Order, ?Left, ?Right", "Order is `<`, `=` or `>`, by the standard order: variables, numbers, atoms, strings, compounds.", compare),
+    Builtin::inline("compare", "?Order, ?Left, ?Right", "Order is `<`, `=` or `>`, by the standard order: variables, numbers, strings, atoms, compounds.", compare),
     Builtin::inline("is", "?Number, +Expression", "Number is the value of the expression.", is),
     Builtin::inline("=:=", "+Left, +Right", "The expressions have equal values.", |m, a| Ok(by_value(m, a)? == Some(Ordering::Equal))),
     Builtin::inline("=\\=", "+Left, +Right", "The expressions have different values.", |m, a| Ok(by_value(m, a)? != Some(Ordering::Equal))),

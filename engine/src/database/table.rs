@@ -123,6 +123,30 @@ impl Table {
         self.clauses.entries[clause as usize].origin
     }
 
+    /// The generation in which a clause was added.
+    pub fn birth(&self, clause: u32) -> u64 {
+        self.clauses.entries[clause as usize].rank.unsigned_abs()
+    }
+
+    /// The living clause that was added in a generation.
+    pub fn born_in(&self, generation: u64) -> Option<u32> {
+        // Compaction sorts by rank and later clauses are appended, so births fall and then rise.
+        let entries = &self.clauses.entries;
+        let birth = |entry: &Entry| entry.rank.unsigned_abs();
+        let (mut oldest, mut limit) = (0, entries.len().checked_sub(1)?);
+        while oldest < limit {
+            let middle = oldest.midpoint(limit);
+            match birth(&entries[middle]) > birth(&entries[middle + 1]) {
+                true => oldest = middle + 1,
+                false => limit = middle,
+            }
+        }
+        let falling = entries[..oldest].binary_search_by(|entry| generation.cmp(&birth(entry)));
+        let rising = entries[oldest..].binary_search_by_key(&generation, birth);
+        let clause = falling.or(rising.map(|index| oldest + index)).ok()? as u32;
+        self.clauses.is_alive(clause).then_some(clause)
+    }
+
     /// The clauses that are alive now, in order.
     pub fn alive(&self) -> impl Iterator<Item = u32> {
         let link = |clause: u32| (clause != END).then_some(clause);

@@ -142,6 +142,11 @@ impl Machine {
         match (self.atoms.text(functor.name()), &arguments[..]) {
             ("module", &[name, exports]) => {
                 *module = self.atom_argument(name)?;
+                // A user's module that has taken the name keeps it.
+                let is_taken = self.database.modules.get(module).is_some_and(|m| !m.library);
+                if is_taken && *module != known::SYSTEM {
+                    *module = self.atoms.intern(&format!("library({})", library.name));
+                }
                 self.atoms.pin(*module);
                 self.loaded_libraries.push((library.name, *module));
                 self.declare_module(*module, exports)?;

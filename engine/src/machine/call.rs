@@ -169,7 +169,20 @@ impl Machine {
             let argument = self.stack[index];
             if self.heap.functor(argument) != Some(known::QUALIFIED) {
                 self.stack[index] = self.heap.compound(known::COLON, &[module.into(), argument]);
+            } else if self.heap.functor(self.heap.arguments(argument)[1]) == Some(known::QUALIFIED)
+            {
+                self.stack[index] = self.innermost_qualifier(argument);
             }
+        }
+    }
+
+    /// `b:Term` for `a:b:Term`.
+    #[cold]
+    fn innermost_qualifier(&mut self, argument: Cell) -> Cell {
+        let (module, plain) = self.strip_module(known::USER, argument);
+        match self.heap.functor(plain) == Some(known::QUALIFIED) {
+            true => argument,
+            false => self.heap.compound(known::COLON, &[module.into(), plain]),
         }
     }
 

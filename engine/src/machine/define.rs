@@ -257,11 +257,16 @@ impl Machine {
         Ok(())
     }
 
-    /// `assertz/1` and `asserta/1`.
-    pub fn assert(&mut self, module: Atom, term: Cell, placement: Placement) -> Result<()> {
+    /// `assertz/1` and `asserta/1`. Gives the predicate that has grown.
+    pub fn assert(
+        &mut self,
+        module: Atom,
+        term: Cell,
+        placement: Placement,
+    ) -> Result<PredicateId> {
         let clause = self.clause(module, term)?;
         let id = self.dynamic_predicate(clause.module, clause.functor)?;
-        self.add_clause(id, &clause, Kind::Dynamic, placement, Origin::default())
+        self.add_clause(id, &clause, Kind::Dynamic, placement, Origin::default()).map(|()| id)
     }
 
     /// The predicate that `assert` and `retract` may change: dynamic, or not yet defined.

@@ -304,8 +304,11 @@ impl Writer<'_> {
     }
 
     fn operator_of(&self, term: Cell) -> Option<Operator> {
-        let functor = self.cells.functor(term)?;
-        self.operator(functor.name(), functor.arity())
+        let (term, functor) = (self.cells.resolve(term), self.cells.functor(term)?);
+        // Lists and numbered variables keep their own notation, even if their name is an operator.
+        let has_notation = term.is(Tag::List)
+            || self.numbered_variable(functor.name(), self.cells.arguments(term)).is_some();
+        self.operator(functor.name(), functor.arity()).filter(|_| !has_notation)
     }
 
     fn compound(&mut self, term: Cell, name: Atom, arguments: &[Cell], slot: Slot) {

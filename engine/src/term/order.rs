@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::{Atoms, Cell, Functor, Map, Number, Tag, Terms, known, walk};
 
-/// Variable < number < atom < string < compound. Numbers go by value, a float before an equal
+/// Variable < number < string < atom < compound. Numbers go by value, a float before an equal
 /// integer; with `iso`, every float comes before every integer.
 #[inline]
 pub fn compare(cells: &[Cell], atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
@@ -77,9 +77,9 @@ fn compare_roots(cells: &[Cell], atoms: &Atoms, iso: bool, left: Cell, right: Ce
     }
     let rank = |cell: Cell| match cell.tag() {
         Tag::Variable | Tag::Attributed => 0,
-        Tag::Boxed if cells.is_string(cell) => 3,
+        Tag::Boxed if cells.is_string(cell) => 2,
         Tag::Integer | Tag::Boxed => 1,
-        Tag::Atom => 2,
+        Tag::Atom => 3,
         _ => 4,
     };
     rank(left).cmp(&rank(right)).then_with(|| {

@@ -5,6 +5,7 @@
 :- discontiguous((yes/1, no/1, bad/2)).
 
 % Control.
+bad(bagof(X, (Y^(X = 1 ; Y = 1) ; X = 3), _), existence_error(procedure, (^)/2)).
 yes((call((X = 1 ; X = 2)), X == 2)).
 yes(findall(X, (call(((X = 1 ; X = 2), !)) ; X = 3), [1, 3])).
 yes(findall(X, (G = !, (X = 1 ; X = 2), G), [1, 2])).

@@ -139,6 +139,8 @@ test(canonical, Written == '''.''(a,''.''({}(-(1)),[]))') :-
     with_output_to(atom(Written), write_canonical([a, {-(1)}])).
 test(declaration, Written == ':- dynamic(p/1).\n') :-
     with_output_to(atom(Written), portray_clause((:- dynamic(p/1)))).
+test(own_notation, [setup(op(9, xfx, '.')), cleanup(op(0, xfx, '.')), Written == '-[1]']) :-
+    term_to_atom(-[1], Written).
 test(exponent, X == 1000.0) :- phrase(number(X), "1e3").
 test(conversion, [setup((char_conversion(x, y), set_prolog_flag(char_conversion, on))),
                   cleanup((char_conversion(x, x), set_prolog_flag(char_conversion, off))),

@@ -1,0 +1,82 @@
+//! References to clauses. One is `'$clause'(Predicate, Birth)`: no two clauses are born in one
+//! generation, and unlike a clause's number its birth survives compaction.
+
+use super::clauses::readable;
+use crate::compile::PredicateId;
+use crate::database::Kind;
+use crate::machine::{Builtin, Machine, Placement};
+use crate::term::{Cell, Fault, Result, Terms};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::called("assertz", ":Clause, -Reference", "As assertz/1, and gives a reference for clause/3 and erase/1.", |m, a| assert(m, a, Placement::Back)),
+    Builtin::called("assert", ":Clause, -Reference", "As assertz/2.", |m, a| assert(m, a, Placement::Back)),
+    Builtin::called("asserta", ":Clause, -Reference", "As asserta/1, and gives a reference for clause/3 and erase/1.", |m, a| assert(m, a, Placement::Front)),
+    Builtin::called("$clause_references", ":Head, -References", "", candidates),
+    Builtin::called("$referenced_clause", "+Reference, -Module, -Head, -Body", "", referenced_clause),
+    Builtin::called("$erase_clause", "+Reference", "", erase),
+];
+
+fn reference(m: &mut Machine, id: PredicateId, birth: u64) -> Cell {
+    m.heap.compound(m.atoms.intern("$clause"), &[Cell::int(id.0.into()), Cell::int(birth as i64)])
+}
+
+/// The predicate and the number of a clause, unless it has been erased.
+fn locate(m: &mut Machine, reference: Cell) -> Result<Option<(PredicateId, u32)>> {
+    let parts = m.heap.matching(reference, m.atoms.intern("$clause"));
+    let numbers = parts.and_then(|[id, birth]| id.as_int().zip(birth.as_int()));
+    let (id, birth) = numbers.ok_or_else(|| Fault::expected("db_reference", reference))?;
+    let id = usize::try_from(id).ok().and_then(|id| m.database.ids().nth(id));
+    Ok(id.and_then(|id| Some((id, m.database.table(id)?.born_in(birth as u64)?))))
+}
+
+fn assert(m: &mut Machine, a: &[Cell], placement: Placement) -> Result<bool> {
+    if !a[1].is_var() {
+        return Err(Fault::error("uninstantiation_error", vec![a[1].into()]));
+    }
+    let id = m.assert(m.context, a[0], placement)?;
+    let reference = reference(m, id, m.database.generation);
+    Ok(m.unify(a[1], reference))
+}
+
+/// The clauses that may match a head, found through the indexes as a call would find them.
+fn candidates(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (module, head, functor) = m.head(m.context, a[0])?;
+    let id = m.predicate(module, functor);
+    let Some(id) = readable(m, id)? else { return Ok(false) };
+    let arguments: Vec<Cell> =
+        m.heap.arguments(head).iter().map(|&argument| m.heap.resolve(argument)).collect();
+    let (heap, generation) = (&m.heap, m.database.generation);
+    let births: Vec<u64> = m.database.update(id, |table| {
+        let found = table.search(heap, &arguments, generation);
+        let mut cursor = found.unwrap_or_else(|| table.search_harder(heap, &arguments, generation));
+        let next = || table.advance(&mut cursor, heap, &arguments).map(|(n, _)| table.birth(n));
+        std::iter::from_fn(next).collect()
+    });
+    m.reserve(births.len() * 5 * size_of::<Cell>())?;
+    let references: Vec<Cell> = births.into_iter().map(|birth| reference(m, id, birth)).collect();
+    let list = m.heap.list(references);
+    Ok(m.unify(a[1], list))
+}
+
+fn referenced_clause(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let Some((id, clause)) = locate(m, a[0])? else { return Ok(false) };
+    readable(m, id)?;
+    let (module, functor) = (m.database[id].module, m.database[id].functor);
+    let Some(table) = m.database.table(id) else { return Ok(false) };
+    let start = m.heap.load(table.block(clause));
+    let roots = m.heap.cells[start..=start + functor.arity()].to_vec();
+    let head = match &roots[..functor.arity()] {
+        [] => functor.name().into(),
+        arguments => m.heap.compound(functor.name(), arguments),
+    };
+    Ok(m.unify(a[1], module.into()) && m.unify(a[2], head) && m.unify(a[3], roots[functor.arity()]))
+}
+
+fn erase(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let Some((id, clause)) = locate(m, a[0])? else { return Ok(false) };
+    if m.database[id].kind != Kind::Dynamic {
+        return Err(Fault::permission("modify", "static_procedure", m.database[id].functor));
+    }
+    Ok(m.erase_all(id, &[clause]) == 1)
+}

@@ -1,0 +1,52 @@
+% The smaller libraries: tables, dates, lists of codes, goals as data, and messages.
+
+:- use_module(library(codesio)).
+:- multifile prolog:error_message//1.
+
+prolog:error_message(too_hot(Degrees)) --> ['~w is too hot'-[Degrees]].
+
+:- begin_tests(utilities).
+
+test(strings_before_atoms, X == [1, "z", a, f(a)]) :- msort([a, f(a), "z", 1], X).
+test(assertion, error(assertion_error(fail, _))) :- assertion(1 == 2).
+test(assertion_raises, error(assertion_error(error(instantiation_error, _), _))) :- assertion(_ > 1).
+test(exception_option, exception(ball)) :- throw(ball).
+test(depth_of_true, X == 1) :- call_with_depth_limit(true, 5, X).
+test(error_message, X == "99 is too hot") :- message_to_string(error(too_hot(99), _), X).
+test(flat_conjunction, X == "a :-\n    b,\n    c,\n    d.\n") :-
+    with_output_to(string(X), portray_clause((a :- (b, c), d))).
+test(print_term, X == "f([ aaaa,\n    bbbb\n  ],\n  'C')") :-
+    with_output_to(string(X), print_term(f([aaaa, bbbb], 'C'), [right_margin(10)])).
+
+test(read_csv, X == [row(a, 1, 2.5), row('x "y",z', '', -3)]) :- phrase(csv(X), `a,1,2.5\n"x ""y"",z",,-3\r\n`).
+test(csv_options, X == [r(a, '1')]) :-
+    phrase(csv(X, [separator(0';), convert(false), functor(r), strip(true)]), `a; 1`).
+test(ragged_csv, error(domain_error(row_arity(2), 1))) :- phrase(csv(_), `a,b\nc\n`).
+test(write_csv, X == `a,"b,c",1,"q"""\r\n`) :- phrase(csv([row(a, 'b,c', 1, "q\"")]), X).
+
+test(table_grows, Size-Value-Keys == 39-40-Rest) :-
+    numlist(1, 40, Numbers), Numbers = [_|Rest], pairs_keys_values(Pairs, Numbers, Numbers), ht_pairs(Table, Pairs),
+    ht_del(Table, 1, _), ht_size(Table, Size), ht_get(Table, 40, Value), ht_keys(Table, Keys).
+test(table_backtracks, X == [a-1]) :-
+    ht_new(Table), ht_put(Table, a, 1), \+ ( ht_put(Table, a, 2), ht_put(Table, b, 2), fail ), ht_pairs(Table, X).
+test(table_default, Old-New == 0-1) :- ht_new(Table), ht_put(Table, k, 1, 0, Old), ht_update(Table, k, New, 2).
+
+test(parse_time, X == [1577930645.5, 1577934240.0, 1577923200.0]) :-
+    maplist(parse_time, ['2020-01-02T03:04:05.5+01:00', "20200102T0304", '2020-01-02'], X).
+test(not_a_time, fail) :- parse_time(soon, _).
+test(format_time, X == 'Fri Jan  1 00:00:00 2021|00|00|53|2020|001|250|+00:00') :-
+    format_time(atom(X), '%c|%U|%W|%V|%G|%j|%3f|%:z', 1609459200.25).
+
+test(codes, X-Y == `f(A)`-g(1)) :- write_to_codes(f('A'), X), read_from_chars(`g(1).`, Y).
+test(comma_list, X-Y == [a, b, c]-(x ; y)) :- comma_list(((a, b), c), X), semicolon_list(Y, [x, y]).
+test(goals, X-Y-Z == (m:f/1)-(m:f(a, b))-a) :- pi_head(X, m:f(a)), extend_goal(m:f(a), [b], Y), mkconj(true, a, Z).
+test(options, X-Y == [a, '--y']-[n(3), x(false), a_b(true)]) :- argv_options([a, '--n=3', '--no-x', '--a-b', --, '--y'], X, Y).
+test(partial_copy) :- copy_term([X], f(X, Y), [New], f(A, B)), A == New, A \== X, B == Y.
+test(most_general) :- is_most_general_term(f(_, _)), \+ is_most_general_term(f(X, X)), \+ is_most_general_term([_|_]).
+test(chunks, all(X == [[a, end], [b, end]])) :- findnsols(1, Y, member(Y, [a, b]), X, [end]).
+test(classes, X-Y == 15-0'A) :- is_digit(0'F, 16, X), upper_lower(Y, 0'a).
+test(graphs, X-Y == [a-[], b-[a]]-[a-[c], b-[], c-[]]) :-
+    complement([a-[b], b-[]], X), compose([a-[b], b-[]], [b-[c], c-[]], Y).
+test(old_names, X-Y == a-1) :- on_exception(X, raise_exception(a), otherwise), abs(-1, Y).
+
+:- end_tests(utilities).
