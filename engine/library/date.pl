@@ -59,14 +59,22 @@ day_of_the_year(date(Year, Month, Day), Count) :-
 
 %! parse_time(+Text, -Stamp)
 %! parse_time(+Text, ?Format, -Stamp)
-%  Reads a calendar date in the Format `iso_8601`, with or without a time and a zone.
+%  Reads a calendar, week or ordinal date in the Format `iso_8601`, with or without a time and a zone.
 parse_time(Text, Stamp) :- parse_time(Text, _, Stamp).
 parse_time(Text, iso_8601, Stamp) :-
     string_codes(Text, Codes), once(phrase(moment(Date), Codes)), date_time_stamp(Date, Stamp).
 
 moment(date(Year, Month, Day, Hour, Minute, Second, West, -, -)) -->
-    figures(4, Year), part(0'-, Month), part(0'-, Day),
+    figures(4, Year), day_in(Year, Month, Day),
     ( ( "T" | " " ), figures(2, Hour), ( part(0':, Minute), ( seconds(Second) | [] ) | [] ), zone(West) | [] ).
+
+% A day beyond the end of January counts on into the year.
+day_in(_, Month, Day) --> part(0'-, Month), part(0'-, Day).
+day_in(_, 1, Day) --> ( "-" | [] ), figures(3, Day).
+day_in(_, Month, 1) --> "-", figures(2, Month).
+day_in(Year, 1, Day) -->
+    ( "-" | [] ), "W", figures(2, Week), ( ( "-" | [] ), figures(1, Weekday) | { Weekday = 1 } ),
+    { day_of_the_week(date(Year, 1, 4), Fourth), Day is 7 * Week + Weekday - Fourth - 3 }.
 
 seconds(Second) -->
     part(0':, Whole),

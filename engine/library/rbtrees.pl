@@ -4,7 +4,7 @@
     rb_new/1, rb_empty/1, is_rbtree/1, rb_lookup/3, rb_in/3, rb_insert/4, rb_insert_new/4,
     rb_update/4, rb_update/5, rb_apply/4, rb_delete/3, rb_delete/4, rb_min/3, rb_max/3,
     rb_del_min/4, rb_del_max/4, rb_visit/2, rb_keys/2, rb_size/2, rb_map/2, rb_map/3, rb_fold/4,
-    list_to_rbtree/2, ord_list_to_rbtree/2
+    list_to_rbtree/2, ord_list_to_rbtree/2, rb_next/4, rb_previous/4
 ]).
 :- meta_predicate rb_apply(+, +, 2, -), rb_map(+, 1), rb_map(+, 2, -), rb_fold(3, +, +, -).
 
@@ -51,6 +51,19 @@ rb_min(Tree, Key, Value) :- min_assoc(Tree, Key, Value).
 rb_max(Tree, Key, Value) :- max_assoc(Tree, Key, Value).
 rb_del_min(Tree, Key, Value, New) :- del_min_assoc(Tree, Key, Value, New).
 rb_del_max(Tree, Key, Value, New) :- del_max_assoc(Tree, Key, Value, New).
+
+%! rb_next(+Tree, +Key, -Next, -Value)
+%! rb_previous(+Tree, +Key, -Previous, -Value)
+%  The key after or before one that is there, and its value.
+rb_next(Tree, Key, Next, Value) :- get_assoc(Key, Tree, _), nearest(Tree, Key, >, Next-Value).
+rb_previous(Tree, Key, Previous, Value) :- get_assoc(Key, Tree, _), nearest(Tree, Key, <, Previous-Value).
+
+nearest(t(Here, Value, _, Left, Right), Key, Side, Pair) :-
+    ( Side == (>) -> Nearer = Left, Further = Right ; Nearer = Right, Further = Left ),
+    (   compare(Side, Here, Key)
+    ->  ( nearest(Nearer, Key, Side, Found) -> Pair = Found ; Pair = Here-Value )
+    ;   nearest(Further, Key, Side, Pair)
+    ).
 
 %! rb_visit(+Tree, -Pairs)
 %! rb_keys(+Tree, -Keys)

@@ -12,7 +12,7 @@ string_lines(String, Lines) :-
     (   var(String)
     ->  append(Lines, [""], Ended), atomic_list_concat(Ended, '\n', Atom), atom_string(Atom, String)
     ;   split_string(String, "\n", "\r", Parts),
-        ( append(Found, [""], Parts) -> Lines = Found ; Lines = Parts )
+        ( append(Found, [""], Parts), Lines = Found -> true ; Lines = Parts )
     ).
 
 %! text_concat(?Start, ?End, ?Whole)

@@ -3,6 +3,9 @@
 :- use_module(library(dcg/basics)).
 :- use_module(library(dcg/high_order)).
 
+unread, two_letters --> [].
+two_letters --> [x, y].
+
 :- begin_tests(grammars).
 
 peek(X), [X] --> [X].
@@ -11,6 +14,7 @@ ab --> "a", !, "b".
 ab --> "ac".
 other --> \+ "a", [_].
 
+test(pushback_rule, Rest == [x, y, z]) :- phrase(unread, [z], Rest).
 test(pushback, X-Rest == a-[a, b]) :- phrase(peek(X), [a, b], Rest).
 test(call) :- phrase(twice(ab), `abab`).
 test(cut, fail) :- phrase(ab, `ac`).

@@ -8,6 +8,7 @@ fixed(1).
 test(erase_one_of_equals, [cleanup(retractall(item(_))), all(X == [1, 2])]) :-
     assertz(item(1)), assertz(item(2)), assertz(item(1), Reference), erase(Reference), item(X).
 test(erased, fail) :- assertz(item(1), Reference), erase(Reference), ( clause(_, _, Reference) ; erase(Reference) ).
+test(erased_record, fail) :- recordz(key, 1, Reference), erase(Reference), erase(Reference).
 test(from_reference, [cleanup(erase(Reference)), Head-Body =@= rule(X)-(X > 1)]) :-
     asserta((rule(Y) :- Y > 1), Reference), clause(Head, Body, Reference).
 test(instance, [cleanup(erase(Reference)), Clause == (item(a) :- true)]) :-

@@ -33,6 +33,7 @@ test(table_default, Old-New == 0-1) :- ht_new(Table), ht_put(Table, k, 1, 0, Old
 
 test(parse_time, X == [1577930645.5, 1577934240.0, 1577923200.0]) :-
     maplist(parse_time, ['2020-01-02T03:04:05.5+01:00', "20200102T0304", '2020-01-02'], X).
+test(other_dates, X == [1165536000.0, 1165536000.0, 1164931200.0]) :- maplist(parse_time, ['2006-W49-5', '2006-342', '2006-12'], X).
 test(not_a_time, fail) :- parse_time(soon, _).
 test(format_time, X == 'Fri Jan  1 00:00:00 2021|00|00|53|2020|001|250|+00:00') :-
     format_time(atom(X), '%c|%U|%W|%V|%G|%j|%3f|%:z', 1609459200.25).
@@ -47,6 +48,9 @@ test(chunks, all(X == [[a, end], [b, end]])) :- findnsols(1, Y, member(Y, [a, b]
 test(classes, X-Y == 15-0'A) :- is_digit(0'F, 16, X), upper_lower(Y, 0'a).
 test(graphs, X-Y == [a-[], b-[a]]-[a-[c], b-[], c-[]]) :-
     complement([a-[b], b-[]], X), compose([a-[b], b-[]], [b-[c], c-[]], Y).
+test(neighbours, X-Y == c-a) :-
+    list_to_rbtree([a-1, b-2, c-3], Tree), rb_next(Tree, b, X, 3), rb_previous(Tree, b, Y, 1), \+ rb_next(Tree, c, _, _).
+test(last_line) :- string_lines("a\n", ["a"]), string_lines("a\n", ["a", ""]).
 test(old_names, X-Y == a-1) :- on_exception(X, raise_exception(a), otherwise), abs(-1, Y).
 
 :- end_tests(utilities).

@@ -1,5 +1,5 @@
 % Term and goal expansion. The hooks are term_expansion/2 and goal_expansion/2, in the module
-% being loaded, then in user, then in system.
+% being loaded, then in the one around a test unit, then in user, then in system.
 :- module(system, [expand_term/2, expand_goal/2, dcg_translate_rule/2, '$load_expanded'/2]).
 
 %! expand_term(?Term, -Expanded)
@@ -42,7 +42,10 @@ dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
     '$expand_bodies'(Expanded, Module, Terms).
 
 '$hook_modules'(Module, Hook, Modules) :-
-    (   Module == user -> Candidates = [user, system] ; Candidates = [Module, user, system] ),
+    (   Module == user -> Candidates = [user, system]
+    ;   '$base_module'(Module, Base), Base \== user -> Candidates = [Module, Base, user, system]
+    ;   Candidates = [Module, user, system]
+    ),
     '$defining'(Candidates, Hook, Modules).
 
 '$defining'([], _, []).

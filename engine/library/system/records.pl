@@ -40,11 +40,9 @@ instance(Reference, Term) :-
 instance(Reference, Term) :- number_of(Reference, Number), record(_, Number, Found), !, Term = Found.
 
 %! erase(+Reference)
-%  Removes the recorded term or the clause that a reference names.
+%  Removes the recorded term or the clause that a reference names; fails if that is gone.
 erase(Reference) :- subsumes_term('$clause'(_, _), Reference), !, '$erase_clause'(Reference).
-erase(Reference) :-
-    number_of(Reference, Number),
-    ( retract(record(_, Number, _)) -> true ; existence_error(db_reference, Reference) ).
+erase(Reference) :- number_of(Reference, Number), retract(record(_, Number, _)), !.
 
 number_of(Reference, Number) :-
     must_be(ground, Reference),

@@ -11,6 +11,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::called("current_module", "?Module", "Module exists.", current_module),
     Builtin::called("export", ":Indicators", "Adds predicates to the exports of a module.", export),
     Builtin::inline("$exports", "+Module, -Indicators", "", exports),
+    Builtin::inline("$base_module", "+Module, -Base", "", base_module),
     Builtin::inline("$import", "+Module, +From, +Indicators", "", import),
 ];
 
@@ -48,6 +49,11 @@ fn exports(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         functors.unwrap_or_default().into_iter().map(|functor| m.heap.indicator(functor)).collect();
     let list = m.heap.list(indicators);
     Ok(m.unify(a[1], list))
+}
+
+fn base_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let base = m.database.modules.get(&m.atom_argument(a[0])?).and_then(|module| module.base);
+    Ok(base.is_some_and(|base| m.unify(a[1], base.into())))
 }
 
 fn import(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -15,8 +15,7 @@ pub fn translate_rule(heap: &mut Heap, atoms: &mut Atoms, rule: Cell) -> Result<
         let head = extend_head(heap, head, before, after)?;
         let middle = heap.variable();
         let body = translate_body(heap, atoms, body, before, middle)?;
-        let pushed = terminals(heap, pushback, middle)?;
-        let restore = heap.compound(known::EQUALS, &[after, pushed]);
+        let restore = translate_body(heap, atoms, pushback, after, middle)?;
         let body = heap.compound(known::COMMA, &[body, restore]);
         return Ok(heap.compound(known::NECK, &[head, body]));
     }
