@@ -5,6 +5,7 @@
     thread_get_message/1, message_queue_create/1, mutex_create/1, concurrent/3, first_solution/3,
     concurrent_maplist/2, concurrent_maplist/3, engine_create/3, (thread_local)/1, with_mutex/2,
     thread_self/1, get_dict/3, put_dict/3, put_dict/4, dict_pairs/3, dict_create/3, is_dict/1,
+    re_matchsub/3, re_matchsub/4, re_foldl/6,
     chr_constraint/1, tcp_connect/3, tcp_socket/1, http_open/3, http_get/3, http_server/2,
     '$missing_library'/1
 ]).
@@ -64,6 +65,9 @@ put_dict(_, _, _) :- lacks(dicts).
 put_dict(_, _, _, _) :- lacks(dicts).
 dict_pairs(_, _, _) :- lacks(dicts).
 dict_create(_, _, _) :- lacks(dicts).
+re_matchsub(_, _, _) :- lacks(dicts).
+re_matchsub(_, _, _, _) :- lacks(dicts).
+re_foldl(_, _, _, _, _, _) :- lacks(dicts).
 chr_constraint(_) :- lacks(chr).
 tcp_connect(_, _, _) :- lacks(networking).
 tcp_socket(_) :- lacks(networking).

@@ -146,6 +146,7 @@ pub static LIBRARIES: &[Library] = &[
     library!("hashtable"),
     library!("ugraphs"),
     library!("csv"),
+    library!("pcre"),
     library!("charsio"),
     library!("prolog_code"),
     library!("pprint"),
