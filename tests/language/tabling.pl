@@ -24,8 +24,10 @@ guarded(2).
 guarded(N) :- catch(faulty(N), blown, fail).
 faulty(N) :- guarded(M), M < 3, N is M + 1, ( retract(fuse(N)) -> throw(blown) ; true ).
 
+:- discontiguous echo/1.
 echo(_).
 ping :- ping.
+echo(again).
 
 late(X) :- late(X).
 late(1).

@@ -42,9 +42,16 @@ is_division(rem).
 
 % Bounds say little about a remainder or a bit, so with one small operand unknown each value is tried.
 is_worth_trying(Name, X, Y, Unknown, Domain) :-
-    \+ memberchk(Name, [*, ^, min, max, abs, <<, >>]),
     (   integer(X) -> Unknown = Y ; integer(Y), Unknown = X ),
+    is_irregular(Name),
     domain(Unknown, Domain), size(Domain, Size), Size =< 128.
+
+is_irregular(Name) :- ( is_division(Name) -> true ; least_operand(Name, _) -> true ; is_bitwise(Name) ).
+
+is_bitwise(/\).
+is_bitwise(\/).
+is_bitwise(xor).
+is_bitwise(\).
 
 try_values(Name, X, Y, Z, Unknown, Domain) -->
     { domain(Z, Allowed),
@@ -123,6 +130,7 @@ narrow(_, _, _, _, _) --> [].
 
 may_be(X, Value) :- domain(X, Domain), contains(Domain, Value).
 
+among(X, [Low-High]) --> !, within(X, Low, High).
 among(X, Intervals) --> { foldl(nonempty, Intervals, Kept, []), normalise(Kept, Domain) }, restrict(X, Domain).
 
 nonempty(Low-High) --> interval(Low, High).
@@ -132,6 +140,7 @@ up_to(X, Most) --> { negated(Most, Least) }, within(X, Least, Most).
 either_sign(Domain, Both) :- image(-1, 0, Domain, Mirror), unite(Domain, Mirror, Both).
 
 % The bounds of abs(X).
+magnitudes(X, Least, Most) :- bounds(X, Min, Max), Min >= 0, !, Least = Min, Most = Max.
 magnitudes(X, Least, Most) :-
     domain(X, Domain), either_sign(Domain, Both),
     intersect(Both, [0-1.0Inf], [Least-High|Rest]), last_high(Rest, High, Most).
@@ -197,14 +206,17 @@ congruent(X, Y, Z) -->
 
 % X ^ Exponent = Z, for an exponent of 2 or more.
 fixed_power(X, Exponent, Z) -->
-    (   { Exponent mod 2 =:= 0 } -> { magnitudes(X, Min, Max), Signs = [1, -1] }, at_least(Z, 0)
-    ;   { bounds(X, Min, Max), Signs = [1] }
+    { bounds(X, MinX, MaxX) },
+    (   { Exponent mod 2 =:= 0 } -> { magnitudes(X, Min, Max) }, at_least(Z, 0)
+    ;   { Min = MinX, Max = MaxX }
     ),
     { power(Min, Exponent, -1.0Inf, Low), power(Max, Exponent, 1.0Inf, High) },
     within(Z, Low, High),
     { bounds(Z, MinZ, MaxZ), root(MaxZ, Exponent, Most),
       offset(MinZ, -1, Under), root(Under, Exponent, Short), offset(Short, 1, Least),
-      findall(Interval, ( member(Sign, Signs), signed(Sign, Least-Most, Interval) ), ForX)
+      (   MinX < 0, Exponent mod 2 =:= 0 -> signed(-1, Least-Most, Mirror), ForX = [Mirror, Least-Most]
+      ;   ForX = [Least-Most]
+      )
     },
     among(X, ForX).
 
@@ -236,6 +248,9 @@ power(Base, Exponent, Otherwise, Power) :-
 % The greatest integer whose power is at most Bound; -1 for a negative bound and an even exponent.
 root(Bound, Exponent, Root) :-
     (   \+ integer(Bound) -> Root = Bound
+    ;   Bound > 0, Bound < 1 << 48, Exponent < 48
+    ->  Guess is round(exp(log(Bound) / Exponent)), % A float is close enough here to be at most one too high.
+        (   Guess ^ Exponent =< Bound -> Root = Guess ; Root is Guess - 1 )
     ;   Bound >= 0 -> Bit is msb(Bound \/ 1) // Exponent, root_bits(Bit, Bound, Exponent, 0, Root)
     ;   Exponent mod 2 =:= 0 -> Root = -1
     ;   Under is -Bound - 1, root(Under, Exponent, Short), Root is -Short - 1

@@ -10,8 +10,9 @@
 propagate(Rule) :- call(Rule, Queue, End), run(Queue, End).
 
 % Bounds can chase each other for ever in domains without an end, as in X #> Y, Y #> X, X #> 0. So
-% one run follows only this many changes to such domains.
-run(Queue, End) :- run(Queue, End, 200).
+% one run follows only this many changes to such domains. That also keeps a recursion such as
+% N #> 0, M #= N - 1 on an unknown N from revising all its earlier levels at each new one.
+run(Queue, End) :- run(Queue, End, 32).
 
 run(Queue, End, Patience) :-
     (   var(Queue) -> true ; Queue = [Item|Rest], run_item(Item, Rest, End, Patience) ).

@@ -31,8 +31,11 @@ pub const BUILTINS: &[Builtin] = &[
 pub fn redirect(m: &mut Machine, clause: &mut Clause) {
     let tables = m.state::<Tables>();
     if let Some(&worker) = tables.workers.get(&(clause.module, clause.functor)) {
-        clause.functor = worker;
         tables.abolish(|_| true);
+        let [from, to] = [clause.functor, worker].map(|name| m.predicate(clause.module, name));
+        m.database[to].discontiguous = m.database[from].discontiguous;
+        m.database[to].multifile = m.database[from].multifile;
+        clause.functor = worker;
     }
 }
 
