@@ -105,6 +105,7 @@ test(abolish_some, Kept-Renewed == [2]-[1, 3]) :-
     retractall(edge(_, _, _)), abolish_all_tables, assertz(edge(1, 2, 0)), left(1, 2), \+ left(2, _), once(left(1, _)),
     retractall(edge(_, _, _)), assertz(edge(2, 1, 0)), assertz(edge(1, 3, 0)), abolish_table_subgoals(left(2, _)),
     findall(Y, left(1, Y), Kept), setof(Y, left(2, Y), Renewed).
+test(listing, Text == "% ping/0 is tabled.\nping :-\n    ping.\n\n") :- with_output_to(string(Text), listing(user:ping/0)).
 test(constrained, error(type_error(free_of_attvar, _))) :- dif(X, a), echo(X).
 test(cyclic, error(representation_error(acyclic_term))) :- X = f(X), echo(X).
 test(unknown_mode, error(domain_error(tabled_mode, most))) :- table(p(most)).
