@@ -34,7 +34,7 @@ test(endless_bounds_stop, fail) :- X #> Y, Y #> X, X #> 0, X = 1000.
 test(endless_squares_stop, fail) :- X #> 1, Y #= X * X, X #> Y, X = 2.
 test(with_other_attributes, Y == 3) :- freeze(X, Y #= X + 1), dif(X, 1), X in 1..2, once(label([X])).
 test(copied, D == 2..3) :- findall(X-Y, ( X in 1..3, Y #< X ), [A-1]), fd_dom(A, D).
-test(shown, Goals == [A in 3..5, B + 2 #= A, B in 1..3]) :- X #= Y + 2, Y in 1..3, copy_term(X-Y, A-B, Goals).
+test(shown, Goals == [A in 3..5, A #= B + 2, B in 1..3]) :- X #= Y + 2, Y in 1..3, copy_term(X-Y, A-B, Goals).
 
 test(pigeons, fail) :- length(Xs, 9), Xs ins 1..8, all_distinct(Xs).
 test(distinct_prunes_unbounded, D == (inf..0 \/ 2 \/ 4..sup)) :- [X, Y] ins 1 \/ 3, all_distinct([X, Y, Z]), fd_dom(Z, D).

@@ -68,7 +68,10 @@ search(Variables0, Strategy, Limit) :-
 branch(step, Order, Variable) :-
     bounds(Variable, Min, Max),
     (   Order == up -> Value = Min ; Value = Max ),
-    (   Variable = Value ; remove(Variable, Value, Queue, End), run(Queue, End) ).
+    (   state(Variable, State), update(Variable, State, [Value-Value], Value, Value, Queue, End)
+    ;   remove(Variable, Value, Queue, End)
+    ),
+    run(Queue, End).
 branch(enum, Order, Variable) :-
     domain(Variable, Domain), value_in(Order, Domain, Value), Variable = Value.
 branch(bisect, Order, Variable) :-

@@ -10,12 +10,24 @@ comparison(#>=, =<, -1, 0).
 comparison(#>, =<, -1, -1).
 
 constrain(Comparison, Left, Right) :-
-    (   Comparison == (#\=), is_distance(Left, Right, From, To)
+    (   var(Left), is_shifted(Right, Other, Offset), Other \== Left
+    ->  comparison(Comparison, Relation, Sign, Margin),
+        Opposite is -Sign, Constant is Margin + Sign * Offset,
+        binary(Relation, Left, Sign, Other, Opposite, Constant, Queue, End),
+        run(Queue, End)
+    ;   Comparison == (#\=), is_distance(Left, Right, From, To)
     ->  constrain(#\=, From, To + Right), constrain(#\=, From, To - Right)
     ;   read_comparison(Comparison, Left, Right, Relation, Terms, Constant, Definitions),
         linear(Relation, Terms, Constant, Queue, Queue1),
         define_all(Definitions, Queue1, End),
         run(Queue, End)
+    ).
+
+% The commonest constraint compares a variable with another plus a constant, and needs no reading.
+is_shifted(Expression, Variable, Offset) :-
+    (   var(Expression) -> Variable = Expression, Offset = 0
+    ;   Expression = Variable + Offset -> var(Variable), integer(Offset)
+    ;   Expression = Variable - Amount, var(Variable), integer(Amount), Offset is -Amount
     ).
 
 % Two disequalities prune more than one on an absolute value does.
@@ -115,8 +127,8 @@ linear(Relation, Terms0, Constant0) -->
     { collect(Terms0, Constant0, Terms, Constant) },
     (   { Terms == [] } -> { holds(Relation, Constant) }
     ;   { Terms = [X-A] } -> unary(Relation, X, A, Constant)
-    ;   { Terms = [X-A, Y-B], abs(A) =:= 1, abs(B) =:= 1 }, binary(Relation, X, A, Y, B, Constant, Rule)
-    ->  call(Rule)
+    ;   { Terms = [X-A, Y-B], abs(A) =:= 1, ( B =:= -A -> true ; B == A, Relation == (=) ) }
+    ->  binary(Relation, X, A, Y, B, Constant)
     ;   { foldl(common_divisor, Terms, 0, Divisor), Divisor > 1 }
     ->  (   { Relation == (=<) ; Constant mod Divisor =:= 0 }
         ->  { maplist(divide_term(Divisor), Terms, Reduced), Quotient is Constant div Divisor },
@@ -143,14 +155,13 @@ unary(=<, X, A, Constant) -->
     ;   { Low is -(Constant div -A) }, at_least(X, Low)
     ).
 
-% The rule that posts A*X + B*Y Relation Constant, for the common cases with coefficients of 1 or -1.
-binary(=, X, A, Y, B, Constant, Rule) -->
-    { Sign is -A * B, Offset is A * Constant,
-      (   Sign == 1, Offset == 0 -> Rule = same(X, Y) ; Rule = post(tied(X, Sign, Y, Offset), domain, [X, Y]) )
-    }.
-binary(\=, X, A, Y, B, Constant, post(apart(X, Y, Offset), value, [X, Y])) --> { A =\= B, Offset is A * Constant }.
-binary(=<, X, 1, Y, -1, Constant, post(below(X, Y, Constant), bounds, [X, Y])) --> [].
-binary(=<, X, -1, Y, 1, Constant, post(below(Y, X, Constant), bounds, [X, Y])) --> [].
+% A*X + B*Y Relation Constant. The coefficients are 1 or -1, and opposite unless it is an equation.
+binary(=, X, A, Y, B, Constant) -->
+    { Sign is -A * B, Offset is A * Constant },
+    (   { Sign == 1, Offset == 0 } -> same(X, Y) ; post(tied(X, Sign, Y, Offset), domain, [X, Y]) ).
+binary(\=, X, A, Y, _, Constant) --> { Offset is A * Constant }, post(apart(X, Y, Offset), value, [X, Y]).
+binary(=<, X, A, Y, _, Constant) -->
+    (   { A == 1 } -> post(below(X, Y, Constant), bounds, [X, Y]) ; post(below(Y, X, Constant), bounds, [X, Y]) ).
 
 same(X, Y) --> { X = Y, integral(X) }.
 

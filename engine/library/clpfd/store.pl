@@ -90,7 +90,8 @@ restrict(Term, Allowed) -->
 
 within(Term, Low, High) -->
     (   { integer(Term) } -> { Low =< Term, Term =< High }
-    ;   { state(Term, State), State = fd(Min, Max, Old, _, _, _) },
+    ;   { get_attr(Term, clpfd, State) -> true ; state(Term, State) },
+        { State = fd(Min, Max, Old, _, _, _) },
         (   { Low =< Min, Max =< High } -> []
         ;   { Low =< High, overlap(Old, Low, High, [], New) }, update(Term, State, New)
         )
@@ -103,20 +104,31 @@ fix(Term, Value) --> ( { var(Term), \+ attvar(Term) } -> { Term = Value } ; with
 
 remove(Term, Value) -->
     (   { integer(Term) } -> { Term =\= Value }
-    ;   { state(Term, State), State = fd(_, _, Old, _, _, _) },
-        (   { without(Old, Value, New) } -> update(Term, State, New) ; [] )
+    ;   { get_attr(Term, clpfd, State) -> true ; state(Term, State) },
+        { State = fd(Min, Max, Old, _, _, _) },
+        (   { Value >= Min, Value =< Max, without(Old, Value, New) }
+        ->  (   { Value == Max } -> update(Term, State, New)
+            ;   { New = [Least-_|_] }, update(Term, State, New, Least, Max)
+            )
+        ;   []
+        )
     ).
 
 % Gives a variable a smaller domain, and fails if that is empty.
-update(Variable, fd(OldMin, OldMax, _, OnValue, OnBounds, OnDomain), Domain) -->
-    { Domain = [Min-High|Rest], last_high(Rest, High, Max) },
+update(Variable, State, Domain) -->
+    { Domain = [Min-High|Rest], ( Rest == [] -> Max = High ; last_high(Rest, High, Max) ) },
+    update(Variable, State, Domain, Min, Max).
+
+update(Variable, fd(OldMin, OldMax, _, OnValue, OnBounds, OnDomain), Domain, Min, Max) -->
     (   { Min == Max }
     ->  { del_attr(Variable, clpfd), Variable = Min },
         [each(OnValue)], wake(OnBounds), wake(OnDomain)
     ;   { put_attr(Variable, clpfd, fd(Min, Max, Domain, OnValue, OnBounds, OnDomain)) },
         (   { integer(Min), integer(Max) }
-        ->  (   { Min == OldMin, Max == OldMax } -> [] ; wake(OnBounds) ),
-            wake(OnDomain)
+        ->  (   { Min == OldMin, Max == OldMax } -> wake(OnDomain)
+            ;   { OnDomain == [] } -> wake(OnBounds)
+            ;   wake(OnBounds), wake(OnDomain)
+            )
         ;   { is_runaway(Min) ; is_runaway(Max) } -> []
         ;   wake_patiently(OnBounds), wake_patiently(OnDomain)
         )

@@ -81,8 +81,11 @@ impl<T: Integer> Term<T> {
 /// `false` if the bounds decide it, `pair` for an equation that only ties two variables, and
 /// otherwise a list of `Variable-(Low-High)` with the bounds that must change.
 pub fn sum_bounds(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let terms = m.list_argument(a[1])?.into_iter().map(|term| given(m, term));
-    let terms = terms.collect::<Result<Vec<Given>>>()?;
+    let listed = m.list_argument(a[1])?;
+    let mut terms = Vec::with_capacity(listed.len());
+    for term in listed {
+        terms.push(given(m, term)?);
+    }
     let size = |cell: Option<Cell>| Some(cell?.as_int()?.unsigned_abs());
     let largest_sum = size(Some(a[2])).and_then(|constant| {
         terms.iter().try_fold(constant, |sum, term| {
