@@ -87,6 +87,12 @@ fn each_limit_names_its_flag() {
 }
 
 #[test]
+fn running_out_of_memory_names_a_recursion_that_is_a_last_call() {
+    let run = oxylog(&["example:oxyd", "--max-memory", "8M", "-g", "solve_naively(_)"]);
+    assert!(run.stderr.contains("solve_naively/2 keeps calling itself"), "{run:?}");
+}
+
+#[test]
 fn the_sandbox_loads_only_what_the_command_line_names() {
     let folder = Folder::new().with("a.pl", "a.").with("b.pl", "b.");
     assert_eq!(folder.run(&["--sandbox", "a.pl", "-g", "a"]), prints(""));

@@ -48,7 +48,8 @@ fn a_long_lived_engine_stays_flat() {
     let file = folder.path().join("rules.pl");
     let mut engine = Engine::new();
     let mut peaks = [0; 2];
-    for round in 0..24_000 {
+    let rounds = std::env::var("OXYLOG_QUERIES").map_or(48_000, |count| count.parse().unwrap()) / 2;
+    for round in 0..rounds {
         if round % 100 == 0 {
             std::fs::write(&file, format!("rule(X) :- member(X, [old_{round}, 2]).")).unwrap();
             engine.consult_file(&file).unwrap();
@@ -57,7 +58,7 @@ fn a_long_lived_engine_stays_flat() {
         let goal = "assertz((seen(Name) :- rule(_))), seen(_), retract((seen(_) :- _)), rule(X)";
         assert!(engine.query(goal).unwrap().bind("Name", name).next().unwrap().is_ok());
         assert!(engine.run("atom_length(_, _)").is_err());
-        peaks[round / 12_000] = engine.memory_used().max(peaks[round / 12_000]);
+        peaks[2 * round / rounds] = engine.memory_used().max(peaks[2 * round / rounds]);
     }
     assert!(peaks[1] < peaks[0] + peaks[0] / 10, "{peaks:?}");
 }

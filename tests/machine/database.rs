@@ -130,3 +130,28 @@ fn a_compiled_lambda_acts_as_a_copied_one() {
         assert_eq!(answers(&mut engine, goal), ["A = [3, 6],\nB = free,\nC = 1,\nD = true"]);
     }
 }
+
+#[test]
+fn compiled_comparisons_agree_with_the_constraints() {
+    let program = "
+        :- use_module(library(clpfd)).
+        chain(A, B, R) :- A #> 0, C #= A * 2, D #= C - B, E #= 12 // D, A + 1 #= F, R #= E + F, R #\\= 8.
+        copy(A, R) :- B #= A, A #= C, B #= C, R = B.
+        first(A, R) :- A #>= 0, !, R = yes.
+        first(_, no).";
+    let cases: [(&str, &[&str]); 8] = [
+        ("chain(3, 2, R)", &["R = 7"]),
+        ("chain(3, 6, _)", &[]),
+        ("chain(3, 3, _)", &[]),
+        ("chain(0, 1, _)", &[]),
+        ("chain(3, B, R), B = 2", &["B = 2,\nR = 7"]),
+        ("chain(A, 2, R), A = 3", &["A = 3,\nR = 7"]),
+        ("copy(1 + 1, R), copy(A, S), A = 5", &["R = 2,\nA = 5,\nS = 5"]),
+        ("first(1, R), first(-1, S)", &["R = yes,\nS = no"]),
+    ];
+    for mut engine in variants(program) {
+        for (goal, expected) in cases {
+            assert_eq!(answers(&mut engine, goal), expected, "{goal}");
+        }
+    }
+}

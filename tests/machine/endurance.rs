@@ -108,6 +108,7 @@ fn clauses_at_the_edge_of_the_compilers_limits_run() {
 fn what_cannot_fit_is_refused_before_it_is_made() {
     let goals = [
         "length(_, 4000000000)",
+        "length(L, 3500000), throw(L)",
         "_ is 7**(10**11)",
         "functor(_, f, 200000000)",
         "format(atom(_), \"~*c\", [10000000000, 0'x])",

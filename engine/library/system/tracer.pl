@@ -2,7 +2,8 @@
 % holds debugger(Mode, Spied), and queries run in the interpreter. Mode is creep, leap, or
 % skip(Depth), which hides the calls deeper than Depth.
 :- module(system,
-          [trace/0, notrace/0, spy/1, nospy/1, nospyall/0, nodebug/0, '$debug'/1, '$trace_rest'/3]).
+          [trace/0, notrace/0, spy/1, nospy/1, nospyall/0, nodebug/0, get_single_char/1,
+           '$debug'/1, '$trace_rest'/3]).
 
 %! trace
 %  Shows each step of the rest of this clause or query, and of later queries. At each port, Enter
@@ -146,3 +147,7 @@ nospyall :- '$debugger'(Mode, _), '$set_debugger'(Mode, []).
 '$obey'(fail, _) :- '$set_mode'(creep), fail.
 '$obey'(nodebug, _) :- nb_setval('$debugger_off', true), nodebug.
 '$obey'(abort, _) :- abort.
+
+%! get_single_char(-Code)
+%  Reads a key, which at the REPL needs no Enter. Code is -1 at the end of the input.
+get_single_char(Code) :- get_code(user_input, Code).

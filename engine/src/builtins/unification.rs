@@ -107,7 +107,7 @@ fn by_value(m: &mut Machine, a: &[Cell]) -> Result<Option<Ordering>> {
 /// search of a cyclic list can be interrupted.
 fn skip_clashes(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let mut rest = a[1];
-    for _ in 0..4096 {
+    for _ in 0..1024 {
         match m.heap.as_cons(rest) {
             Some((first, tail)) if m.likeness(a[0], first) == Likeness::Clashing => rest = tail,
             _ => break,

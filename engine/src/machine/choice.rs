@@ -64,6 +64,11 @@ impl Guards {
         self.level = self.stack.last().map_or(0, |(index, _)| index + 1);
     }
 
+    /// A generator's closure is of unknown size; this is more than most take.
+    pub fn bytes(&self) -> usize {
+        self.stack.len() * 192
+    }
+
     pub fn newest_generator(&mut self) -> Option<&mut Option<Generator>> {
         self.stack.last_mut().map(|(_, generator)| generator)
     }

@@ -1,18 +1,21 @@
 //! Before a static clause is compiled, each comparison of `library(clpfd)` in it gets a short cut:
 //! when its operands turn out to be integers, it runs as ordinary arithmetic.
 //!
-//! `X #= Y + 1` becomes `( integer(Y), var(X) -> X is Y + 1 ; integer(X), integer(Y) -> X =:= Y + 1 ;
-//! X #= Y + 1 )`. The stored clause does not change.
+//! `X #= Y + 1, Rest` becomes `( integer(Y) -> X is Y + 1, Rest ; X #= Y + 1, Rest )` if `X` is new,
+//! and the first `Rest` then need not test `X` or `Y` again. Elsewhere it becomes `( integer(Y),
+//! var(X) -> X is Y + 1 ; integer(X), integer(Y) -> X =:= Y + 1 ; X #= Y + 1 )`. The stored clause does
+//! not change.
 
 use super::Machine;
 use crate::compile::goals::is_control;
 use crate::term::known::*;
 use crate::term::stored::Attributes;
-use crate::term::{Atom, Cell, Functor, Tag, Terms};
+use crate::term::{Atom, Cell, Functor, Tag, Terms, walk};
 
 /// These keep the clause small enough to compile.
 const MAX_GOALS: usize = 200;
 const MAX_NODES: usize = 40;
+const MAX_SPLITS: usize = 6;
 
 fn plain_comparison(functor: Functor) -> Option<Atom> {
     match (functor.name(), functor.arity()) {
@@ -24,6 +27,14 @@ fn plain_comparison(functor: Functor) -> Option<Atom> {
         (FD_GREATER_OR_EQUAL, 2) => Some(GREATER_OR_EQUAL),
         _ => None,
     }
+}
+
+/// What holds at a goal of the body, when every short cut before it was taken.
+struct Known {
+    seen: Vec<Cell>,
+    integers: Vec<Cell>,
+    splits: usize,
+    budget: usize,
 }
 
 impl Machine {
@@ -41,12 +52,75 @@ impl Machine {
             return None;
         }
         let start = self.heap.load(block);
-        let body = self.shorten(module, self.heap[start + arity], &mut { MAX_GOALS });
+        let head = self.heap.list(self.heap[start..start + arity].to_vec());
+        let mut known = Known {
+            seen: walk::variables(&self.heap, head),
+            integers: Vec::new(),
+            splits: 0,
+            budget: MAX_GOALS,
+        };
+        let body = self.split(module, self.heap[start + arity], &mut known);
         let roots = [&self.heap[start..start + arity], &[body]].concat();
         let mut shortened = Vec::new();
         self.copier.copy(&mut self.heap, &roots, &mut shortened, 0, Attributes::Drop);
         self.heap.cells.truncate(start);
         Some(shortened)
+    }
+
+    /// Goes along the body's conjunction. The budget bounds the recursion.
+    fn split(&mut self, module: Atom, body: Cell, known: &mut Known) -> Cell {
+        let Some([goal, rest]) =
+            self.heap.matching(body, COMMA).filter(|_| known.budget > MAX_GOALS / 2)
+        else {
+            return self.shorten(module, body, &mut known.budget);
+        };
+        known.budget -= 1;
+        let plain = self.as_arithmetic(module, goal, known).filter(|_| known.splits < MAX_SPLITS);
+        known.seen.extend(walk::variables(&self.heap, goal));
+        let is_plain = plain.is_some();
+        let (mut tests, first) =
+            plain.unwrap_or_else(|| (Vec::new(), self.shorten(module, goal, &mut known.budget)));
+        tests.retain(|&test| {
+            self.heap.matching(test, INTEGER).is_none_or(|[term]| !known.integers.contains(&term))
+        });
+        known.splits += usize::from(!tests.is_empty());
+        if is_plain {
+            known.integers.extend(walk::variables(&self.heap, goal));
+        }
+        let rest = self.split(module, rest, known);
+        let quick = self.heap.compound(COMMA, &[first, rest]);
+        self.guarded(&tests, quick, body)
+    }
+
+    /// One arithmetic goal that does a comparison's work, and the tests under which it does.
+    fn as_arithmetic(
+        &mut self,
+        module: Atom,
+        goal: Cell,
+        known: &Known,
+    ) -> Option<(Vec<Cell>, Cell)> {
+        let (functor, &[left, right]) = self.heap.callable(goal)? else { return None };
+        let name = plain_comparison(functor).filter(|_| self.is_library_goal(module, functor))?;
+        let [left, right] = [left, right].map(|side| self.heap.resolve(side));
+        let is_old = |heap: &[Cell], term| {
+            !walk::contains(heap, term, |inner| inner.is_var() && !known.seen.contains(&inner))
+        };
+        for (variable, expression) in [(left, right), (right, left)] {
+            if name == EQUAL_VALUE && variable.is_var() && !known.integers.contains(&variable) {
+                if !is_old(&self.heap, variable) && is_old(&self.heap, expression) {
+                    return Some((
+                        self.integer_tests(&[expression])?,
+                        self.heap.compound(IS, &[variable, expression]),
+                    ));
+                }
+                // An old variable may be an output, which the general short cut allows for.
+                if !expression.is_var() || is_old(&self.heap, expression) {
+                    return None;
+                }
+            }
+        }
+        let tests = self.integer_tests(&[left, right]).filter(|_| is_old(&self.heap, goal))?;
+        Some((tests, self.heap.compound(name, &[left, right])))
     }
 
     /// Builds new control terms, because the old ones may be shared with the clause's data. The

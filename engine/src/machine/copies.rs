@@ -3,7 +3,7 @@
 use super::Machine;
 use super::query::IDLE_CAPACITY;
 use crate::term::stored::Attributes;
-use crate::term::{Cell, Result, Tag};
+use crate::term::{Cell, Fault, Result, Tag, Terms, walk};
 
 /// The results of one `findall/3` so far: a stored list, less its final `[]`.
 #[derive(Clone)]
@@ -18,8 +18,25 @@ pub(super) struct Bag {
 }
 
 impl Machine {
+    /// Refuses to start on a copy whose working space would go far past the memory limit.
+    #[inline]
+    pub(super) fn check_room_to_copy(&self, term: Cell) -> Result<()> {
+        // The copy, and the note of each original that is overwritten meanwhile.
+        const BYTES_PER_CELL: usize = 3 * size_of::<Cell>();
+        if self.heap.len() * BYTES_PER_CELL < self.limits.memory / 3 {
+            return Ok(());
+        }
+        let mut room = (self.free_memory() + self.limits.memory / 3) / BYTES_PER_CELL;
+        let overflows = walk::contains(&self.heap, term, |cell| {
+            room = room.saturating_sub(self.heap.arguments(cell).len());
+            room == 0
+        });
+        if overflows { Err(Fault::out_of_memory()) } else { Ok(()) }
+    }
+
     /// A copy with fresh variables that shares nothing with the original.
     pub fn duplicate(&mut self, term: Cell, attributes: Attributes) -> Result<Cell> {
+        self.check_room_to_copy(term)?;
         self.scratch.clear();
         self.copier.copy(&mut self.heap, &[term], &mut self.scratch, 0, attributes);
         let room = self.reserve_cells(self.scratch.len());
@@ -42,6 +59,7 @@ impl Machine {
     /// Adds a copy of the term to the newest bag.
     #[inline]
     pub fn add_to_bag(&mut self, term: Cell) -> Result<()> {
+        self.check_room_to_copy(term)?;
         let Some(bag) = self.bags.last_mut() else { return Ok(()) };
         let pair = bag.cells.len();
         bag.cells[bag.tail] = Cell::pointer(Tag::List, pair);

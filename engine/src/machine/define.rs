@@ -222,11 +222,10 @@ impl Machine {
                 body = self.heap.compound(known::COLON, &[clause.context.into(), body]);
             }
         }
+        self.check_room_to_copy(clause.head).and_then(|()| self.check_room_to_copy(body))?;
         let roots = self.heap.len();
         let arguments = self.heap.argument_range(clause.head);
-        if clause.functor.arity() > 0 {
-            self.heap.cells.extend_from_within(arguments);
-        }
+        self.heap.cells.extend_from_within(arguments);
         self.heap.push(body);
         self.scratch.clear();
         let (terms, root_cells) = self.heap.split_at_mut(roots);

@@ -80,6 +80,9 @@ impl Machine {
         {
             self.backtrace = self.running(place).take(BACKTRACE_LENGTH).collect();
         }
+        let ball = self
+            .check_room_to_copy(ball)
+            .map_or_else(|fault| self.error_term(fault, None), |()| ball);
         let ball = Stored::new(&mut self.heap, ball);
         let mut frame = self.frame;
         while let Some(level) = self.newest_marker() {

@@ -7,9 +7,10 @@
 use std::sync::atomic::Ordering;
 
 use super::Machine;
+use super::choice::Choice;
 use super::raw::Address;
 use crate::compile::instruction::REGISTERS;
-use crate::term::{Cell, Fault, Map, Result, known};
+use crate::term::{Cell, Fault, Map, Result};
 
 const CELL: usize = size_of::<Cell>();
 /// The least allocation, in cells, between collections. It fits in a processor's cache.
@@ -20,6 +21,7 @@ impl Machine {
         size_of_val(&self.heap[..])
             + self.roots_size() * CELL
             + self.bags_size()
+            + self.guards.bytes()
             + self.globals.bytes()
             + self.database.bytes
             + self.atoms.bytes()
@@ -215,18 +217,20 @@ impl Machine {
         let mut counts: Map<_, usize> = Map::default();
         let mut running: Vec<_> = self.running(self.continuation).take(SAMPLE).collect();
         if running.len() < SAMPLE {
-            let pending = self
-                .choices
-                .iter()
-                .rev()
-                .take(SAMPLE)
-                .filter(|choice| choice.alternative.as_redo().is_none());
-            running = pending
-                .map(|choice| choice.alternative.clause())
-                .map(|layout| (layout.module, layout.functor))
-                .collect();
+            // A last call leaves no frame, so the choice points show the recursion: in their callers if
+            // each keeps a frame alive, and else in their own predicates.
+            let culprit = |pair: &[Choice]| match pair[1].frame > pair[0].frame {
+                true => Some(pair[1].continuation.layout().0),
+                false => {
+                    pair[1].alternative.as_redo().is_none().then(|| pair[1].alternative.clause())
+                }
+            };
+            let culprits = self.choices.windows(2).rev().take(SAMPLE).filter_map(culprit);
+            running = culprits.map(|layout| (layout.module, layout.functor)).collect();
         }
-        for (_, functor) in running.into_iter().filter(|(module, _)| *module != known::SYSTEM) {
+        for (_, functor) in
+            running.into_iter().filter(|(module, _)| !self.database.is_library(*module))
+        {
             *counts.entry(functor).or_default() += 1;
         }
         let most = counts.into_iter().max_by_key(|&(functor, count)| (count, functor.name()));

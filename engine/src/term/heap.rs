@@ -207,7 +207,11 @@ pub trait Terms {
     #[inline]
     fn argument_range(&self, cell: Cell) -> std::ops::Range<usize> {
         let cell = self.resolve(cell);
-        let first = cell.address() + usize::from(cell.is(Tag::Structure));
+        let first = if cell.is_compound() {
+            cell.address() + usize::from(cell.is(Tag::Structure))
+        } else {
+            0
+        };
         first..first + self.arguments(cell).len()
     }
 

@@ -197,7 +197,7 @@ fn load<T>(
 
 /// The addresses of a template's arguments. That of a ground call is an atom.
 fn places(m: &Machine, template: Cell) -> Range<usize> {
-    if m.heap.resolve(template).is_compound() { m.heap.argument_range(template) } else { 0..0 }
+    m.heap.argument_range(template)
 }
 
 fn unify_row(m: &mut Machine, template: Cell, row: &[Cell]) -> Result<bool> {

@@ -3,17 +3,20 @@
 //!
 //! Texts being loaded form a stack. A load is named by its depth in it, and includes lie above it.
 
+mod warnings;
+
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use self::warnings::{report_syntax_error, warn_of_placing, warn_of_singletons};
 use super::messages;
 use super::sources::{self, Source, Sources};
 use crate::compile::PredicateId;
 use crate::database::{Kind, Origin};
 use crate::diagnostic::{Diagnostic, Limit, Location};
 use crate::machine::{Builtin, Machine, Placement, State};
-use crate::syntax::{Reader, Sentence, SyntaxError, TextType, grammar};
+use crate::syntax::{Reader, TextType, grammar};
 use crate::term::fault::Cause;
 use crate::term::{Atom, AtomMarks, Cell, Fault, Functor, Result, Set, Stored, Terms, known};
 
@@ -464,82 +467,4 @@ fn add(m: &mut Machine, module: Atom, mut term: Cell) -> Result<()> {
         }
     };
     m.add_clause(id, &clause, Kind::Static, Placement::Back, origin)
-}
-
-/// Looks at the first of a run of clauses for one predicate.
-fn warn_of_placing(m: &mut Machine, id: PredicateId) -> Result<()> {
-    let load = current(m)?;
-    load.previous = Some(id);
-    let (is_first_run, source) =
-        (load.defined.insert(id) || !load.warns_of_scattering, load.source);
-    let predicate = &m.database[id];
-    if predicate.kind != Kind::Static || predicate.multifile || is_expansion(predicate.functor) {
-        return Ok(());
-    }
-    let earlier = m
-        .database
-        .table(id)
-        .and_then(|table| table.alive().next().map(|clause| table.origin(clause)));
-    let Some(earlier) =
-        earlier.filter(|origin| origin.source != 0 && (is_first_run || !predicate.discontiguous))
-    else {
-        return Ok(());
-    };
-    let name = messages::indicator(m, predicate.functor);
-    let sources = m.state::<Sources>();
-    let (other, are_files) = (
-        sources.get(earlier.source).name.clone(),
-        sources.get(source).replaces && sources.get(earlier.source).replaces,
-    );
-    let warning = if !is_first_run {
-        Diagnostic::warning(format!("the clauses of {name} are not together")).help(format!(
-            "the first is on line {}; if this is meant, add `:- discontiguous {name}.`",
-            earlier.line
-        ))
-    } else if earlier.source != source && are_files {
-        Diagnostic::warning(format!(
-            "{name} is also defined in {other}, and now has the clauses of both"
-        ))
-        .help(format!("if this is meant, add `:- multifile {name}.`"))
-    } else {
-        return Ok(());
-    };
-    let location = location(m);
-    m.host.report(Diagnostic { location, ..warning });
-    Ok(())
-}
-
-fn warn_of_singletons(m: &mut Machine, sentence: &Sentence) -> Result<()> {
-    let mut singletons = sentence
-        .variables
-        .iter()
-        .filter(|variable| variable.occurrences == 1 && !variable.name.starts_with('_'));
-    let Some(first) = singletons.next().filter(|_| !sentence.term.is_var()) else { return Ok(()) };
-    if !current(m)?.warns_of_singletons {
-        return Ok(());
-    }
-    let others: String =
-        singletons.take(8).map(|variable| format!(", `{}`", variable.name)).collect();
-    let message = match others.is_empty() {
-        true => format!("singleton variable `{}`: it appears only once in its clause", first.name),
-        false => format!(
-            "singleton variables `{}`{others}: each appears only once in its clause",
-            first.name
-        ),
-    };
-    let location = Some(current(m)?.location(first.offset..first.offset + first.name.len()));
-    let warning = Diagnostic::warning(message)
-        .help(format!("check the spelling, or write `_{}` if that is meant", first.name));
-    m.host.report(Diagnostic { location, ..warning });
-    Ok(())
-}
-
-fn report_syntax_error(m: &mut Machine, error: SyntaxError) -> Result<()> {
-    let load = current(m)?;
-    load.move_to(error.span.start.max(load.start));
-    let diagnostic = messages::syntax_error(&error, load.location(error.span.clone()));
-    let ball = m.error_term(error.into(), None);
-    messages::note_error(m, ball);
-    m.host.report(diagnostic);
-    Ok(())
 }
