@@ -34,7 +34,8 @@ fn expression(random: &mut Random) -> Term {
 }
 
 fn call(random: &mut Random, (name, arity): (&str, usize)) -> Term {
-    Term::compound(name, (0..arity).map(|_| term(random, 2)))
+    let depth = random.pick(&[2, 2, 3]);
+    Term::compound(name, (0..arity).map(|_| term(random, depth)))
 }
 
 /// A goal calls only the predicates from `first` on, so every program ends.

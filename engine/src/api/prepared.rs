@@ -29,11 +29,25 @@ pub struct Prepared {
     parts: Term,
 }
 
-/// The prepared queries that an engine has compiled, each as a predicate with this name.
-#[derive(Clone, Default)]
-struct Compiled(Vec<(Weak<[String]>, Atom)>);
+/// The prepared queries that an engine has compiled, each as a predicate with this name. The
+/// names of its variables are copied, so that threads which share a query share no counter.
+#[derive(Default)]
+struct Compiled(Vec<(Weak<[String]>, Atom, Names)>);
+
+type Names = Arc<[String]>;
 
 impl State for Compiled {}
+
+impl Clone for Compiled {
+    fn clone(&self) -> Compiled {
+        Compiled(
+            self.0
+                .iter()
+                .map(|(identity, name, names)| (identity.clone(), *name, names[..].into()))
+                .collect(),
+        )
+    }
+}
 
 impl Engine {
     /// Reads a goal, to run many times with [`Engine::query_prepared`].
@@ -52,27 +66,29 @@ impl Engine {
     /// Starts a prepared query.
     pub fn query_prepared(&mut self, prepared: &Prepared) -> Result<Query<'_>> {
         Query::start(self.begin(), |m| {
-            let name = prepared.compiled(m).map_err(|fault| Error::from_fault(m, fault))?;
+            let (name, names) =
+                prepared.compiled(m).map_err(|fault| Error::from_fault(m, fault))?;
             let first = m.heap.len();
             let variables = m
                 .heap
                 .list((0..prepared.names.len()).map(|index| Cell::variable(first + 2 * index)));
-            Ok((prepared.names.clone(), variables, m.heap.compound(name, &[variables])))
+            Ok((names, variables, m.heap.compound(name, &[variables])))
         })
     }
 }
 
 impl Prepared {
     /// The name of this query's predicate in an engine. It takes over that of a dropped query.
-    fn compiled(&self, m: &mut Machine) -> term::Result<Atom> {
+    fn compiled(&self, m: &mut Machine) -> term::Result<(Atom, Names)> {
         let compiled = &m.state::<Compiled>().0;
-        let identity = Arc::downgrade(&self.names);
-        if let Some(&(_, name)) = compiled.iter().find(|(other, _)| other.ptr_eq(&identity)) {
-            return Ok(name);
+        let is_this =
+            |other: &Weak<[String]>| std::ptr::addr_eq(other.as_ptr(), Arc::as_ptr(&self.names));
+        if let Some((_, name, names)) = compiled.iter().find(|(other, ..)| is_this(other)) {
+            return Ok((*name, names.clone()));
         }
         let place = compiled
             .iter()
-            .position(|(other, _)| other.strong_count() == 0)
+            .position(|(other, ..)| other.strong_count() == 0)
             .unwrap_or(compiled.len());
         let name = m.atoms.intern_pinned(&format!("$prepared{place}"));
         let parts = transfer::to_heap(&mut m.heap, &mut m.atoms, &self.parts, &mut Map::default())?;
@@ -83,7 +99,10 @@ impl Prepared {
         crate::builtins::clauses::erase_where(m, id, |_| true);
         m.add_clause(id, &clause, Kind::Static, Placement::Back, Origin::default())?;
         let compiled = &mut m.state::<Compiled>().0;
-        compiled.splice(place..compiled.len().min(place + 1), [(identity, name)]);
-        Ok(name)
+        compiled.splice(
+            place..compiled.len().min(place + 1),
+            [(Arc::downgrade(&self.names), name, self.names[..].into())],
+        );
+        Ok((name, self.names.clone()))
     }
 }

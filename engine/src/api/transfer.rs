@@ -10,7 +10,7 @@ use super::{Items, Term};
 use crate::machine::Machine;
 use crate::syntax::{self, literals};
 use crate::term::{
-    Atoms, Cell, Fault, Functor, Heap, Map, Number, Result, Terms, View, known, walk,
+    Atom, Atoms, Cell, Fault, Functor, Heap, Map, Number, Result, Terms, View, known, walk,
 };
 
 /// `variables` gives the cell of each variable number, and takes the new ones.
@@ -104,7 +104,7 @@ pub fn from_heap(m: &Machine, term: Cell, variables: &mut IndexSet<Cell>) -> Res
             Err(View::Variable(variable)) => {
                 Some(Term::Variable(variables.insert_full(variable).0))
             }
-            Err(View::Atom(atom)) => Some(Term::atom(m.atoms.shared_text(atom))),
+            Err(View::Atom(atom)) => Some(Term::atom(text(m, atom))),
             Err(View::Number(Number::Int(value))) => Some(Term::Integer(value)),
             Err(View::Number(Number::Float(value))) => Some(Term::Float(value)),
             Err(View::Number(number)) => {
@@ -119,7 +119,7 @@ pub fn from_heap(m: &Machine, term: Cell, variables: &mut IndexSet<Cell>) -> Res
                 let mut rest = if is_list { heap.list_parts(cell).0 } else { arguments.to_vec() };
                 rest.reverse();
                 room = room.checked_sub(rest.len()).ok_or_else(Fault::out_of_memory)?;
-                let name = (!is_list).then(|| m.atoms.shared_text(name));
+                let name = (!is_list).then(|| text(m, name));
                 open.push(Open {
                     cell,
                     name,
@@ -147,5 +147,13 @@ pub fn from_heap(m: &Machine, term: Cell, variables: &mut IndexSet<Cell>) -> Res
             Some(next) => cell = heap.resolve(next),
             None => return Ok(done.swap_remove(0)),
         }
+    }
+}
+
+/// A short text is copied: clones of an engine share their atoms, and would contend for its counter.
+fn text(m: &Machine, atom: Atom) -> Arc<str> {
+    match m.atoms.text(atom) {
+        short if short.len() <= 32 => short.into(),
+        _ => m.atoms.shared_text(atom),
     }
 }

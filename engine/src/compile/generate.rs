@@ -13,6 +13,9 @@ use crate::term::{Cell, Functor, Tag, Terms, known, walk};
 /// Deeper expressions are built as terms and evaluated when the clause runs.
 const MAX_EXPRESSION_DEPTH: usize = 24;
 
+const MIN_BUILT_COMPOUNDS: usize = 3;
+const MAX_BUILT_NODES: usize = 200;
+
 /// The target of a test that backtracks. Until assembly, other targets are label numbers.
 const BACKTRACK: i32 = 0;
 
@@ -45,13 +48,16 @@ pub enum Source {
 pub fn steps(clause: &Clause) -> Vec<Step> {
     let arity = clause.head().len() as Slot;
     let mut last_occurrence = vec![0; clause.block.len()];
+    let mut occurrence_counts = last_occurrence.clone();
     for (index, variable) in clause.occurrences.iter().enumerate() {
         last_occurrence[variable.address()] = index;
+        occurrence_counts[variable.address()] += 1;
     }
     let mut generator = Generator {
         clause,
         block: clause.block,
         last_occurrence,
+        occurrence_counts,
         homes: vec![None; clause.block.len()],
         settled: Vec::new(),
         steps: Vec::new(),
@@ -68,8 +74,9 @@ pub fn steps(clause: &Clause) -> Vec<Step> {
 struct Generator<'a> {
     clause: &'a Clause<'a>,
     block: &'a [Cell],
-    /// These two are indexed by a variable's address in the block.
+    /// These three are indexed by a variable's address in the block.
     last_occurrence: Vec<usize>,
+    occurrence_counts: Vec<usize>,
     homes: Vec<Option<Slot>>,
     /// The variables that have homes, so that leaving a branch can forget its own.
     settled: Vec<Cell>,
@@ -131,6 +138,49 @@ impl Generator<'_> {
 
     /// Unifies what a slot holds with a term of the clause.
     fn get(&mut self, from: Slot, term: Cell) {
+        self.get_parts(from, term, self.clause.unit.optimise);
+    }
+
+    /// Whether a term has enough nesting to be built in one piece when it meets a variable, and no new
+    /// variable that is needed outside it.
+    fn is_worth_building(&self, term: Cell) -> bool {
+        let (mut compounds, mut size, mut fresh) = (0, 0, Vec::new());
+        let is_large = walk::contains(self.block, term, |cell| {
+            compounds += usize::from(cell.is_compound());
+            fresh.extend(self.is_fresh(cell).then_some(cell));
+            size += 1;
+            size > MAX_BUILT_NODES
+        });
+        let count = |cells: &[Cell], variable: &Cell| {
+            cells.iter().filter(|other| *other == variable).count()
+        };
+        !is_large
+            && compounds >= MIN_BUILT_COMPOUNDS
+            && fresh.iter().all(|variable| {
+                count(&fresh, variable) == self.occurrence_counts[variable.address()]
+            })
+    }
+
+    /// Two ways through: one builds the whole term for a variable, and the other matches it.
+    fn build_or_match(&mut self, from: Slot, term: Cell) {
+        let (bound, end, settled) = (self.label(), self.label(), self.settled.len());
+        self.emit(Instruction::Unbound { from, target: bound });
+        let right = self.put(term);
+        self.emit(Instruction::GetValue { left: from, right });
+        self.emit(Instruction::Jump { target: end });
+        self.forget_since(settled);
+        self.steps.push(Step::Label(bound));
+        self.get_parts(from, term, false);
+        self.steps.push(Step::Label(end));
+    }
+
+    fn forget_since(&mut self, settled: usize) {
+        for variable in self.settled.drain(settled..) {
+            self.homes[variable.address()] = None;
+        }
+    }
+
+    fn get_parts(&mut self, from: Slot, term: Cell, may_build: bool) {
         let mut waiting = vec![(from, term)];
         while let Some((from, term)) = waiting.pop() {
             let term = self.block.resolve(term);
@@ -138,6 +188,8 @@ impl Generator<'_> {
                 self.settle(term, from);
             } else if term.is_immediate() {
                 self.emit(Instruction::GetConstant { from, value: term });
+            } else if may_build && self.is_worth_building(term) {
+                self.build_or_match(from, term);
             } else if let Some((functor, arguments)) = self.block.callable(term) {
                 let mut arguments = arguments.to_vec();
                 if functor == Functor::LIST {
@@ -421,9 +473,7 @@ impl Generator<'_> {
                 self.steps.push(Step::Label(next));
                 self.steps.extend(reentry);
             }
-            for variable in self.settled.drain(settled..) {
-                self.homes[variable.address()] = None;
-            }
+            self.forget_since(settled);
         }
         self.steps.push(Step::Label(end));
     }

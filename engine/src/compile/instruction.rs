@@ -86,6 +86,8 @@ pub enum Instruction {
 
     // Tests.
     Test { from: Slot, accept: Classes, target: i32 },
+    /// As `var/1`, within a unification, where no woken goal may run yet.
+    Unbound { from: Slot, target: i32 },
     Identical { expect: bool, left: Slot, right: Slot, target: i32 },
     IdenticalConstant { expect: bool, from: Slot, target: i32, value: Cell },
     Order { accept: Orders, left: Slot, right: Slot, target: i32 },
@@ -286,7 +288,10 @@ impl Instruction {
             | GetList { from, .. } => {
                 visit(from, Access::Read);
             }
-            Test { from, .. } | IdenticalConstant { from, .. } | CompareInt { left: from, .. } => {
+            Unbound { from, .. }
+            | Test { from, .. }
+            | IdenticalConstant { from, .. }
+            | CompareInt { left: from, .. } => {
                 visit(from, Access::Read);
             }
             Cut { level } | SoftCut { level } => visit(level, Access::Read),
@@ -337,6 +342,7 @@ impl Instruction {
             Jump { target }
             | TryElse { target, .. }
             | Test { target, .. }
+            | Unbound { target, .. }
             | Identical { target, .. }
             | IdenticalConstant { target, .. }
             | Order { target, .. }

@@ -239,6 +239,7 @@ impl Machine {
                     attend!();
                     branch!(accept.contains(&self.heap, self.value(from)), target)
                 }
+                Unbound { from, target } => branch!(self.value(from).is_var(), target),
                 Identical { expect, left, right, target } => {
                     attend!();
                     let (left, right) = (self.value(left), self.value(right));
