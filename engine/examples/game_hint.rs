@@ -7,11 +7,11 @@ use std::time::Duration;
 use oxylog::Engine;
 
 const MAZE: [&str; 5] = [
-    "#########", //
-    "#@#   #k#",
-    "# # # # #",
-    "#   #  D*",
-    "#########",
+    "##########", //
+    "#@#   #k##",
+    "# # # # ##",
+    "#   #   D*",
+    "##########",
 ];
 
 /// A state is `at(X, Y, HasKey)`. The door needs the key.
@@ -64,6 +64,7 @@ fn main() -> oxylog::Result<()> {
         }
         has_key |= tile(x, y) == Some('k');
     }
+    assert_eq!(tile(x, y), Some('*'), "the hints lead out of the maze");
     println!("Escaped at ({x}, {y}).");
     Ok(())
 }
