@@ -3,9 +3,7 @@
 //! Tables that are probed at random spend much of their time on address translation when they
 //! lie on ordinary pages, and `Vec` has no way to ask for others.
 
-use std::fs::File;
-
-use memmap2::{MmapMut, MmapOptions};
+use memmap2::MmapMut;
 
 use super::host::{Claim, Host, Outcome, Stop};
 
@@ -37,16 +35,6 @@ impl Words {
         Ok(Words { map, len, claim })
     }
 
-    /// The first `len` words of a file that is at least so long, read as they are needed.
-    pub fn of_file(host: &dyn Host, file: &File, len: usize) -> Outcome<Option<Words>> {
-        let claim = Claim::of(host, len * 8)?;
-        // SAFETY: this relies on the file not being changed in place while it is read. The
-        // cache only ever replaces files by renaming, makes them read-only, and looks for
-        // changes by others before each search.
-        let map = unsafe { MmapOptions::new().len(len * 8).map_copy(file) };
-        Ok(map.ok().map(|map| Words { map, len, claim }))
-    }
-
     /// Extends an array made by `zeroed` with zeros, to at least `len` words.
     pub fn grow(&mut self, len: usize) -> Outcome<()> {
         let bytes = mapped_bytes(len).max(self.map.len());
@@ -70,6 +58,10 @@ impl Words {
     #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.map[..self.len * 8]
+    }
+
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.map[..self.len * 8]
     }
 
     #[inline]

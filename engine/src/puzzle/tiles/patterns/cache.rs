@@ -1,13 +1,14 @@
 //! Keeps tables on disk between runs.
 //!
 //! A file appears under its name only when it is complete, and is used only if its trailer and
-//! checksum match. Any trouble with the disk just means that the table is built again.
+//! checksum match. Any trouble with the disk just means that the table is built again. A table is
+//! read and not mapped, so nothing that happens to its file later can reach a search.
 
 use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::SystemTime;
+use std::time::Duration;
 
 use super::plan::Pattern;
 use crate::puzzle::host::{Host, Outcome};
@@ -18,6 +19,8 @@ const VERSION: u64 = 1;
 const MAGIC: u64 = u64::from_le_bytes(*b"oxylogPT");
 /// The words summed at a time.
 const CHUNK_WORDS: usize = 1 << 18;
+/// A draft that has not grown for this long has no writer.
+const ABANDONED: Duration = Duration::from_secs(60);
 
 pub fn path(folder: &Path, pattern: &Pattern) -> PathBuf {
     let Pattern { shape, homes, hole } = pattern;
@@ -54,49 +57,52 @@ fn checksum(sum: u64, words: &[u64]) -> u64 {
     lanes.iter().chain(rest).fold(sum, |sum, &word| mix(sum, word))
 }
 
-/// The file that a table is mapped from.
-pub struct Source {
-    file: File,
-    stamp: Option<(u64, SystemTime)>,
-}
-
-fn stamp(file: &File) -> Option<(u64, SystemTime)> {
-    file.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?))).ok()
-}
-
-impl Source {
-    /// Whether nobody has written to the file since it was checked.
-    pub fn is_intact(&self) -> bool {
-        stamp(&self.file) == self.stamp
-    }
-}
-
 pub fn load(
     path: &Path,
     pattern: &Pattern,
     words: usize,
     host: &mut dyn Host,
-) -> Outcome<Option<(Words, Source)>> {
+) -> Outcome<Option<Words>> {
     // Opening a pipe could block for ever.
     let Some(mut file) = path.is_file().then(|| File::open(path).ok()).flatten() else {
         return Ok(None);
     };
-    let stamp = stamp(&file);
+
     let mut found = [0; 64];
     if file
         .seek(SeekFrom::Start(words as u64 * 8))
         .and_then(|_| file.read_exact(&mut found))
+        .and_then(|()| file.rewind())
         .is_err()
     {
         return Ok(None);
     }
-    let Some(table) = Words::of_file(host, &file, words)? else { return Ok(None) };
-    let mut sum = 0;
-    for chunk in table.chunks(CHUNK_WORDS) {
+    let (mut table, mut sum) = (Words::zeroed(host, words)?, 0);
+    for start in (0..words).step_by(CHUNK_WORDS) {
         host.poll(&|| format!("reading {}", path.display()))?;
-        sum = checksum(sum, chunk);
+        let end = words.min(start + CHUNK_WORDS);
+        if file.read_exact(&mut table.bytes_mut()[8 * start..8 * end]).is_err() {
+            return Ok(None);
+        }
+        sum = checksum(sum, &table[start..end]);
     }
-    Ok((found[..] == trailer(pattern, words, sum)).then_some((table, Source { file, stamp })))
+    Ok((found[..] == trailer(pattern, words, sum)).then_some(table))
+}
+
+/// Removes what killed processes have left: the drafts of this table, and any that lie still.
+fn remove_drafts(table: &Path) {
+    let Some((folder, name)) = table.parent().zip(table.file_stem()) else { return };
+    let own = format!("{}.", name.to_string_lossy());
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if name.starts_with("tiles-v")
+            && name.ends_with(".draft")
+            && (name.starts_with(&own) || age().is_some_and(|age| age > ABANDONED))
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// Returns whether the table was stored.
@@ -110,9 +116,15 @@ pub fn store(path: &Path, pattern: &Pattern, table: &Words, host: &mut dyn Host)
     let created =
         path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create_new(&draft));
     let Ok(file) = created else { return Ok(false) };
-    let stored = write(file, path, pattern, table, host)
-        .map(|written| written && fs::rename(&draft, path).is_ok());
-    if stored != Ok(true) {
+    // A process that stored the same table first has removed this draft.
+    let is_placed = || match fs::rename(&draft, path) {
+        Ok(()) => true,
+        Err(error) => error.kind() == ErrorKind::NotFound && path.is_file(),
+    };
+    let stored = write(file, path, pattern, table, host).map(|written| written && is_placed());
+    if stored == Ok(true) {
+        remove_drafts(path);
+    } else {
         let _ = fs::remove_file(&draft);
     }
     stored

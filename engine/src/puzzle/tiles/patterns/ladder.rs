@@ -56,12 +56,7 @@ pub struct Ladder<'a> {
 impl<'a> Ladder<'a> {
     pub fn new(shelf: &'a Shelf, position: &Position) -> Ladder<'a> {
         let (shape, hole) = (position.shape, position.goal_hole());
-        let damaged = |tables: &Tables| {
-            tables.parts().flat_map(|table| &table.source).any(|source| !source.is_intact())
-        };
-        let mut kept = shelf.lock();
-        kept.take_if(|stock| stock.tables.as_ref().is_some_and(|(_, tables)| damaged(tables)));
-        let kept = kept.clone().filter(|stock| (stock.shape, stock.hole) == (shape, hole));
+        let kept = shelf.lock().clone().filter(|stock| (stock.shape, stock.hole) == (shape, hole));
         let stock =
             kept.unwrap_or(Stock { shape, hole, tables: None, effort: 0, review: FIRST_REVIEW });
         Ladder { shelf, stock }
@@ -236,8 +231,8 @@ fn obtain(
         let stored = path
             .as_ref()
             .map(|path| cache::load(path, pattern, graph.nodes() * graph.stride, host));
-        let (bits, source, origin) = match stored.transpose()?.flatten() {
-            Some((bits, source)) => (bits, Some(source), "read from the cache"),
+        let (bits, origin) = match stored.transpose()?.flatten() {
+            Some(bits) => (bits, "read from the cache"),
             None => {
                 let place = path
                     .as_ref()
@@ -248,16 +243,16 @@ fn obtain(
                 };
                 let bits = build::build(&graph, pattern, options.threads, &status, host)?;
                 match path.map(|path| cache::store(&path, pattern, &bits, host)).transpose()? {
-                    Some(true) => (bits, None, "built and stored in the cache"),
-                    Some(false) => (bits, None, "built, but the cache could not be written"),
-                    None => (bits, None, "built"),
+                    Some(true) => (bits, "built and stored in the cache"),
+                    Some(false) => (bits, "built, but the cache could not be written"),
+                    None => (bits, "built"),
                 }
             }
         };
         if options.trace {
             host.trace(&format!("{title}: {origin}"));
         }
-        tables.push(Arc::new(Table { pattern: *pattern, graph, bits, source }));
+        tables.push(Arc::new(Table { pattern: *pattern, graph, bits }));
     }
     Ok(tables)
 }

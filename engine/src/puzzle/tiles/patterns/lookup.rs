@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::cache::Source;
 use super::graph::Graph;
 use super::plan::{Pattern, Plan, Symmetry};
 use super::pruner::Pruner;
@@ -14,7 +13,6 @@ pub struct Table {
     pub pattern: Pattern,
     pub graph: Arc<Graph>,
     pub bits: Words,
-    pub source: Option<Source>,
 }
 
 impl Table {

@@ -18,7 +18,7 @@ fn built(plan: &Plan, threads: usize) -> Vec<Arc<Table>> {
     let table = |&(pattern, _): &(super::plan::Pattern, _)| {
         let graph = Arc::new(Graph::new(pattern.shape, pattern.size(), host).unwrap());
         let bits = build::build(&graph, &pattern, threads, &|_| String::new(), host).unwrap();
-        Arc::new(Table { pattern, graph, bits, source: None })
+        Arc::new(Table { pattern, graph, bits })
     };
     plan.patterns.iter().map(table).collect()
 }
@@ -100,15 +100,14 @@ fn a_damaged_file_is_never_used() {
         |host: &mut TestHost| cache::load(&path, &table.pattern, table.bits.len(), host).unwrap();
     assert!(load(host).is_none());
     assert_eq!(cache::store(&path, &table.pattern, &table.bits, host), Ok(true));
-    assert_eq!(load(host).unwrap().0[..], table.bits[..]);
+    assert_eq!(load(host).unwrap()[..], table.bits[..]);
 
     let good = fs::read(&path).unwrap();
     fs::remove_file(&path).unwrap();
     fs::write(&path, &good).unwrap();
-    let (_, source) = load(host).unwrap();
-    assert!(source.is_intact());
-    fs::write(&path, &good[1..]).unwrap();
-    assert!(!source.is_intact());
+    let loaded = load(host).unwrap();
+    fs::write(&path, []).unwrap();
+    assert_eq!(loaded[..], table.bits[..], "a table in use outlives its file");
     for index in 0..good.len() {
         let mut bad = good.clone();
         bad[index] ^= 1 << (index % 8);
@@ -121,6 +120,17 @@ fn a_damaged_file_is_never_used() {
         cache::store(&path.join("below-a-file"), &table.pattern, &table.bits, host),
         Ok(false)
     );
+
+    let drafts = [
+        path.with_extension("1-0.draft"),
+        folder.join("tiles-v1-old.1-0.draft"),
+        folder.join("tiles-v1-new.1-0.draft"),
+    ];
+    let files = drafts.each_ref().map(|draft| fs::File::create(draft).unwrap());
+    files[1].set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert_eq!(cache::store(&path, &table.pattern, &table.bits, host), Ok(true));
+    assert_eq!(drafts.each_ref().map(|draft| draft.exists()), [false, false, true]);
+    fs::remove_file(&drafts[2]).unwrap();
 
     fs::remove_file(&path).unwrap();
     host.polls_left = 0;
