@@ -80,3 +80,16 @@ fn input_is_empty_unless_it_is_given() {
         ["hello"]
     );
 }
+
+#[test]
+fn a_hosts_domain_is_named_readably() {
+    for (domain, words) in [
+        ("open_door", "an open door"),
+        ("user_name", "a user name"),
+        ("not_empty", "a value that is not empty"),
+        ("nm_solve_option", "a valid nm_solve_option"),
+    ] {
+        let message = oxylog::Error::domain_error(domain, 1).to_string();
+        assert_eq!(message, format!("expected {words}, found 1"));
+    }
+}

@@ -11,6 +11,16 @@ test(strings_before_atoms, X == [1, "z", a, f(a)]) :- msort([a, f(a), "z", 1], X
 test(assertion, error(assertion_error(fail, _))) :- assertion(1 == 2).
 test(assertion_raises, error(assertion_error(error(instantiation_error, _), _))) :- assertion(_ > 1).
 test(exception_option, exception(ball)) :- throw(ball).
+test(depth_of_member, all(X == [2, 3, 4])) :- call_with_depth_limit(member(_, [a, b, c]), 9, X).
+test(depth_of_a_late_member, all(X == [4])) :- call_with_depth_limit(member(c, [a, b, c]), 9, X).
+test(depth_of_select, all(X == [2, 3])) :- call_with_depth_limit(select(_, [a, b], _), 9, X).
+test(depth_ends_an_open_list, all(X == [1, 2, depth_limit_exceeded])) :-
+    call_with_depth_limit(append(_, _, _), 2, X).
+test(outer_inference_limit_outlives_inner) :-
+    Spin = ( repeat, fail ),
+    forall(( between(1, 30, Inner), between(1, 60, Outer) ),
+           call_with_inference_limit(( between(1, 100, _), call_with_inference_limit(Spin, Inner, _), fail ),
+                                     Outer, inference_limit_exceeded)).
 test(depth_of_true, X == 1) :- call_with_depth_limit(true, 5, X).
 test(error_message, X == "99 is too hot") :- message_to_string(error(too_hot(99), _), X).
 test(flat_conjunction, X == "a :-\n    b,\n    c,\n    d.\n") :-

@@ -125,3 +125,21 @@ fn positions_in_long_text_are_exact() {
                 sub_atom(A, 1280, 0, 0, '')";
     all_succeed(16 << 20, "", vec![goal.to_owned()]);
 }
+
+#[test]
+fn positions_in_long_strings_are_exact() {
+    let goal = "forall(member(Length, [0, 85, 86, 102, 103, 104, 410, 2000]), ( \
+        findall(C, ( between(1, Length, N), I is N * N mod 7 mod 4, nth0(I, `aé→😀`, C) ), Codes), \
+        string_codes(S, Codes), string_length(S, Length), string_codes(S, Again), Again == Codes, \
+        string_concat(S, \"\\0\\\", Longer), S @< Longer, sub_string(Longer, 0, _, 1, Same), Same == S, \
+        Next is Length + 1, \\+ string_code(Next, S, _), sub_string(S, Length, 0, 0, \"\"), \
+        forall(nth1(N, Codes, C), ( string_code(N, S, C), After is Length - N, \
+            sub_string(S, Before, 1, After, One), string_codes(One, [C]), Before =:= N - 1 )) ))";
+    all_succeed(16 << 20, "", vec![goal.to_owned()]);
+}
+
+#[test]
+fn a_few_huge_clauses_are_reclaimed_as_many_small_ones_are() {
+    let goal = "numlist(1, 50000, L), forall(between(1, 50, _), ( assertz(f(L)), retract(f(_)) ))";
+    all_succeed(16 << 20, "", vec![goal.to_owned()]);
+}

@@ -6,6 +6,7 @@ mod every_builtin;
 mod faults;
 mod generated;
 mod reference;
+mod shapes;
 mod terms;
 mod wakeups;
 

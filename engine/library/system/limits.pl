@@ -20,9 +20,7 @@ call_with_time_limit(Seconds, Goal) :-
 call_with_inference_limit(Goal, Limit, Result) :-
     must_be(nonneg, Limit),
     Current = alarm(0),
-    % The alarm may still ring while another exception is on its way out, so it has its own catch.
-    catch(catch('$limit_inferences'(Goal, Limit, Current, Outcome), Ball,
-                ( '$disarm'(Current), '$rethrow'(Ball) )),
+    catch('$limit_inferences'(Goal, Limit, Current, Outcome),
           '$inference_limit'(Alarm),
           (   arg(1, Current, Alarm)
           ->  Outcome = inference_limit_exceeded
@@ -32,19 +30,20 @@ call_with_inference_limit(Goal, Limit, Result) :-
     Result = Outcome.
 
 '$limit_inferences'(Goal, Limit, Current, Outcome) :-
-    (   '$arm'(Limit, Current) ; '$disarm'(Current), fail ),
+    '$level'(Level),
+    (   '$arm'(Limit, Level, Current) ; '$disarm'(Current), fail ),
     '$level'(Before),
     call(Goal),
     '$level'(After),
     arg(1, Current, Alarm),
     '$remove_alarm'(Alarm),
     (   After == Before -> Outcome = ! ; Outcome = true ),
-    (   true ; '$arm'(Limit, Current), fail ).
+    (   true ; '$arm'(Limit, Level, Current), fail ).
 
 % The two calls that lead to the goal are not its own.
-'$arm'(Limit, Current) :-
+'$arm'(Limit, Level, Current) :-
     Allowed is Limit + 2,
-    '$inference_alarm'(Allowed, Alarm),
+    '$inference_alarm'(Allowed, Level, Alarm),
     nb_setarg(1, Current, Alarm).
 
 '$disarm'(alarm(Alarm)) :- '$remove_alarm'(Alarm).

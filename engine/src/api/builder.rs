@@ -117,7 +117,8 @@ impl Builder {
         mut self,
         handler: impl Fn(Option<&str>) + Send + Sync + 'static,
     ) -> Builder {
-        self.host.progress = Some(Arc::new(handler));
+        self.host.progress =
+            Some(Arc::new(move |line| crate::term::watch::shielded(|| handler(line))));
         self
     }
 

@@ -12,6 +12,7 @@ use super::{Error, FromTerm, Result, Term, transfer};
 use crate::compile::instruction::MAX_ARGUMENTS;
 use crate::machine::{Machine, Solution};
 use crate::term::fault::Abort;
+use crate::term::watch::shielded;
 use crate::term::{self, Atom, Cell, Fault, Functor, Map, Terms};
 
 type Retry = Box<dyn FnOnce(&mut Call) -> Result<bool> + Send>;
@@ -98,17 +99,21 @@ fn no_such_argument(index: usize) -> Fault {
     Fault::existence("argument", Cell::count(index.min(MAX_ARGUMENTS)))
 }
 
-impl Call<'_> {
-    fn attempt<T>(&mut self, action: impl FnOnce(&mut Machine) -> term::Result<T>) -> Result<T> {
-        action(self.machine).map_err(|fault| Error::from_fault(self.machine, fault))
-    }
+/// Does the engine's work for a host's closure, through which nothing may unwind.
+fn attempt<T>(
+    machine: &mut Machine,
+    action: impl FnOnce(&mut Machine) -> term::Result<T>,
+) -> Result<T> {
+    let result = machine.stoppable(action).and_then(|result| result);
+    result.map_err(|fault| Error::from_fault(machine, fault))
+}
 
+impl Call<'_> {
     /// An argument as a Rust value, or as a [`Term`].
     pub fn get<T: FromTerm>(&mut self, index: usize) -> Result<T> {
         let argument = self.arguments.get(index).ok_or_else(|| no_such_argument(index));
-        let term = argument
-            .and_then(|&argument| transfer::from_heap(self.machine, argument, &mut self.variables));
-        self.attempt(|_| term)?.get()
+        let (argument, variables) = (argument.copied(), &mut self.variables);
+        attempt(self.machine, |machine| transfer::from_heap(machine, argument?, variables))?.get()
     }
 
     /// Whether an argument is anything but an unbound variable.
@@ -133,12 +138,12 @@ impl Call<'_> {
     /// Gives an error, to pass on with `?`, if the query is cancelled or out of time. Long work
     /// should call this every few milliseconds.
     pub fn check(&mut self) -> Result<()> {
-        self.attempt(Machine::poll)
+        attempt(self.machine, Machine::poll)
     }
 
     /// Counts bytes against the engine's memory limit, or gives its `resource_error`.
     pub fn reserve(&mut self, bytes: usize) -> Result<Reservation> {
-        self.attempt(|machine| machine.reserve(bytes))?;
+        attempt(self.machine, |machine| machine.reserve(bytes))?;
         let mut reservation = Reservation::empty(self.machine);
         reservation.add(bytes);
         Ok(reservation)
@@ -156,12 +161,12 @@ impl Call<'_> {
 
     /// Waits, unless the query is cancelled or runs out of time first.
     pub fn sleep(&mut self, duration: Duration) -> Result<()> {
-        self.attempt(|machine| machine.sleep(duration))
+        attempt(self.machine, |machine| machine.sleep(duration))
     }
 
     /// Writes to Prolog's current output.
     pub fn write(&mut self, text: &str) -> Result<()> {
-        self.attempt(|machine| crate::streams::write_current(machine, text))
+        attempt(self.machine, |machine| crate::streams::write_current(machine, text))
     }
 
     /// Writes to `user_error`.
@@ -196,7 +201,7 @@ impl Call<'_> {
 struct Reply {
     /// The arguments and their values, or `None` to fail.
     outputs: Option<Vec<(Cell, Cell)>>,
-    retry: Option<Retry>,
+    retry: Pending,
 }
 
 impl Reply {
@@ -213,8 +218,9 @@ impl Reply {
             outputs: Vec::new(),
             retry: None,
         };
-        let result = catch_unwind(AssertUnwindSafe(|| closure(&mut call)));
+        let result = shielded(|| catch_unwind(AssertUnwindSafe(|| closure(&mut call))));
         let Call { variables, outputs, retry, .. } = call;
+        let retry = Pending(retry);
         let result = result.map_err(|panic| {
             let text = panic
                 .downcast_ref::<String>()
@@ -255,7 +261,7 @@ struct Pending(Option<Retry>);
 
 impl Drop for Pending {
     fn drop(&mut self) {
-        catch_unwind(AssertUnwindSafe(|| self.0 = None)).ok();
+        shielded(|| catch_unwind(AssertUnwindSafe(|| self.0 = None))).ok();
     }
 }
 
@@ -273,7 +279,7 @@ pub(crate) fn define(
     let functor = Functor::new(m.atoms.intern_pinned(name), arity);
     let run = move |m: &mut Machine, arguments: &[Cell]| {
         let mut first = Reply::new(m, functor, arguments, &closure)?;
-        let mut pending = Pending(first.retry.take());
+        let mut pending = Pending(first.retry.0.take());
         if pending.0.is_none() {
             return Ok(first.unify(m));
         }
@@ -285,7 +291,7 @@ pub(crate) fn define(
                 Err(Some(retry)) => Reply::new(m, functor, arguments, retry)?,
                 Err(None) => return Ok(Solution::Done),
             };
-            pending.0 = pending.0.take().or(reply.retry.take());
+            pending.0 = pending.0.take().or(reply.retry.0.take());
             Ok(Solution::of(reply.unify(m), pending.0.is_some()))
         })
     };

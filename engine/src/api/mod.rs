@@ -6,6 +6,8 @@ mod call;
 mod convert;
 mod engine;
 mod error;
+#[cfg(test)]
+mod fault_tests;
 mod host;
 mod load;
 mod prepared;

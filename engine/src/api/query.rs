@@ -116,8 +116,11 @@ pub(super) fn answered(m: &mut Machine, outcome: Outcome) -> Result<bool> {
         Outcome::Failure => Ok(false),
         Outcome::Abort(abort) => Err(Error::from_abort(m, abort)),
         Outcome::Exception(ball) => {
-            let ball = ball.load(&mut m.heap);
-            Err(Error::from_ball(m, ball))
+            let error = m.deliver(|m| {
+                let ball = ball.load(&mut m.heap);
+                Error::from_ball(m, ball)
+            });
+            Err(error.unwrap_or_else(|stop| Error::from_fault(m, stop)))
         }
     }
 }
@@ -218,38 +221,48 @@ impl<'a> Query<'a> {
         if !matches!(self.stage, Stage::Answered) {
             return Ok("false".to_owned());
         }
-        let m = &mut *self.machine;
-        let text = show::answer(m, &self.names, m.roots[VALUES], m.roots[PENDING], max_length);
-        text.map_err(|fault| Error::from_fault(m, fault))
+        self.deliver(|m, names| {
+            let text = show::answer(m, names, m.roots[VALUES], m.roots[PENDING], max_length);
+            text.map_err(|fault| Error::from_fault(m, fault))
+        })
     }
 
-    fn answer(&mut self) -> Result<Answer> {
-        let (values, pending) = (self.machine.roots[VALUES], self.machine.roots[PENDING]);
-        let values = self.machine.heap.list_parts(values).0;
-        let m = &mut *self.machine;
-        let mut variables = IndexSet::new();
-        let mut convert = |term: Cell| {
-            transfer::from_heap(m, term, &mut variables).map_err(|fault| {
-                match Error::from_fault(m, fault) {
-                    error if error.kind() == ErrorKind::Exception => cyclic(),
-                    error => error,
-                }
-            })
-        };
-        let value = |(name, term): (&String, Cell)| match convert(term) {
-            Err(_) if name.starts_with('_') => Ok(None),
-            value => value.map(Some),
-        };
-        let values = self.names.iter().zip(values).map(value).collect::<Result<_>>()?;
-        Ok(Answer { names: self.names.clone(), values, pending: convert(pending)? })
+    /// Reads the latest answer. A stop meanwhile ends the query.
+    fn deliver<T>(
+        &mut self,
+        read: impl FnOnce(&mut Machine, &Arc<[String]>) -> Result<T>,
+    ) -> Result<T> {
+        self.machine.deliver(|m| read(m, &self.names)).unwrap_or_else(|stop| {
+            self.stage = Stage::Over;
+            Err(Error::from_fault(self.machine, stop))
+        })
     }
+}
+
+fn answer(m: &mut Machine, names: &Arc<[String]>) -> Result<Answer> {
+    let (values, pending) = (m.heap.list_parts(m.roots[VALUES]).0, m.roots[PENDING]);
+    let mut variables = IndexSet::new();
+    let mut convert = |term: Cell| {
+        transfer::from_heap(m, term, &mut variables).map_err(|fault| {
+            match Error::from_fault(m, fault) {
+                error if error.kind() == ErrorKind::Exception => cyclic(),
+                error => error,
+            }
+        })
+    };
+    let value = |(name, term): (&String, Cell)| match convert(term) {
+        Err(_) if name.starts_with('_') => Ok(None),
+        value => value.map(Some),
+    };
+    let values = names.iter().zip(values).map(value).collect::<Result<_>>()?;
+    Ok(Answer { names: names.clone(), values, pending: convert(pending)? })
 }
 
 impl Iterator for Query<'_> {
     type Item = Result<Answer>;
 
     fn next(&mut self) -> Option<Result<Answer>> {
-        self.advance().and_then(|found| found.then(|| self.answer()).transpose()).transpose()
+        self.advance().and_then(|found| found.then(|| self.deliver(answer)).transpose()).transpose()
     }
 }
 

@@ -2,7 +2,8 @@
 
 use crate::machine::Machine;
 use crate::syntax::{self, WriteOptions, literals};
-use crate::term::{Cell, Map, Result, Set, Terms, known, walk};
+use crate::term::pace::{Litter, Map, Set};
+use crate::term::{Cell, Result, Terms, known, walk};
 
 /// `values` and `pending` are lists: of the variables' values, and of their constraints.
 pub fn answer(
@@ -59,7 +60,8 @@ pub fn answer(
     }
 
     let room = m.free_memory() / 2;
-    let mut options = WriteOptions { spacing: true, names: labels, ..WriteOptions::quoted() };
+    let mut options =
+        WriteOptions { spacing: true, names: Litter(labels), ..WriteOptions::quoted() };
     let mut write = |term: Cell, priority: u16| {
         let mut attempt = |max_depth: usize, max_bytes: usize| {
             let mut text = String::new();

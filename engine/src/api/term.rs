@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::transfer;
 use crate::syntax::{self, Syntax, WriteOptions, literals};
+use crate::term::pace::Litter;
 use crate::term::{Atoms, Heap, Map, Set};
 
 /// A Prolog term that belongs to no engine.
@@ -225,7 +226,7 @@ impl fmt::Display for Term {
             .map(|(number, cell)| (cell, format!("_{}", literals::variable_name(number as u64))));
         let options = WriteOptions {
             quoted: true,
-            names: names.collect(),
+            names: Litter(names.collect()),
             max_bytes: 64 << 20,
             ..WriteOptions::default()
         };

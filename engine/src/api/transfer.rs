@@ -9,6 +9,7 @@ use indexmap::IndexSet;
 use super::{Items, Term};
 use crate::machine::Machine;
 use crate::syntax::{self, literals};
+use crate::term::pace::{self, Litter, Pace, Paced};
 use crate::term::{
     Atom, Atoms, Cell, Fault, Functor, Heap, Map, Number, Result, Terms, View, known, walk,
 };
@@ -20,12 +21,13 @@ pub fn to_heap(
     term: &Term,
     variables: &mut Map<usize, Cell>,
 ) -> Result<Cell> {
-    let mut built: Map<(usize, Option<Functor>), Cell> = Map::default();
+    let mut built: pace::Map<(usize, Option<Functor>), Cell> = Default::default();
     let mut waiting: Vec<(usize, &Term)> = Vec::new();
-    let (mut next, mut root) = (Some((None, term)), Cell::NIL);
+    let (mut next, mut root, mut pace) = (Some((None, term)), Cell::NIL, Pace::default());
     while let Some((place, term)) =
         next.take().or_else(|| waiting.pop().map(|(place, term)| (Some(place), term)))
     {
+        pace.step();
         let cell = match term {
             Term::Variable(number) => *variables.entry(*number).or_insert_with(|| heap.variable()),
             Term::Atom(name) => atoms.cell(name),
@@ -53,6 +55,7 @@ pub fn to_heap(
                             .iter()
                             .enumerate()
                             .rev()
+                            .paced()
                             .map(|(index, item)| (first + stride * index, item)),
                     );
                     functor
@@ -93,12 +96,13 @@ pub fn from_heap(m: &Machine, term: Cell, variables: &mut IndexSet<Cell>) -> Res
             Fault::representation("cyclic_term").because("a cyclic term cannot leave the engine")
         );
     }
-    let mut converted: Map<Cell, Term> = Map::default();
-    let (mut open, mut done): (Vec<Open>, Vec<Term>) = Default::default();
+    let mut made = Litter::<(pace::Map<Cell, Term>, Vec<Open>, Vec<Term>)>::default();
+    let (converted, open, done) = &mut made.0;
     // Lists that share their tails are larger as Rust values.
     let mut room = m.limits.memory / size_of::<Cell>();
-    let mut cell = heap.resolve(term);
+    let (mut cell, mut pace) = (heap.resolve(term), Pace::default());
     loop {
+        pace.step();
         let leaf = match converted.get(&cell).cloned().ok_or_else(|| heap.view(cell)) {
             Ok(term) => Some(term),
             Err(View::Variable(variable)) => {
@@ -116,7 +120,8 @@ pub fn from_heap(m: &Machine, term: Cell, variables: &mut IndexSet<Cell>) -> Res
                 let is_rest =
                     open.last().is_some_and(|outer| outer.is_partial_list && outer.rest.is_empty());
                 let is_list = is_pair && !is_rest && heap.skip_list(cell).1 == Cell::NIL;
-                let mut rest = if is_list { heap.list_parts(cell).0 } else { arguments.to_vec() };
+                let mut rest = if is_list { heap.list_parts(cell).0 } else { Vec::new() };
+                pace::extend(&mut rest, if is_list { &[] } else { arguments });
                 rest.reverse();
                 room = room.checked_sub(rest.len()).ok_or_else(Fault::out_of_memory)?;
                 let name = (!is_list).then(|| text(m, name));
@@ -135,6 +140,7 @@ pub fn from_heap(m: &Machine, term: Cell, variables: &mut IndexSet<Cell>) -> Res
         }
         done.extend(leaf);
         while let Some(finished) = open.pop_if(|innermost| innermost.rest.is_empty()) {
+            pace.step();
             let items: Items = done.drain(finished.first..).collect();
             let term = finished.name.map_or_else(
                 || Term::List(items.clone()),

@@ -62,6 +62,7 @@ pub(super) fn is_slow(function: Function, arguments: &[Number]) -> bool {
     match arguments {
         [Float(_), _] | [_, Float(_)] => false,
         [Int(_), Int(_)] if !is_power => false,
+        [x @ Number::Big(_), ..] | [_, x @ Number::Big(_)] if bits(x) > SLOW_BITS << 9 => true,
         [base, Int(exponent)] if is_power => {
             (bits(base) as u64).saturating_mul(exponent.unsigned_abs()) > 4 * SLOW_BITS as u64
         }

@@ -12,7 +12,8 @@ mod tests;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use crate::term::{Atoms, Cell, Fault, Functor, Map, Number, Result, Terms, View, walk, watch};
+use crate::term::pace::{Map, Pace};
+use crate::term::{Atoms, Cell, Fault, Functor, Number, Result, Terms, View, walk, watch};
 pub use function::Function;
 pub use random::Random;
 
@@ -108,8 +109,9 @@ impl Arithmetic {
         let mut steps_left = cells.len().max(1 << 16);
         let mut kept: Map<Cell, Number> = Map::default();
         let mut values: Vec<Number> = Vec::new();
-        let mut tasks = vec![(term, None)];
+        let (mut tasks, mut pace) = (vec![(term, None)], Pace::default());
         while let Some((cell, ready)) = tasks.pop() {
+            pace.step();
             let cell = cells.resolve(cell);
             steps_left = steps_left.saturating_sub(1);
             if let Some(function) = ready {
@@ -158,7 +160,12 @@ impl Arithmetic {
     /// `arguments` has as many numbers as the function's arity.
     pub fn apply(&mut self, function: Function, arguments: &[Number]) -> Result<Number> {
         if !exact::is_slow(function, arguments) {
-            return self.apply_here(function, arguments);
+            let result = self.apply_here(function, arguments);
+            // One expression may hold thousands of operations that are each nearly slow.
+            if let Ok(Number::Big(_) | Number::Rational(_)) = result {
+                watch::checkpoint();
+            }
+            return result;
         }
         let (mut copy, arguments) = (self.clone(), Arc::<[Number]>::from(arguments));
         watch::detached(move || copy.apply_here(function, &arguments))?

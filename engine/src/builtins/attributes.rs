@@ -2,7 +2,8 @@
 //! in `[]`. Binding the variable calls `Module:attr_unify_hook(Value, Other)` for each.
 
 use crate::machine::{Builtin, Machine};
-use crate::term::{Cell, Fault, Result, Set, Tag, Terms, known, walk};
+use crate::term::pace::Set;
+use crate::term::{Cell, Fault, Result, Tag, Terms, known, walk};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[

@@ -1,10 +1,10 @@
 //! Control: calling goals, exceptions, cleanup, limits on one goal, and counting loops.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::machine::{Alarm, Builtin, CATCH, CLEANUP, Machine, Redo, Solution};
 use crate::term::fault::Abort;
-use crate::term::{Cell, Fault, Number, Result, Terms, known};
+use crate::term::{Cell, Fault, Number, Result, Terms, known, watch};
 
 const CALL: &str = "Calls the closure with the extra arguments added to its own.";
 
@@ -50,7 +50,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("$bag_add", "?Term", "", |m, a| m.add_to_bag(a[0]).map(|()| true)),
     Builtin::inline("$bag_close", "-List", "", |m, a| m.close_bag().map(|list| m.unify(a[0], list))),
     Builtin::inline("$time_alarm", "+Seconds, -Alarm", "", time_alarm),
-    Builtin::inline("$inference_alarm", "+Count, -Alarm", "", inference_alarm),
+    Builtin::inline("$inference_alarm", "+Count, +Level, -Alarm", "", inference_alarm),
     Builtin::inline("$remove_alarm", "+Alarm", "", remove_alarm),
 ];
 
@@ -169,15 +169,15 @@ fn open_bag(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn time_alarm(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     const YEARS: Duration = Duration::from_secs(1 << 32);
-    let deadline = Instant::now() + duration(m, a[0])?.min(YEARS);
+    let deadline = watch::now() + duration(m, a[0])?.min(YEARS);
     let number = m.set_alarm(Alarm::Time(deadline));
     Ok(m.unify(a[1], Cell::int(number)))
 }
 
 fn inference_alarm(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let limit = m.inferences().saturating_add(m.count_argument(a[0])? as u64);
-    let number = m.set_alarm(Alarm::Inferences(limit));
-    Ok(m.unify(a[1], Cell::int(number)))
+    let number = m.set_alarm(Alarm::Inferences(limit, m.count_argument(a[1])?));
+    Ok(m.unify(a[2], Cell::int(number)))
 }
 
 fn remove_alarm(m: &mut Machine, a: &[Cell]) -> Result<bool> {

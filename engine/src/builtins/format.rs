@@ -10,7 +10,8 @@ use super::text::{any_text, as_code, atomic_text, build};
 use crate::machine::{Builtin, Machine};
 use crate::streams::{self, Id, column_after};
 use crate::syntax::{TextType, WriteOptions};
-use crate::term::{Cell, Fault, Number, Result, Terms, fault::Part, known};
+use crate::term::pace::Paced;
+use crate::term::{Cell, Fault, Number, Result, Terms, fault::Part, known, pace};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -132,8 +133,11 @@ struct Page {
 impl Page {
     fn fill_in(&mut self, m: &mut Machine, control: &str) -> Result<()> {
         let mut rest = control;
-        while let Some((plain, directive)) = rest.split_once('~') {
-            self.text.push_str(plain);
+        let mut pace = pace::Pace::default();
+        while let Some(tilde) = Some(pace::span(rest, |c| c != '~')).filter(|&at| at < rest.len()) {
+            pace.step();
+            let directive = &rest[tilde + 1..];
+            pace::push_str(&mut self.text, &rest[..tilde]);
             let digits = directive.bytes().take_while(u8::is_ascii_digit).count();
             let mut characters = directive[digits..].chars();
             let mut next =
@@ -162,7 +166,7 @@ impl Page {
             self.check_room(count.filter(|_| letter != 't').unwrap_or(0))?;
             self.directive(m, letter, count)?;
         }
-        self.text.push_str(rest);
+        pace::push_str(&mut self.text, rest);
         self.check_room(0)?;
         if self.arguments.len() == 0 { Ok(()) } else { Err(format_error("too many arguments")) }
     }
@@ -177,13 +181,13 @@ impl Page {
     }
 
     fn column(&self) -> u64 {
-        column_after(self.stop.1, &self.text[self.stop.0..])
+        pace::pieces(&self.text[self.stop.0..]).fold(self.stop.1, column_after)
     }
 
     fn directive(&mut self, m: &mut Machine, letter: char, count: Option<usize>) -> Result<()> {
         let text = match letter {
             '~' => "~".into(),
-            'n' => "\n".repeat(count.unwrap_or(1)),
+            'n' => pace::repeat('\n', count.unwrap_or(1)),
             'N' => "\n".repeat(usize::from(self.column() > 0)),
             't' => {
                 let fill = count.and_then(|code| char::from_u32(u32::try_from(code).ok()?));
@@ -198,7 +202,7 @@ impl Page {
             }
             _ => return Err(Fault::existence("format_character", letter.to_string())),
         };
-        self.text.push_str(&text);
+        pace::push_str(&mut self.text, &text);
         Ok(())
     }
 
@@ -230,12 +234,12 @@ impl Page {
             }
             'p' => self.call(m, "print", &[term])?,
             '@' => self.call(m, "call", &[term])?,
-            'a' => atomic_text(m, term).ok_or_else(|| wrong_type("atomic text"))?.to_string(),
-            's' => any_text(m, term)?.to_string(),
+            'a' => atomic_text(m, term).ok_or_else(|| wrong_type("atomic text"))?.into_string(),
+            's' => any_text(m, term)?.into_string(),
             'c' => {
                 let c = as_code(term).ok_or_else(|| wrong_type("a character code"))?;
                 self.check_room(count.unwrap_or(1) * c.len_utf8())?;
-                c.to_string().repeat(count.unwrap_or(1))
+                pace::repeat(c, count.unwrap_or(1))
             }
             'e' => exponential(m.evaluate(term)?.to_float()?, count.unwrap_or(6)),
             'g' => general(m.evaluate(term)?.to_float()?, count.unwrap_or(6)),
@@ -263,7 +267,7 @@ impl Page {
             self.goals.push(m.heap.compound(known::COLON, &[m.context.into(), goal]));
             return Ok(String::new());
         };
-        texts.next().map_or(Ok(String::new()), |text| Ok(any_text(m, text)?.to_string()))
+        texts.next().map_or(Ok(String::new()), |text| Ok(any_text(m, text)?.into_string()))
     }
 
     /// Pads the field to a column stop. Without a fill point, the padding goes at its end. A field
@@ -288,11 +292,11 @@ impl Page {
         let (field, mut copied) = (self.text.split_off(start), 0);
         for (later, &(at, fill)) in (0..fills.len()).rev().zip(&fills) {
             let share = padding / fills.len() + usize::from(later < padding % fills.len());
-            self.text.push_str(&field[copied..at - start]);
-            self.text.extend(std::iter::repeat_n(fill, share));
+            pace::push_str(&mut self.text, &field[copied..at - start]);
+            self.text.extend(std::iter::repeat_n(fill, share).paced());
             copied = at - start;
         }
-        self.text.push_str(&field[copied..]);
+        pace::push_str(&mut self.text, &field[copied..]);
         (self.stop, self.has_stop) = ((self.text.len(), target), true);
         Ok(())
     }

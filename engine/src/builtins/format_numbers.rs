@@ -5,6 +5,7 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use crate::syntax::literals::{self, MANY_DIGITS};
+use crate::term::pace::{self, Paced};
 use crate::term::{Number, watch};
 
 /// No float has a digit other than zero past this one.
@@ -23,12 +24,12 @@ pub fn integer_text(value: &IBig, letter: char, count: Option<usize>) -> Option<
         'I' => grouped(&literals::digits(&magnitude, 10), count.unwrap_or(3), '_'),
         _ => with_point(&magnitude, count.unwrap_or(0), if letter == 'D' { 3 } else { 0 }),
     };
-    Some(format!("{sign}{digits}"))
+    Some(pace::concat(&[sign, &digits]))
 }
 
 fn grouped(digits: &str, size: usize, separator: char) -> String {
     let mut text = String::new();
-    for (index, digit) in digits.chars().enumerate() {
+    for (index, digit) in digits.chars().enumerate().paced() {
         if index > 0 && (digits.len() - index).is_multiple_of(size) {
             text.push(separator);
         }
@@ -40,9 +41,9 @@ fn grouped(digits: &str, size: usize, separator: char) -> String {
 /// The digits with a point before the last `places`.
 fn with_point(magnitude: &IBig, places: usize, group: usize) -> String {
     let digits = literals::digits(magnitude, 10);
-    let digits = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
+    let digits = pace::repeat('0', (places + 1).saturating_sub(digits.len())) + &digits;
     let (whole, fraction) = digits.split_at(digits.len() - places);
-    [&*grouped(whole, group, ','), if places > 0 { "." } else { "" }, fraction].concat()
+    pace::concat(&[&grouped(whole, group, ','), if places > 0 { "." } else { "" }, fraction])
 }
 
 fn special(value: f64) -> Option<String> {
@@ -51,11 +52,12 @@ fn special(value: f64) -> Option<String> {
 
 /// `~Nf`. Integers and rationals keep every digit.
 pub fn fixed(number: &Number, places: usize) -> String {
-    let zeros = |given: usize| "0".repeat(places - given);
+    let padded =
+        |text: &str, given: usize| pace::concat(&[text, &pace::repeat('0', places - given)]);
     match (number, number.to_rational()) {
         (Number::Float(value), _) => special(*value).unwrap_or_else(|| {
             let exact = places.min(EXACT_DIGITS);
-            format!("{value:.exact$}{}", zeros(exact))
+            padded(&format!("{value:.exact$}"), exact)
         }),
         (_, exact) => {
             let exact = exact.unwrap_or_default();
@@ -63,7 +65,7 @@ pub fn fixed(number: &Number, places: usize) -> String {
             let is_slow = given.max(exact.denominator().as_words().len() * 20) > MANY_DIGITS;
             let scale = move || (exact * RBig::from(UBig::from(10u8).pow(given))).round();
             let scaled = if is_slow { watch::detached_or_empty(scale) } else { scale() };
-            integer_text(&scaled, 'd', Some(given)).unwrap_or_default() + &zeros(given)
+            padded(&integer_text(&scaled, 'd', Some(given)).unwrap_or_default(), given)
         }
     }
 }
@@ -72,14 +74,14 @@ fn digits_and_exponent(value: f64, places: usize) -> (String, i32) {
     let exact = places.min(EXACT_DIGITS);
     let text = format!("{value:.exact$e}");
     let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-    (digits.to_owned() + &"0".repeat(places - exact), exponent.parse().unwrap_or(0))
+    (pace::concat(&[digits, &pace::repeat('0', places - exact)]), exponent.parse().unwrap_or(0))
 }
 
 /// `~Ne`, as C's `%e`.
 pub fn exponential(value: f64, places: usize) -> String {
     special(value).unwrap_or_else(|| {
         let (digits, exponent) = digits_and_exponent(value, places);
-        format!("{digits}e{exponent:+03}")
+        digits + &format!("e{exponent:+03}")
     })
 }
 

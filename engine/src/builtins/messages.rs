@@ -5,6 +5,7 @@ use crate::database::Kind;
 use crate::diagnostic::{Diagnostic, Limit, Location, Severity};
 use crate::machine::{Builtin, Machine};
 use crate::syntax::{self, SyntaxError, WriteOptions};
+use crate::term::pace::Litter;
 use crate::term::{Cell, Functor, Result, Stored, Terms, known, walk};
 
 #[rustfmt::skip]
@@ -20,8 +21,12 @@ pub fn show(m: &Machine, term: Cell) -> String {
         .take(256)
         .map(|variable| (variable, "_".to_owned()))
         .collect();
-    let options =
-        WriteOptions { max_depth: 10, names, max_bytes: 1 << 16, ..WriteOptions::quoted() };
+    let options = WriteOptions {
+        max_depth: 10,
+        names: Litter(names),
+        max_bytes: 1 << 16,
+        ..WriteOptions::quoted()
+    };
     let mut text = String::new();
     let cut = syntax::write(&mut text, &m.heap, &m.atoms, &m.syntax, term, &options).is_err();
     match text.char_indices().nth(240) {
@@ -118,6 +123,10 @@ pub fn describe(m: &mut Machine, ball: Cell) -> Diagnostic {
 }
 
 pub fn with_article(kind: &str) -> String {
+    let first_word = kind.split('_').next().unwrap_or_default();
+    let sounds_like_you = ["uniq", "unit", "unif", "use", "uri", "url", "utf", "uuid"]
+        .iter()
+        .any(|start| kind.starts_with(start));
     match kind {
         "callable" => "a goal".to_owned(),
         "evaluable" => "a number or an arithmetic function".to_owned(),
@@ -128,7 +137,10 @@ pub fn with_article(kind: &str) -> String {
         "text" => kind.to_owned(),
         _ if kind.contains('(') => format!("a term of the type {kind}"),
         _ if kind.ends_with("pairs") || kind.ends_with("parameters") => kind.replace('_', " "),
-        _ if kind.starts_with(['a', 'e', 'i', 'o', 'u']) => {
+        _ if first_word == "not" => format!("a value that is {}", kind.replace('_', " ")),
+        // A name that does not start with a word, such as that of a predicate, is kept as it is.
+        _ if !first_word.contains(['a', 'e', 'i', 'o', 'u', 'y']) => format!("a valid {kind}"),
+        _ if kind.starts_with(['a', 'e', 'i', 'o', 'u']) && !sounds_like_you => {
             format!("an {}", kind.replace('_', " "))
         }
         _ => format!("a {}", kind.replace('_', " ")),

@@ -11,6 +11,7 @@ use crate::machine::{Builtin, Machine};
 use crate::streams::{
     self, Content, Device, Direction, Encoding, EofAction, Id, Position, Stream, Streams,
 };
+use crate::term::pace;
 use crate::term::{Cell, Fault, Result, Terms, known};
 
 #[rustfmt::skip]
@@ -20,7 +21,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("open", "+File, +Mode, -Stream, +Options", "Opens a file with `type`, `alias`, `eof_action`, `reposition`, `encoding` or `bom`.",
         |m, a| open(m, a, a[3])),
     Builtin::inline("open_string", "+Text, -Stream", "Opens a text for reading.",
-        |m, a| { let text = any_text(m, a[0])?; m.reserve(text.len())?; add(m, Stream::reading(text.to_string()), a[1]) }),
+        |m, a| { let text = any_text(m, a[0])?; m.reserve(text.len())?; add(m, Stream::reading(text.into_string()), a[1]) }),
     Builtin::inline("open_null_stream", "-Stream", "Opens a stream that discards what is written.",
         |m, a| add(m, Stream::new(Device::Null, Direction::Output), a[0])),
     Builtin::inline("$open_capture", "+Sink, -Stream", "Opens a stream that gathers text for a sink such as `atom(A)`.",
@@ -160,7 +161,7 @@ fn open(m: &mut Machine, a: &[Cell], options: Cell) -> Result<bool> {
 }
 
 fn captured(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let text = streams::find(m, a[0])?.get(m).unread().to_owned();
+    let text = pace::concat(&[streams::find(m, a[0])?.get(m).unread()]);
     Sink::term(m, a[1])?.put(m, &text)
 }
 

@@ -9,6 +9,7 @@ use super::text::{
 };
 use crate::machine::{Builtin, Machine, Solution, State};
 use crate::syntax::TextType;
+use crate::term::pace::{self, Paced};
 use crate::term::{Cell, Fault, Result, Tag, Terms};
 
 #[rustfmt::skip]
@@ -27,6 +28,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("atomics_to_string", "+List, ?String", "Joins atoms, strings and numbers into a string.",
         |m, a| join(m, a[0], "", a[1], TextType::String)),
     Builtin::inline("split_string", "+Text, +Separators, +Padding, ?Strings", "Splits at any of the separator characters, and strips padding from each part.", split_string),
+    Builtin::inline("string_code", "+Index, +Text, ?Code", "The code at a position, counted from 1; fails outside the text.", string_code),
 ];
 
 /// The text of an argument that may be unbound.
@@ -53,7 +55,7 @@ fn concat(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {
         (Some(start), Some(end), Some(whole)) => Ok(whole.strip_prefix(&*start) == Some(&*end)),
         (Some(start), Some(end), None) => {
             m.reserve(2 * (start.len() + end.len()))?;
-            unify_text(m, a[2], kind, &[&*start, &*end].concat())
+            unify_text(m, a[2], kind, &pace::concat(&[&start, &end]))
         }
         (Some(start), None, Some(whole)) => give(a[1], whole.strip_prefix(&*start)),
         (None, Some(end), Some(whole)) => give(a[0], whole.strip_suffix(&*end)),
@@ -85,7 +87,8 @@ impl Cursor {
         }
         let (from, offset) = if position < self.known.0 { (0, 0) } else { self.known };
         let rest = &self.text[offset..];
-        let step = rest.char_indices().nth(position - from).map_or(rest.len(), |(at, _)| at);
+        let step =
+            rest.char_indices().paced().nth(position - from).map_or(rest.len(), |(at, _)| at);
         self.known = (position, offset + step);
         offset + step
     }
@@ -101,8 +104,8 @@ impl Cursor {
     /// The first position from `position` on at which `part` occurs.
     fn find(&mut self, position: usize, part: &str) -> Option<usize> {
         let start = (position <= self.characters).then(|| self.offset(position))?;
-        let skipped = &self.text[start..start + self.text[start..].find(part)?];
-        Some(position + skipped.chars().count())
+        let skipped = &self.text[start..start + pace::find(&self.text[start..], part)?];
+        Some(position + pace::count(skipped))
     }
 
     fn unify_span(&self, m: &mut Machine, a: &[Cell], before: usize, length: usize) -> bool {
@@ -111,12 +114,35 @@ impl Cursor {
     }
 }
 
-/// A part at a given place in an ASCII string, and the length after it. Only the part is copied.
-fn ascii_part(m: &Machine, a: &[Cell]) -> Option<(String, usize)> {
-    let (total, character) = m.heap.as_ascii(a[0])?;
-    let [before, length] = [a[1], a[2]].map(|count| usize::try_from(count.as_int()?).ok());
-    let after = total.checked_sub(before? + length?)?;
-    Some(((before?..total - after).map(character).collect(), after))
+/// The part of a string that two of the three lengths fix, and all three. Only the part is copied.
+fn fixed_part(m: &Machine, a: &[Cell]) -> Option<(String, [usize; 3])> {
+    let letters = m.heap.as_letters(a[0])?;
+    let mut given = [None; 3];
+    for (count, &term) in given.iter_mut().zip(&a[1..]).filter(|(_, term)| !term.is_var()) {
+        *count = Some(usize::try_from(term.as_int()?).ok()?);
+    }
+    let slack = letters.count().checked_sub(given.iter().flatten().sum())?;
+    let counts @ [before, length, _] = match given.iter().flatten().count() {
+        3 if slack == 0 => given.map(Option::unwrap_or_default),
+        2 => given.map(|count| count.unwrap_or(slack)),
+        _ => return None,
+    };
+    Some((letters.part(before..before + length), counts))
+}
+
+fn string_code(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let index = optional_count(m, a[0])?.ok_or_else(Fault::instantiation)?;
+    let Some(at) = index.checked_sub(1) else { return Ok(false) };
+    let found = match m.heap.as_letters(a[1]) {
+        Some(letters) => (at < letters.count()).then(|| letters.character(at)).flatten(),
+        None => {
+            let text = any_text(m, a[1])?;
+            let characters = text.characters();
+            let mut cursor = Cursor { known: landmark(m, &text, at), text, characters };
+            (at < characters).then(|| cursor.part(at, 1).chars().next()).flatten()
+        }
+    };
+    Ok(found.is_some_and(|c| m.unify(a[2], Cell::int(c as i64))))
 }
 
 /// The byte offset of every [`LANDMARK`]th character, in the long atoms that were indexed last.
@@ -138,7 +164,7 @@ fn landmark(m: &mut Machine, text: &Text, position: usize) -> (usize, usize) {
         known.truncate(3);
         known.push_front((
             identity,
-            text.char_indices().step_by(LANDMARK).map(|(at, _)| at).collect(),
+            text.char_indices().step_by(LANDMARK).paced().map(|(at, _)| at).collect(),
         ));
         0
     });
@@ -147,12 +173,13 @@ fn landmark(m: &mut Machine, text: &Text, position: usize) -> (usize, usize) {
 }
 
 fn sub_text(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {
-    if kind == TextType::String
-        && a[3].is_var()
-        && !a[4].is_compound()
-        && let Some((part, after)) = ascii_part(m, a)
+    if (kind == TextType::String || !m.syntax.iso)
+        && (a[4].is_var() || a[4].is_atomic() && a[4] != Cell::NIL)
+        && let Some((part, counts)) = fixed_part(m, a)
     {
-        return Ok(m.unify(a[3], Cell::count(after)) && match_text(m, a[4], kind, &part)?);
+        let fits =
+            a[1..].iter().zip(counts).all(|(&term, count)| m.unify(term, Cell::count(count)));
+        return Ok(fits && match_text(m, a[4], kind, &part)?);
     }
     let text = optional(m, a[0], kind, "atom")?.ok_or_else(Fault::instantiation)?;
     let part = optional(m, a[4], kind, "atom")?;
@@ -213,9 +240,12 @@ fn join(
     kind: TextType,
 ) -> Result<bool> {
     let (mut joined, room) = (String::new(), m.free_memory() / 3);
-    for (index, item) in m.list_argument(list)?.into_iter().enumerate() {
-        joined.push_str(if index == 0 { "" } else { separator });
-        joined.push_str(&atomic_text(m, item).ok_or_else(|| Fault::expected("text", item))?);
+    for (index, item) in m.list_argument(list)?.into_iter().enumerate().paced() {
+        pace::push_str(&mut joined, if index == 0 { "" } else { separator });
+        pace::push_str(
+            &mut joined,
+            &atomic_text(m, item).ok_or_else(|| Fault::expected("text", item))?,
+        );
         if joined.len() > room {
             return Err(Fault::out_of_memory());
         }
@@ -230,7 +260,7 @@ fn unify_parts<'a>(
     parts: impl Iterator<Item = &'a str>,
 ) -> Result<bool> {
     let mut cells = Vec::new();
-    for part in parts {
+    for part in parts.paced() {
         if cells.len() % 4096 == 4095 {
             m.reserve(cells.len() * 4 * size_of::<Cell>())?;
         }
@@ -243,7 +273,7 @@ fn unify_parts<'a>(
 fn join_or_split(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let separator = atomic_text(m, a[1]).map_or_else(|| any_text(m, a[1]), Ok)?;
     let (items, end) = m.heap.list_parts(a[0]);
-    if a[2].is_var() || !end.is_var() && !items.iter().any(|item| item.is_var()) {
+    if a[2].is_var() || !end.is_var() && !items.iter().paced().any(|item| item.is_var()) {
         return join(m, a[0], &separator, a[2], TextType::Atom);
     }
     if separator.is_empty() {
@@ -251,7 +281,14 @@ fn join_or_split(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             .because("splitting needs a separator; atom_chars/2 gives the characters"));
     }
     let whole = if a[2].is(Tag::Atom) { atom_text(m, a[2], "text")? } else { any_text(m, a[2])? };
-    unify_parts(m, a[0], TextType::Atom, whole.split(&*separator))
+    let mut rest = Some(&*whole);
+    let parts = std::iter::from_fn(|| {
+        let field = rest.take()?;
+        let end = pace::find(field, &separator);
+        rest = end.map(|end| &field[end + separator.len()..]);
+        Some(&field[..end.unwrap_or(field.len())])
+    });
+    unify_parts(m, a[0], TextType::Atom, parts)
 }
 
 /// The whole text is stripped first, and a run of separators that are also padding counts as one.

@@ -9,7 +9,8 @@ use crate::streams::{self, Id, Position};
 use crate::syntax::{
     self, Reader, Sentence, SyntaxError, TextType, WriteOptions, characters, literals,
 };
-use crate::term::{Cell, Fault, Map, Result, Tag, Terms, known, walk};
+use crate::term::pace::{self, Map};
+use crate::term::{Cell, Fault, Result, Tag, Terms, known, walk};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -49,15 +50,20 @@ fn write(m: &mut Machine, a: &[Cell], options: WriteOptions, ending: &str) -> Re
 
 /// Outside `--iso`, variables are named `A`, `B` and so on, or `_` if they occur once.
 pub fn canonical(m: &Machine, term: Cell) -> WriteOptions {
-    let mut names = Map::default();
+    let mut options = WriteOptions {
+        quoted: true,
+        ignore_ops: true,
+        dotted_lists: m.syntax.iso,
+        ..WriteOptions::default()
+    };
     if !m.syntax.iso && !walk::is_ground(&m.heap, term) {
+        let names = &mut options.names.0;
         names.extend(walk::singletons(&m.heap, term).into_iter().map(|cell| (cell, "_".into())));
         let mut shared = walk::variables(&m.heap, term);
         shared.retain(|cell| !names.contains_key(cell));
         names.extend(shared.into_iter().zip((0..).map(literals::variable_name)));
     }
-    let dotted_lists = m.syntax.iso;
-    WriteOptions { quoted: true, ignore_ops: true, dotted_lists, names, ..WriteOptions::default() }
+    options
 }
 
 /// The options of `write_term/2`: the writer's own, and those that act around it.
@@ -92,7 +98,7 @@ impl Style {
                     let spacings = [("standard", false), ("next_argument", true)];
                     set(&mut options.spacing, choice(m, value, &spacings))
                 }
-                "variable_names" => set(&mut options.names, variable_names(m, value)?),
+                "variable_names" => set(&mut options.names.0, variable_names(m, value)?),
                 _ => Verdict::Unknown,
             })
         })?;
@@ -189,9 +195,9 @@ impl Request {
         // A character can cost a token and a list cell.
         m.reserve(length * 32)?;
         let usual = std::mem::replace(&mut m.syntax.double_quotes, self.double_quotes);
-        let outcome = reader.read(&mut m.heap, &mut m.atoms, &m.syntax);
+        let outcome = m.stoppable(|m| reader.read(&mut m.heap, &mut m.atoms, &m.syntax));
         m.syntax.double_quotes = usual;
-        Ok(outcome)
+        outcome
     }
 
     fn answer(
@@ -238,7 +244,7 @@ fn next_clause(m: &mut Machine, id: Id) -> Result<String> {
             text[searched..].contains('.').then(|| syntax::clause_end(text, iso, id == Id::INPUT));
         // The character after a full stop is what makes it one.
         if let Some(end) = end.flatten().filter(|&end| end < text.len()) {
-            return Ok(text[..end].to_owned());
+            return Ok(pace::concat(&[&text[..end]]));
         }
         searched = text.trim_end_matches('.').len();
         if !streams::fetch(m, id)? {

@@ -1,6 +1,7 @@
 //! Taking terms apart, building them, copying them, and changing them in place.
 
 use crate::machine::{Builtin, Machine, Solution};
+use crate::term::pace::{self, Paced};
 use crate::term::stored::Attributes;
 use crate::term::{Cell, Fault, Functor, Result, Tag, Terms, known, walk};
 
@@ -110,7 +111,7 @@ fn set_argument(m: &mut Machine, a: &[Cell], lasting: bool) -> Result<bool> {
 fn argument_list(m: &mut Machine, term: Cell) -> Result<Cell> {
     let arguments = m.heap.argument_range(term);
     m.reserve_cells(2 * arguments.len())?;
-    Ok(arguments.rev().fold(Cell::NIL, |rest, place| {
+    Ok(arguments.rev().paced().fold(Cell::NIL, |rest, place| {
         let argument = m.heap[place];
         m.heap.cons(argument, rest)
     }))
@@ -174,7 +175,7 @@ fn term_variables(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn number_variables(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let mut next = m.integer_argument(a[1])?;
-    for variable in walk::variables(&m.heap, a[0]) {
+    for variable in walk::variables(&m.heap, a[0]).into_iter().paced() {
         let number = m.heap.integer(next);
         let name = m.heap.compound(known::NUMBERED_VARIABLE, &[number]);
         m.unify(variable, name);
@@ -240,7 +241,8 @@ fn variant_hash(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         match m.heap.callable(cell) {
             Some((functor, _)) => (m.atoms.text(functor.name()), functor.arity()).hash(&mut hasher),
             None if cell.is_var() => variables.entry(cell).or_insert(count).hash(&mut hasher),
-            None => m.heap.as_box(cell).unwrap_or(&[cell]).hash(&mut hasher),
+            None => pace::chunks(m.heap.as_box(cell).unwrap_or(&[cell]))
+                .for_each(|words| words.hash(&mut hasher)),
         }
         waiting.extend([rest, m.heap.arguments(cell)].into_iter().filter(|part| !part.is_empty()));
     }

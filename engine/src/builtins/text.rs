@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use crate::machine::{Builtin, Machine};
 use crate::syntax::{self, TextType, characters, literals};
+use crate::term::pace::{self, Pace, Paced};
 use crate::term::{Cell, Fault, Number, Result, Tag, Terms, View, fault::Part};
 
 #[rustfmt::skip]
@@ -44,7 +45,6 @@ pub const BUILTINS: &[Builtin] = &[
         |m, a| change_case(m, a, upper, TextType::String)),
     Builtin::inline("string_lower", "+Text, ?Lower", "The text in lower case, as a string.",
         |m, a| change_case(m, a, lower, TextType::String)),
-    Builtin::inline("string_code", "+Index, +Text, ?Code", "The code at a position, counted from 1; fails outside the text.", string_code),
     Builtin::inline("normalize_space", "+Output, +Text", "Writes the text trimmed, with each run of white space as one space.", normalize_space),
 ];
 
@@ -68,10 +68,17 @@ impl Deref for Text {
 }
 
 impl Text {
+    pub fn into_string(self) -> String {
+        match self {
+            Text::Shared(text, _) => pace::concat(&[&text]),
+            Text::Owned(text) => text,
+        }
+    }
+
     pub fn characters(&self) -> usize {
         match self {
             Text::Shared(_, count) => *count,
-            Text::Owned(text) => text.chars().count(),
+            Text::Owned(text) => pace::count(text),
         }
     }
 }
@@ -102,11 +109,24 @@ pub fn any_text(m: &Machine, term: Cell) -> Result<Text> {
     atomic_text(m, term).ok_or_else(|| Fault::expected("text", term))
 }
 
-/// A test for the characters of any text, which stays quick however many they are.
+/// A test for the characters of any text, which stays quick however many they are. Each use of it
+/// is a step toward a checkpoint.
 pub fn character_set(m: &Machine, term: Cell) -> Result<impl Fn(char) -> bool + use<>> {
-    let mut set: Vec<char> = any_text(m, term)?.chars().collect();
-    set.sort_unstable();
-    Ok(move |c| set.binary_search(&c).is_ok())
+    let mut set = Vec::new();
+    for piece in pace::pieces(&any_text(m, term)?) {
+        set.extend(piece.chars());
+        // There are only so many characters, so a long text need not make a long sort.
+        if set.len() > set.capacity() / 2 {
+            set.sort();
+            set.dedup();
+        }
+    }
+    set.sort();
+    let pace = std::cell::Cell::new(Pace::default());
+    Ok(move |c| {
+        Pace::step_shared(&pace);
+        set.binary_search(&c).is_ok()
+    })
 }
 
 pub fn as_character(m: &Machine, term: Cell) -> Option<char> {
@@ -145,8 +165,9 @@ fn list_text(m: &Machine, list: Cell, only: Option<TextType>) -> Result<Option<S
         return string.map(Some).ok_or_else(|| Fault::type_error("list", list));
     }
     let (mut text, mut complete, mut rest) = (String::with_capacity(length), !end.is_var(), list);
-    let mut kind = only;
+    let (mut kind, mut pace) = (only, Pace::default());
     while let Some((element, tail)) = m.heap.as_cons(rest) {
+        pace.step();
         rest = tail;
         if element.is_var() {
             complete = false;
@@ -199,8 +220,8 @@ pub fn optional_count(m: &Machine, term: Cell) -> Result<Option<usize>> {
 }
 
 fn character_count(m: &Machine, text: Cell) -> Result<usize> {
-    match m.heap.as_ascii(text) {
-        Some((length, _)) => Ok(length),
+    match m.heap.as_letters(text) {
+        Some(letters) => Ok(letters.count()),
         None => Ok(any_text(m, text)?.characters()),
     }
 }
@@ -213,9 +234,11 @@ fn length(m: &mut Machine, count: usize, result: Cell) -> Result<bool> {
 }
 
 fn atom_length(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let is_list = a[0].is(Tag::List) && !m.syntax.iso;
-    let text = if is_list { any_text(m, a[0])? } else { atom_text(m, a[0], "text")? };
-    length(m, text.characters(), a[1])
+    let count = match (a[0].is(Tag::List) || m.heap.is_string(a[0])) && !m.syntax.iso {
+        true => character_count(m, a[0])?,
+        false => atom_text(m, a[0], "text")?.characters(),
+    };
+    length(m, count, a[1])
 }
 
 /// `atom_codes/2` and its kin: `a[0]` is a `whole`, and `a[1]` the list of its `parts`.
@@ -343,26 +366,22 @@ fn change_case(
     kind: TextType,
 ) -> Result<bool> {
     let text = atomic_text(m, a[0]).map_or_else(|| any_text(m, a[0]), Ok)?;
-    match_text(m, a[1], kind, &text.chars().map(case).collect::<String>())
-}
-
-fn string_code(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let index = optional_count(m, a[0])?.ok_or_else(Fault::instantiation)?;
-    let Some(at) = index.checked_sub(1) else { return Ok(false) };
-    let found = match m.heap.as_ascii(a[1]) {
-        Some((length, character)) => (at < length).then(|| character(at)),
-        None => match any_text(m, a[1])? {
-            Text::Shared(text, count) if count == text.len() => {
-                text.as_bytes().get(at).map(|&b| b.into())
-            }
-            text => text.chars().nth(at),
-        },
-    };
-    Ok(found.is_some_and(|c| m.unify(a[2], Cell::int(c as i64))))
+    match_text(m, a[1], kind, &text.chars().paced().map(case).collect::<String>())
 }
 
 fn normalize_space(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let text = any_text(m, a[1])?;
-    let words: Vec<&str> = text.split(characters::is_layout).filter(|w| !w.is_empty()).collect();
-    super::format::Sink::of(m, a[0])?.put(m, &words.join(" "))
+    let (mut words, mut rest) = (String::new(), &*text);
+    let mut pace = Pace::default();
+    loop {
+        pace.step();
+        rest = &rest[pace::span(rest, characters::is_layout)..];
+        if rest.is_empty() {
+            return super::format::Sink::of(m, a[0])?.put(m, &words);
+        }
+        let word;
+        (word, rest) = rest.split_at(pace::span(rest, |c| !characters::is_layout(c)));
+        words.extend((!words.is_empty()).then_some(' '));
+        pace::push_str(&mut words, word);
+    }
 }

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 
 use crate::compile::goals::type_test;
 use crate::machine::{Builtin, Likeness, Machine};
+use crate::term::pace::Paced;
 use crate::term::{Atom, Cell, Fault, Result, Terms, known, order, walk};
 
 #[rustfmt::skip]
@@ -59,7 +60,7 @@ fn subsumes(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let kept = m.heap.list(variables.iter().copied());
     Ok(m.tentatively(|m, _| {
         m.unify(a[0], a[1])
-            && variables.iter().all(|&variable| m.heap.resolve(variable).is_var())
+            && variables.iter().paced().all(|&variable| m.heap.resolve(variable).is_var())
             && walk::variables(&m.heap, kept).len() == variables.len()
     }))
 }
@@ -73,6 +74,7 @@ fn unifiable(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let equations: Vec<Cell> = bindings
         .iter()
         .rev()
+        .paced()
         .map(|&(variable, value)| m.heap.compound(known::EQUALS, &[variable, value]))
         .collect();
     let list = m.heap.list(equations);

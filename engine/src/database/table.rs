@@ -160,8 +160,10 @@ impl Table {
         let clauses = Arc::make_mut(&mut self.clauses);
         let clause = clauses.entries.len() as u32;
         let rank = if at_front { -(generation as i64) } else { generation as i64 };
-        clauses.entries.push(Entry { rank, died: ALIVE, start: clauses.cells.len(), origin });
-        clauses.cells.extend_from_slice(block);
+        let start = clauses.cells.len();
+        // This may be stopped, so it comes before any other change.
+        crate::term::pace::extend(&mut clauses.cells, block);
+        clauses.entries.push(Entry { rank, died: ALIVE, start, origin });
         clauses.next.push(END);
         clauses.order.add(clause, at_front, &mut clauses.next);
         self.indexes.each_mut(|index| index.add(clause, block, at_front));
@@ -177,7 +179,7 @@ impl Table {
         let Clauses { entries, order, next, .. } = clauses;
         order.lose_one(next, |clause| entries[clause as usize].died == ALIVE);
         self.indexes.each_mut(|index| index.erase(clause, clauses));
-        self.waste += 2;
+        self.waste += 2 + clauses.block(clause).len() / 32;
         true
     }
 
@@ -272,7 +274,7 @@ impl Table {
     /// Whether dead clauses have cost more than compacting, with `extra` work for that.
     #[inline]
     pub fn wants_compaction(&self, extra: usize) -> bool {
-        self.waste > self.clauses.slots() + extra + 64
+        self.waste > self.clauses.slots() + self.clauses.cells.len() / 64 + extra + 64
     }
 
     /// Drops the dead clauses that none of the searches can see, and updates those.

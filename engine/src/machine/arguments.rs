@@ -2,6 +2,7 @@
 
 use super::Machine;
 use crate::compile::instruction::MAX_ARGUMENTS;
+use crate::term::pace::Pace;
 use crate::term::{Atom, Cell, Fault, Functor, Number, Result, Terms, known};
 
 impl Machine {
@@ -91,8 +92,9 @@ impl Machine {
         }
         let (mut waiting, mut items) = (vec![(module, term)], Vec::new());
         // More steps than cells means that shared parts are being unfolded.
-        let mut steps = self.heap.len() + (1 << 16);
+        let (mut steps, mut pace) = (self.heap.len() + (1 << 16), Pace::default());
         while let Some((module, term)) = waiting.pop() {
+            pace.step();
             steps = steps.checked_sub(1).ok_or_else(Fault::out_of_memory)?;
             let (module, term) = self.strip_module(module, term);
             match self.heap.callable(term) {

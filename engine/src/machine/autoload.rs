@@ -11,7 +11,7 @@ use crate::compile::PredicateId;
 use crate::database::{Kind, Origin};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::{Reader, Syntax, grammar};
-use crate::term::{Atom, Cell, Fault, Functor, Map, Result, Terms, known};
+use crate::term::{Atom, Cell, Fault, Functor, Map, Result, Terms, known, watch};
 
 #[derive(Clone, Copy)]
 pub struct Library {
@@ -90,6 +90,10 @@ impl Machine {
         {
             return module;
         }
+        watch::shielded(|| self.read_library(library))
+    }
+
+    fn read_library(&mut self, library: &'static Library) -> Atom {
         let standard = self.library_syntax.clone();
         let users_syntax = std::mem::replace(&mut self.syntax, standard);
         let was_loading = std::mem::replace(&mut self.loading_library, true);

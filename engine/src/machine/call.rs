@@ -205,6 +205,11 @@ impl Machine {
     }
 
     pub(super) fn compile(&mut self, id: PredicateId, clauses: &[u32]) -> Option<Code> {
+        watch::shielded(|| self.compile_clauses(id, clauses))
+    }
+
+    /// Takes the table out of its predicate meanwhile, so it must not be stopped.
+    fn compile_clauses(&mut self, id: PredicateId, clauses: &[u32]) -> Option<Code> {
         let predicate = &mut self.database[id];
         let unit =
             Unit { module: predicate.module, functor: predicate.functor, optimise: self.optimise };

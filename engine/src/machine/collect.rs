@@ -4,12 +4,16 @@
 //! are trailed as if a choice point were there, so the trail shows a minor collection every
 //! pointer from old cells to young ones. Marks are kept for single cells: a variable keeps only
 //! its own cell alive, not the structure around it.
+//!
+//! A stop may end a collection while it marks. It may also end the slide, once that has passed all
+//! that the stop will not throw away.
 
 use super::Machine;
 use super::raw::Address;
 use crate::compile::Layout;
 use crate::compile::instruction::REGISTERS;
-use crate::term::{Cell, Functor, Set, Tag};
+use crate::term::pace::{self, Pace, Paced};
+use crate::term::{Cell, Functor, Set, Tag, watch};
 
 #[derive(Clone, Default)]
 pub(super) struct Generations {
@@ -58,9 +62,13 @@ impl Bits {
         was_clear
     }
 
+    /// From the bit `stoppable` on, there are checkpoints.
     #[inline(always)]
-    fn each(&self, mut visit: impl FnMut(usize)) {
+    fn each(&self, stoppable: usize, mut visit: impl FnMut(usize)) {
         for (index, &(mut word)) in self.0.iter().enumerate() {
+            if index.is_multiple_of(pace::STRIDE / 4) && index * 64 >= stoppable {
+                watch::checkpoint();
+            }
             while word != 0 {
                 visit(index * 64 + word.trailing_zeros() as usize);
                 word &= word - 1;
@@ -74,6 +82,7 @@ struct Marks {
     base: usize,
     bits: Bits,
     waiting: Vec<Cell>,
+    pace: Pace,
     /// For each word of bits, the new address of its first live cell.
     starts: Vec<usize>,
 }
@@ -95,13 +104,15 @@ impl Marks {
                 _ if !self.bits.set(at - self.base) => continue,
                 Tag::Structure => at + 1..at + 1 + Functor::from_header(heap[at]).arity(),
                 _ => {
-                    (1..=heap[at].box_words())
+                    (1..1 + heap[at].box_words())
+                        .paced()
                         .for_each(|word| _ = self.bits.set(at + word - self.base));
                     continue;
                 }
             };
             // Last first, so that a long list's tail waits while each element is finished.
             for address in cells.rev() {
+                self.pace.step();
                 if self.bits.set(address - self.base) && self.is_young(heap[address]) {
                     self.waiting.extend(next.replace(heap[address]));
                 }
@@ -139,9 +150,10 @@ impl Marks {
         }
     }
 
-    fn slide(&self, heap: &mut Vec<Cell>) {
+    /// Moves at least the cells below `needed`, even if it is stopped.
+    fn slide(&self, heap: &mut Vec<Cell>, needed: usize) {
         let (mut to, mut raw_words) = (self.base, 0);
-        self.bits.each(|index| {
+        self.bits.each(needed.saturating_sub(self.base), |index| {
             let mut cell = heap[self.base + index];
             if raw_words > 0 {
                 raw_words -= 1;
@@ -175,32 +187,36 @@ impl Machine {
             base,
             bits: Bits::new(self.heap.len() - base),
             waiting: Vec::new(),
+            pace: Pace::default(),
             starts: Vec::new(),
         };
         // Old cells that were bound since they became old.
         let is_changed = |&address: &usize| address < base && marks.is_young(self.heap[address]);
         let mut changed: Vec<usize> =
-            self.trail.iter().map(|entry| entry.0).filter(is_changed).collect();
+            self.trail.iter().paced().map(|entry| entry.0).filter(is_changed).collect();
         changed.sort_unstable();
         changed.dedup();
-        self.drop_useless_trail();
         let slots = self.live_slots(arity);
 
-        slots.each(|place| marks.mark(&self.heap, self.stack[place]));
+        slots.each(0, |place| marks.mark(&self.heap, self.stack[place]));
         changed.iter().for_each(|&address| marks.mark(&self.heap, self.heap[address]));
         for root in self.roots.iter_mut().chain(self.globals.cells_mut()) {
             marks.mark(&self.heap, *root);
         }
-        for &(address, old) in &self.trail {
-            // An attributed variable's attributes come back when its binding is undone.
-            if old != Cell::variable(address) {
-                marks.mark(&self.heap, old);
+        // The trail now loses its record of the changed cells, so there is no way back.
+        self.drop_useless_trail();
+        watch::shielded(|| {
+            for &(address, old) in &self.trail {
+                // An attributed variable's attributes come back when its binding is undone.
+                if old != Cell::variable(address) {
+                    marks.mark(&self.heap, old);
+                }
             }
-        }
+        });
         self.retain_trail(|_, address, _| marks.is_alive(address));
         marks.count();
 
-        slots.each(|place| self.stack[place] = marks.moved(self.stack[place]));
+        let (needed_heap, needed_stack) = self.needed_after_stop();
         changed.iter().for_each(|&address| self.heap[address] = marks.moved(self.heap[address]));
         self.roots
             .iter_mut()
@@ -210,16 +226,18 @@ impl Machine {
             .iter_mut()
             .for_each(|entry| *entry = (marks.forward(entry.0), marks.moved(entry.1)));
         self.choices.iter_mut().for_each(|choice| choice.heap = marks.forward(choice.heap));
-        marks.slide(&mut self.heap.cells);
-
-        let generations = &mut self.generations;
+        let (generations, top) = (&mut self.generations, marks.forward(self.heap.len()));
         generations.frozen = marks.forward(generations.frozen);
-        generations.old = self.heap.len();
+        generations.old = top;
         generations.collections += 1;
         if full {
-            generations.survivors = self.heap.len();
+            generations.survivors = top;
         }
-        self.heap_boundary = self.heap.len();
+        self.heap_boundary = top;
+
+        let needed_stack = if needed_heap > base { usize::MAX } else { needed_stack };
+        slots.each(needed_stack, |place| self.stack[place] = marks.moved(self.stack[place]));
+        marks.slide(&mut self.heap.cells, needed_heap);
     }
 
     /// Drops the entries for cells that backtracking frees anyway, and all but the first for a cell
@@ -256,10 +274,12 @@ impl Machine {
         let mut visited = Bits::new(self.stack_top());
         let mut layouts: [Option<(Address, &Layout, u32)>; 64] = [None; 64];
         let saved = self.choices.iter().flat_map(|choice| choice.top - choice.saved..choice.top);
-        (0..arity).chain(saved).for_each(|place| _ = live.set(place));
+        (0..arity).chain(saved).paced().for_each(|place| _ = live.set(place));
         let starts = self.choices.iter().map(|choice| (choice.frame, choice.continuation));
+        let mut pace = Pace::default();
         for (mut frame, mut place) in starts.chain([(self.frame, self.continuation)]) {
             while frame > REGISTERS {
+                pace.step();
                 let cached = &mut layouts[place.to_cell().0 as usize / 16 % 64];
                 let (layout, position) = match *cached {
                     Some((address, layout, position)) if address == place => (layout, position),

@@ -3,7 +3,7 @@
 use super::Machine;
 use super::query::IDLE_CAPACITY;
 use crate::term::stored::Attributes;
-use crate::term::{Cell, Fault, Result, Tag, Terms, walk};
+use crate::term::{Cell, Fault, Result, Stored, Tag, Terms, walk};
 
 /// The results of one `findall/3` so far: a stored list, less its final `[]`.
 #[derive(Clone)]
@@ -44,6 +44,12 @@ impl Machine {
         self.scratch.clear();
         self.scratch.shrink_to(IDLE_CAPACITY);
         copy
+    }
+
+    /// A copy off the heap, if there is room to make one.
+    pub fn store(&mut self, term: Cell) -> Result<Stored> {
+        self.check_room_to_copy(term)?;
+        Ok(self.copier.store(&mut self.heap, term))
     }
 
     pub(super) fn bags_size(&self) -> usize {

@@ -9,7 +9,7 @@ use super::raw::{self, Address};
 use super::{Machine, Outcome, Redo};
 use crate::compile::instruction::REGISTERS;
 use crate::term::fault::{Abort, Cause};
-use crate::term::{Atom, Cell, Fault, Functor, Result, Stored, Terms, known};
+use crate::term::{Atom, Cell, Fault, Functor, Result, Stored, Terms, known, watch};
 
 /// Saves the catcher and the recovery goal.
 pub static CATCH: Redo = Redo::new(discard);
@@ -80,10 +80,10 @@ impl Machine {
         {
             self.backtrace = self.running(place).take(BACKTRACE_LENGTH).collect();
         }
-        let ball = self
-            .check_room_to_copy(ball)
-            .map_or_else(|fault| self.error_term(fault, None), |()| ball);
-        let ball = Stored::new(&mut self.heap, ball);
+        let ball = self.store(ball).unwrap_or_else(|fault| {
+            let ball = self.error_term(fault, None);
+            Stored::new(&mut self.heap, ball)
+        });
         let mut frame = self.frame;
         while let Some(level) = self.newest_marker() {
             let choice = self.choices[level];
@@ -92,11 +92,13 @@ impl Machine {
             }
             let is_cleanup = choice.alternative == Address::of_redo(&CLEANUP);
             self.unwind_to(level);
-            let copy = ball.load(&mut self.heap);
             let [first, recovery] = [self.stack[0], self.stack[1]];
             if is_cleanup {
+                // A stop here would lose the cleanup goal.
+                let copy = watch::shielded(|| ball.load(&mut self.heap));
                 return self.call_system(known::CLEANUP_AND_THROW, &[first, copy]);
             }
+            let copy = ball.load(&mut self.heap);
             if frame == choice.frame
                 && self.tentatively(|machine, _| machine.unify(first, copy))
                 && self.unify(first, copy)
@@ -159,6 +161,7 @@ impl Machine {
         self.backtrack();
         self.drop_choices(level.max(1));
         self.drop_bags(level + 1);
+        self.drop_alarms(level);
         self.states.unwind(level);
     }
 

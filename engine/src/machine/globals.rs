@@ -36,9 +36,11 @@ impl Machine {
         if let Some(holder) = self.globals.loaded.get(&name) {
             return holder.address() + 1;
         }
+        // Loading may be stopped, and the value must then still be there.
+        let value =
+            self.globals.stored.get(&name).map_or(UNSET, |value| value.load(&mut self.heap));
         let stored = self.globals.stored.remove(&name);
-        self.globals.stored_bytes -= stored.as_ref().map_or(0, |value| size_of_val(&*value.0));
-        let value = stored.map_or(UNSET, |value| value.load(&mut self.heap));
+        self.globals.stored_bytes -= stored.map_or(0, |value| size_of_val(&*value.0));
         let holder = self.heap.compound(known::UNSET, &[value]);
         self.freeze();
         self.globals.loaded.insert(name, holder);

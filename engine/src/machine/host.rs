@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::access::Access;
 use crate::diagnostic::Diagnostic;
+use crate::term::watch::shielded;
 
 pub type Sink = Arc<Mutex<dyn Write + Send>>;
 pub type Source = Arc<Mutex<dyn BufRead + Send>>;
@@ -76,7 +77,7 @@ impl Host {
     pub fn write_error(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.flush()?;
         let mut errors = lock(&self.errors);
-        errors.write_all(bytes).and_then(|()| errors.flush())
+        shielded(|| errors.write_all(bytes).and_then(|()| errors.flush()))
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
@@ -85,7 +86,7 @@ impl Host {
         }
         self.checks_since_flush = 0;
         let mut output = lock(&self.output);
-        let result = output.write_all(&self.buffer).and_then(|()| output.flush());
+        let result = shielded(|| output.write_all(&self.buffer).and_then(|()| output.flush()));
         self.buffer.clear();
         self.buffer.shrink_to(2 * BUFFER);
         result
@@ -102,13 +103,13 @@ impl Host {
     /// Appends a line of input, with its newline. Gives 0 at the end of the input.
     pub fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<usize> {
         self.flush()?;
-        lock(&self.input).read_until(b'\n', line)
+        shielded(|| lock(&self.input).read_until(b'\n', line))
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.flush().ok();
         match (&self.reporter, &self.collected) {
-            (Some(reporter), _) => reporter(&diagnostic),
+            (Some(reporter), _) => shielded(|| reporter(&diagnostic)),
             (None, None) => _ = self.write_error(format!("{diagnostic}\n").as_bytes()),
             (None, Some(_)) => {}
         }

@@ -8,7 +8,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::Machine;
+use super::choice::Choice;
+use super::raw::Address;
+use super::{CATCH, CLEANUP, Machine};
 use crate::term::fault::Abort;
 use crate::term::watch::{self, Watch};
 use crate::term::{Cell, Fault, Result};
@@ -47,7 +49,9 @@ impl Default for Limits {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Alarm {
     Time(Instant),
-    Inferences(u64),
+    /// The count, and the number of choice points under its goal. An exception that leaves the goal
+    /// removes the alarm, which could otherwise ring and take that exception's place.
+    Inferences(u64, usize),
 }
 
 #[derive(Clone, Default)]
@@ -70,12 +74,12 @@ impl Meter {
     pub fn begin_abort(&mut self, abort: &Abort) -> bool {
         if self.aborting.is_none() {
             self.aborting = Some(abort.clone());
-            self.deadline = Some(Instant::now() + GRACE);
+            self.deadline = Some(watch::now() + GRACE);
             self.inference_limit = None;
             self.alarms.clear();
         }
         !matches!(abort, Abort::Halt(_))
-            && self.deadline.is_some_and(|deadline| Instant::now() < deadline)
+            && self.deadline.is_some_and(|deadline| watch::now() < deadline)
     }
 }
 
@@ -100,7 +104,7 @@ impl Machine {
     pub fn restart_limits(&mut self) {
         self.meter.inference_limit =
             self.limits.inferences.map(|limit| self.inferences().saturating_add(limit));
-        self.meter.deadline = self.limits.time.and_then(|limit| Instant::now().checked_add(limit));
+        self.meter.deadline = self.limits.time.and_then(|limit| watch::now().checked_add(limit));
         self.meter.paused = None;
         // A short query runs without a check, so one can still free a memory that is full.
         let is_due = self.stress || self.wants_atoms_collected() || self.attention;
@@ -139,16 +143,25 @@ impl Machine {
         }
     }
 
+    /// An exception has removed the choice points from `level` up.
+    pub(super) fn drop_alarms(&mut self, level: usize) {
+        self.meter
+            .alarms
+            .retain(|alarm| !matches!(alarm.1, Alarm::Inferences(_, own) if own > level));
+    }
+
     /// Checks for cancellation and the time limits. A long builtin calls this now and then.
     #[inline]
     pub fn poll(&mut self) -> Result<()> {
+        #[cfg(test)]
+        crate::term::faults::count_check();
         if self.limits.cancelled.load(Ordering::Relaxed) && self.meter.aborting.is_none() {
             return Err(Abort::Cancelled.into());
         }
         if self.meter.deadline.is_none() && self.meter.alarms.is_empty() {
             return Ok(());
         }
-        let now = Instant::now();
+        let now = watch::now();
         if self.meter.deadline.is_some_and(|deadline| now >= deadline) {
             return Err(Abort::TimeLimit.into());
         }
@@ -156,6 +169,26 @@ impl Machine {
             Some(_) => Err(Fault::ball(self.atoms.cell("time_limit_exceeded"))),
             None => Ok(()),
         }
+    }
+
+    /// Gives a stop at a checkpoint as a fault, for a caller that has more to do after it. The work
+    /// must copy no term.
+    pub fn stoppable<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> Result<T> {
+        watch::stoppable(|| work(self)).map_err(|stop| self.poll().err().unwrap_or(stop))
+    }
+
+    /// How much of the heap and of the stack anything can read again if the query is stopped now:
+    /// the global variables, and what is older than the newest cleanup goal or, since an alarm can
+    /// be caught, the newest catcher.
+    pub(super) fn needed_after_stop(&self) -> (usize, usize) {
+        let is_timed = self.meter.alarms.iter().any(|alarm| matches!(alarm.1, Alarm::Time(_)));
+        let (cleanup, catch) = (Address::of_redo(&CLEANUP), Address::of_redo(&CATCH));
+        let resumes = |choice: &&Choice| {
+            choice.alternative == cleanup || is_timed && choice.alternative == catch
+        };
+        let (heap, stack) =
+            self.choices.iter().rfind(resumes).map_or((0, 0), |choice| (choice.heap, choice.top));
+        (heap.max(self.generations.frozen), stack)
     }
 
     /// Removes the outermost alarm that is due, and gives its number.
@@ -200,7 +233,7 @@ impl Machine {
     pub(super) fn publish_watch(&mut self) -> Watch {
         let alarms = self.meter.alarms.iter().filter_map(|alarm| match alarm.1 {
             Alarm::Time(deadline) => Some(deadline),
-            Alarm::Inferences(_) => None,
+            Alarm::Inferences(..) => None,
         });
         self.meter.watched_deadline = alarms.chain(self.meter.deadline).min();
         let cancelled = self.meter.aborting.is_none().then(|| self.limits.cancelled.clone());
@@ -215,7 +248,7 @@ impl Machine {
             return Err(Abort::InferenceLimit.into());
         }
         if let Some(number) =
-            self.ring(|alarm| matches!(alarm, Alarm::Inferences(limit) if made > limit))
+            self.ring(|alarm| matches!(alarm, Alarm::Inferences(limit, _) if made > limit))
         {
             let name = self.atoms.intern("$inference_limit");
             return Err(Fault::ball(self.heap.compound(name, &[Cell::int(number)])));
@@ -223,7 +256,7 @@ impl Machine {
         self.poll()?;
         self.host.flush_if_stale();
         let alarms = self.meter.alarms.iter().filter_map(|alarm| match alarm.1 {
-            Alarm::Inferences(limit) => Some(limit),
+            Alarm::Inferences(limit, _) => Some(limit),
             Alarm::Time(_) => None,
         });
         let fuel = alarms

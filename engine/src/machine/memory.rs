@@ -10,7 +10,7 @@ use super::Machine;
 use super::choice::Choice;
 use super::raw::Address;
 use crate::compile::instruction::REGISTERS;
-use crate::term::{Cell, Fault, Map, Result};
+use crate::term::{Cell, Fault, Map, Result, pace};
 
 const CELL: usize = size_of::<Cell>();
 /// The least allocation, in cells, between collections. It fits in a processor's cache.
@@ -36,6 +36,10 @@ impl Machine {
     }
 
     pub fn free_memory(&self) -> usize {
+        #[cfg(test)]
+        if crate::term::faults::is_short_of_memory() {
+            return 0;
+        }
         self.limits.memory.saturating_sub(self.memory_used())
     }
 
@@ -48,7 +52,7 @@ impl Machine {
     #[inline]
     pub fn reserve_cells(&mut self, cells: usize) -> Result<()> {
         // A little is always allowed: the next call checks the total.
-        if cells < 4096 { Ok(()) } else { self.reserve(cells.saturating_mul(CELL)) }
+        if cells < pace::STRIDE { Ok(()) } else { self.reserve(cells.saturating_mul(CELL)) }
     }
 
     /// Clauses outlast a query, so they must leave room for the query that removes them.

@@ -6,8 +6,7 @@ use super::raw::{self, Address};
 use super::{Machine, Redo};
 use crate::compile::instruction::REGISTERS;
 use crate::term::fault::Abort;
-
-use crate::term::{Cell, Stored, known, watch};
+use crate::term::{Cell, Fault, Result, Stored, known, pace, watch};
 
 /// Why the machine stopped.
 #[derive(Clone)]
@@ -71,12 +70,41 @@ impl Machine {
         self.outcome = Outcome::Answer;
         // A host predicate may be running this engine inside another's query.
         let outer = self.publish_watch();
-        let entry = start(self);
-        self.run(entry);
+        let mut ran = watch::stoppable(|| {
+            let entry = start(self);
+            self.run(entry)
+        });
+        while let Err(stop) = ran {
+            let entry = self.recover(stop);
+            ran = watch::stoppable(|| self.run(entry));
+        }
         watch::replace(outer);
         self.host.flush().ok();
         self.pause();
         std::mem::replace(&mut self.outcome, Outcome::Failure)
+    }
+
+    /// Throws in place of whatever a checkpoint has left.
+    #[cold]
+    fn recover(&mut self, stop: Fault) -> Address {
+        let (heap, _) = self.needed_after_stop();
+        self.copier.repair(&mut self.heap, heap);
+        pace::release_if_huge(&mut self.scratch);
+        self.next = Next::Proceed;
+        let entry = self.throw(stop, None, raw::stop());
+        // The collection that was stopped, if one was, would hold up the cleanup goals.
+        self.plan_collections();
+        entry
+    }
+
+    /// Reads the terms of an answer or an error for the host, within the limits of their query.
+    pub fn deliver<T>(&mut self, read: impl FnOnce(&mut Machine) -> T) -> Result<T> {
+        self.unpause();
+        let outer = self.publish_watch();
+        let result = self.stoppable(read);
+        watch::replace(outer);
+        self.pause();
+        result
     }
 
     pub fn may_have_more_answers(&self) -> bool {
@@ -105,7 +133,12 @@ impl Machine {
             self.collect_code();
         }
         self.choices.clear();
-        self.stack.truncate(IDLE_CAPACITY);
+        pace::release_if_huge(&mut self.heap.cells);
+        pace::release_if_huge(&mut self.choices);
+        pace::release_if_huge(&mut self.trail);
+        pace::release_if_huge(&mut self.scratch);
+        pace::release_if_huge(&mut self.stack);
+        self.stack.resize(self.stack.len().clamp(REGISTERS, IDLE_CAPACITY), Cell::NIL);
         self.stack.shrink_to(IDLE_CAPACITY);
         self.heap.cells.shrink_to(IDLE_CAPACITY);
         self.choices.shrink_to(IDLE_CAPACITY / 8);

@@ -8,6 +8,7 @@ use std::cmp::Ordering;
 
 use super::Machine;
 use super::raw::Unchecked;
+use crate::term::pace::{self, Pace, Paced};
 use crate::term::walk::{self, Revisits};
 use crate::term::{Cell, Functor, Tag, Terms, order};
 
@@ -109,13 +110,17 @@ impl Machine {
         self.unify_small(left, right, &mut 64).unwrap_or_else(|| self.unify_large(left, right))
     }
 
-    /// `None` once `budget` compound terms have been entered, which also bounds the recursion.
+    /// `None` at a wide term, or once `budget` compound terms have been entered, which also bounds
+    /// the recursion.
     fn unify_small(&mut self, mut left: Cell, mut right: Cell, budget: &mut u32) -> Option<bool> {
         'terms: loop {
             *budget = budget.checked_sub(1)?;
             let Some((x, y, count)) = self.argument_pairs(left, right) else {
                 return Some(left.is(Tag::Boxed) && order::same_leaf(&self.heap, left, right));
             };
+            if count > pace::STRIDE {
+                return None;
+            }
             for index in 0..count {
                 left = self.follow_bindings(*self.heap.cells.at(x + index));
                 right = self.follow_bindings(*self.heap.cells.at(y + index));
@@ -135,7 +140,7 @@ impl Machine {
     #[inline(never)]
     fn unify_large(&mut self, mut left: Cell, mut right: Cell) -> bool {
         self.after_builtin();
-        let mut revisits = Revisits::new();
+        let (mut revisits, mut pace) = (Revisits::new(), Pace::default());
         // Where the next two arguments are, and how many remain.
         let (mut x, mut y, mut remaining) = (0, 0, 0);
         self.unify_stack.clear();
@@ -149,6 +154,7 @@ impl Machine {
                 _ => {}
             }
             loop {
+                pace.step();
                 if remaining == 0 {
                     let Some(outer) = self.unify_stack.pop() else { return true };
                     (x, y, remaining) = outer;
@@ -180,6 +186,7 @@ impl Machine {
     pub fn bindings_since(&self, mark: usize) -> Vec<(Cell, Cell)> {
         self.trail[mark..]
             .iter()
+            .paced()
             .map(|&(address, variable)| (variable, self.heap[address]))
             .collect()
     }

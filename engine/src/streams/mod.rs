@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use crate::machine::{Machine, State};
-use crate::term::{Cell, Fault, Result, Terms, fault::Part, known};
+use crate::term::{Cell, Fault, Result, Terms, fault::Part, known, pace};
 pub use stream::{Device, Direction, Encoding, EofAction, Position, Stream, column_after};
 
 /// The number of an open stream.
@@ -233,13 +233,16 @@ pub fn write(m: &mut Machine, id: Id, text: &str) -> Result<()> {
         let needed = (stream.unread().len() + text.len()) * 2;
         m.reserve(needed)?;
     }
-    let stream = id.get(m);
-    let mut written = stream.put(text);
-    if matches!(stream.device, Device::HostOutput | Device::HostError) {
-        let bytes = stream.encode(text);
-        written = write_to_host(m, id, &bytes);
+    for piece in pace::pieces(text) {
+        let stream = id.get(m);
+        let mut written = stream.put(piece);
+        if matches!(stream.device, Device::HostOutput | Device::HostError) {
+            let bytes = stream.encode(piece);
+            written = write_to_host(m, id, &bytes);
+        }
+        written.map_err(|error| io_error(m, "write", id, error))?;
     }
-    written.map_err(|error| io_error(m, "write", id, error))
+    Ok(())
 }
 
 pub fn write_byte(m: &mut Machine, id: Id, byte: u8) -> Result<()> {

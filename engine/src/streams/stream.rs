@@ -5,6 +5,8 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 
+use crate::term::pace;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
     Input,
@@ -153,11 +155,18 @@ impl Stream {
 
     /// Reads as much again as is unread, so that scanning the whole after each fetch is linear.
     pub(super) fn fetch_from_file(&mut self) -> io::Result<()> {
-        let (wanted, mut bytes) = (self.unread().len().max(1 << 14), Vec::new());
-        if let Device::FileInput(file) = &mut self.device {
-            file.take(wanted as u64).read_to_end(&mut bytes)?;
+        const PART: usize = 1 << 14;
+        for _ in 0..(self.unread().len() / PART).max(1) {
+            crate::term::watch::checkpoint();
+            let mut bytes = Vec::with_capacity(PART);
+            if let Device::FileInput(file) = &mut self.device {
+                file.take(PART as u64).read_to_end(&mut bytes)?;
+            }
+            self.receive(&bytes);
+            if bytes.len() < PART {
+                break;
+            }
         }
-        self.receive(&bytes);
         Ok(())
     }
 
@@ -169,14 +178,17 @@ impl Stream {
     }
 
     pub fn position_after(&self, text: &str) -> Position {
-        let characters = text.chars().count() as u64;
-        let bytes = if self.encoding == Encoding::Utf8 { text.len() as u64 } else { characters };
-        Position {
-            characters: self.position.characters + characters,
-            line: self.position.line + text.bytes().filter(|&byte| byte == b'\n').count() as u64,
-            column: column_after(self.position.column, text),
-            bytes: self.position.bytes + bytes,
-        }
+        pace::pieces(text).fold(self.position, |before, text| {
+            let characters = text.chars().count() as u64;
+            let bytes =
+                if self.encoding == Encoding::Utf8 { text.len() as u64 } else { characters };
+            Position {
+                characters: before.characters + characters,
+                line: before.line + text.bytes().filter(|&byte| byte == b'\n').count() as u64,
+                column: column_after(before.column, text),
+                bytes: before.bytes + bytes,
+            }
+        })
     }
 
     /// Counts the text, and writes it unless the device is the host's.

@@ -3,6 +3,7 @@
 //! The body is built from the top down: each part waits in a list with the heap cell that its
 //! translation will fill, so nesting costs no native stack.
 
+use crate::term::pace::Pace;
 use crate::term::{Atom, Atoms, Cell, Fault, Functor, Heap, Result, Tag, Terms, known, walk};
 
 /// The clause for `Head --> Body`.
@@ -45,7 +46,9 @@ pub fn translate_body(
     let mut steps_left = heap.len() + (1 << 20);
     let root = heap.variable();
     let mut parts = vec![(body, before, after, root.address())];
+    let mut pace = Pace::default();
     while let Some((part, before, after, hole)) = parts.pop() {
+        pace.step();
         steps_left =
             steps_left.checked_sub(1).ok_or_else(|| match walk::is_cyclic(heap, body) {
                 true => Fault::representation("cyclic_term"),

@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::parser::{Item, Kind, Parser, Stacks};
 use super::tokens::{Lexer, Token, line_ends_clause, sentence_end};
 use super::{Syntax, SyntaxError, diagnosis};
-use crate::term::{Atoms, Cell, Heap, Map};
+use crate::term::pace::{Map, Pace};
+use crate::term::{Atoms, Cell, Heap};
 
 /// A clause, a directive or a query.
 pub struct Sentence {
@@ -108,7 +109,9 @@ impl<'a> Reader<'a> {
         // The first quote that runs past its line: from the quote to the end of that line.
         let mut long_quote: Option<Range<usize>> = None;
         self.items.clear();
+        let mut pace = Pace::default();
         loop {
+            pace.step();
             let token = lexer.next();
             if matches!(token, Ok(Token::Quoted(..)) | Err(_)) && long_quote.is_none() {
                 long_quote = lexer.broken_quote().map(|end| lexer.start..end);

@@ -9,7 +9,7 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_until, take_while, take_while_m_n, take_while1};
+use nom::bytes::complete::{tag, take_while_m_n};
 use nom::character::complete::{char, digit1, one_of};
 use nom::combinator::{not, opt, recognize, value};
 use nom::multi::{many0_count, many1_count};
@@ -17,7 +17,7 @@ use nom::sequence::preceded;
 
 use super::characters::{self as class, is_alphanumeric, is_layout, is_symbol};
 use super::{SyntaxError, diagnosis};
-use crate::term::Number;
+use crate::term::{Number, pace};
 
 type Scanned<'a, T> = nom::IResult<&'a str, T, ()>;
 
@@ -42,6 +42,21 @@ pub(super) struct Lexer<'a> {
     iso: bool,
 }
 
+/// As nom's, with checkpoints: one token may be as long as memory.
+#[inline(always)]
+fn take_while(test: impl Fn(char) -> bool) -> impl Fn(&str) -> Scanned<'_, &str> {
+    move |input| {
+        let (taken, rest) = input.split_at(pace::span(input, &test));
+        Ok((rest, taken))
+    }
+}
+
+#[inline(always)]
+fn take_while1(test: impl Fn(char) -> bool) -> impl Fn(&str) -> Scanned<'_, &str> {
+    let take = take_while(test);
+    move |input| take(input).ok().filter(|(_, taken)| !taken.is_empty()).ok_or(nom::Err::Error(()))
+}
+
 fn word(input: &str) -> Scanned<'_, &str> {
     take_while1(is_alphanumeric).parse(input)
 }
@@ -51,11 +66,13 @@ fn symbols(input: &str) -> Scanned<'_, &str> {
 }
 
 fn line_comment(input: &str) -> Scanned<'_, &str> {
-    preceded(char('%'), take_till(|c| c == '\n' || c == '\r')).parse(input)
+    preceded(char('%'), take_while(|c| c != '\n' && c != '\r')).parse(input)
 }
 
 fn block_comment(input: &str) -> Scanned<'_, &str> {
-    recognize((tag("/*"), take_until("*/"), tag("*/"))).parse(input)
+    let (inside, _) = tag("/*").parse(input)?;
+    let end = pace::find(inside, "*/").ok_or(nom::Err::Error(()))?;
+    Ok((&inside[end + 2..], &inside[..end]))
 }
 
 fn layout(input: &str) -> Scanned<'_, usize> {
@@ -298,8 +315,9 @@ impl<'a> Lexer<'a> {
         let iso = self.iso;
         let plain = || take_while(move |c: char| c != quote && c != '\\' && !c.is_control());
         let mut text = Cow::Borrowed(self.take(plain()).unwrap_or_default());
-        let mut problem = None;
+        let (mut problem, mut pace) = (None, pace::Pace::default());
         loop {
+            pace.step();
             let at = self.offset;
             let mut characters = self.rest().chars();
             let (next, rest) = (characters.next(), characters.as_str());
@@ -336,7 +354,10 @@ impl<'a> Lexer<'a> {
     /// If the last token opens a quote that runs past its line, where that line ends.
     pub fn broken_quote(&self) -> Option<usize> {
         let token = &self.text[self.start..self.offset];
-        let line = token.find(['\n', '\r']).filter(|_| token.starts_with(['\'', '"', '`']))?;
+        let line = token
+            .starts_with(['\'', '"', '`'])
+            .then(|| pace::span(token, |c| c != '\n' && c != '\r'));
+        let line = line.filter(|&line| line < token.len())?;
         (!token[..line].ends_with('\\') && !token[..line].ends_with("\\c"))
             .then_some(self.start + line)
     }
@@ -357,8 +378,9 @@ pub fn sentence_end(text: &str) -> Option<usize> {
 
 /// [`sentence_end`] under either syntax, and with or without its guess at an open quote.
 pub fn clause_end(text: &str, iso: bool, guesses: bool) -> Option<usize> {
-    let mut lexer = Lexer::new(text, 0, iso);
+    let (mut lexer, mut pace) = (Lexer::new(text, 0, iso), pace::Pace::default());
     loop {
+        pace.step();
         let token = lexer.next();
         match (token, lexer.broken_quote().filter(|_| guesses || iso)) {
             (Ok(Token::FullStop), _) => return Some(lexer.offset),

@@ -7,7 +7,10 @@ use std::ops::ControlFlow::Continue;
 
 use super::characters::{is_alphanumeric, is_symbol, starts_variable};
 use super::{Fixity, Operator, Syntax, literals};
-use crate::term::{Atom, Atoms, Cell, Fault, Map, Number, Result, Tag, Terms, View, known, walk};
+use crate::term::pace::{self, Litter, Map};
+use crate::term::{Atom, Atoms, Cell, Fault, Number, Result, Tag, Terms, View, known, walk};
+
+pub type Names = Litter<Map<Cell, String>>;
 
 #[derive(Clone)]
 pub struct WriteOptions {
@@ -24,7 +27,7 @@ pub struct WriteOptions {
     /// Bracket the term if its priority is higher.
     pub priority: u16,
     /// Text to write in place of resolved cells: variables, or compound terms below the top.
-    pub names: Map<Cell, String>,
+    pub names: Names,
     /// More output than this is a resource error.
     pub max_bytes: usize,
 }
@@ -39,7 +42,7 @@ impl Default for WriteOptions {
             spacing: false,
             max_depth: 0,
             priority: 1200,
-            names: Map::default(),
+            names: Names::default(),
             max_bytes: usize::MAX,
         }
     }
@@ -73,7 +76,7 @@ pub fn write(
         && walk::subterms::<()>(cells, term, |_| Continue(())) == Continue(true);
     if is_shared {
         cycles = walk::cycle_points(cells, term);
-        cycles.retain(|point| !options.names.contains_key(point));
+        cycles.retain(|point| !options.names.0.contains_key(point));
     }
     let mut writer = Writer {
         start: out.len(),
@@ -88,7 +91,7 @@ pub fn write(
     };
     if cycles.is_empty() {
         // Text that is too long to finish is refused at once, not after memory has been filled.
-        if is_shared && options.names.keys().all(|named| named.is_var()) {
+        if is_shared && options.names.0.keys().all(|named| named.is_var()) {
             writer.check_room(walk::tree_size(cells, term))?;
         }
         let slot = Slot { priority: options.priority, operand: options.priority < 999, depth: 1 };
@@ -160,10 +163,10 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn finish(&mut self) -> Result<()> {
-        let mut done = 0_u16;
+        let mut done = 0_usize;
         while let Some(task) = self.tasks.pop() {
-            done = done.wrapping_add(1);
-            if done == 0 {
+            done += 1;
+            if done.is_multiple_of(pace::STRIDE) {
                 crate::term::watch::check()?;
             }
             match task {
@@ -207,7 +210,7 @@ impl Writer<'_> {
     /// True if a space had to come first.
     fn token(&mut self, text: &str) -> bool {
         let spaced = text.chars().next().is_some_and(|first| self.separate(first));
-        self.out.push_str(text);
+        pace::push_str(self.out, text);
         spaced
     }
 
@@ -235,7 +238,7 @@ impl Writer<'_> {
     }
 
     fn is_named(&self, term: Cell) -> bool {
-        self.options.names.contains_key(&term) || self.cycles.contains_key(&term)
+        self.options.names.0.contains_key(&term) || self.cycles.contains_key(&term)
     }
 
     fn too_deep(&self, depth: u32) -> bool {
@@ -247,7 +250,7 @@ impl Writer<'_> {
         if self.too_deep(slot.depth) {
             self.token("...");
         } else if term.is_compound() && self.is_named(term) {
-            let name = self.options.names.get(&term).or(self.cycles.get(&term)).cloned();
+            let name = self.options.names.0.get(&term).or(self.cycles.get(&term)).cloned();
             self.token(&name.unwrap_or_default());
         } else {
             self.unnamed(term, slot)?;
@@ -257,7 +260,7 @@ impl Writer<'_> {
 
     fn unnamed(&mut self, term: Cell, slot: Slot) -> Result<()> {
         match self.cells.view(term) {
-            View::Variable(cell) => drop(match self.options.names.get(&cell) {
+            View::Variable(cell) => drop(match self.options.names.0.get(&cell) {
                 Some(name) => self.token(name),
                 None => self.token(&format!("_{}", cell.address())),
             }),

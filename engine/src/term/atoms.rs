@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use hashbrown::HashTable;
 
+use super::pace::{self, Paced};
 use super::{Cell, Tag, known};
 
 /// An interned name.
@@ -40,6 +41,16 @@ struct Table {
     bytes: usize,
 }
 
+/// As `Arc::from`, with checkpoints.
+fn share(text: &str) -> Arc<str> {
+    if text.len() <= 256 * pace::STRIDE {
+        return text.into();
+    }
+    let bytes: Arc<[u8]> = text.as_bytes().iter().paced().copied().collect();
+    // SAFETY: `str` has the layout of `[u8]`, and these are all the bytes of a `str`.
+    unsafe { Arc::from_raw(Arc::into_raw(bytes) as *const str) }
+}
+
 #[derive(Clone)]
 pub struct Atoms(Arc<Table>);
 
@@ -55,27 +66,22 @@ impl Default for Atoms {
 }
 
 impl Atoms {
-    pub fn find(&self, text: &str) -> Option<Atom> {
-        let hash = self.0.hasher.hash_one(text);
-        self.0.by_text.find(hash, |&atom| self.text(atom) == text).copied()
-    }
-
     pub fn intern(&mut self, text: &str) -> Atom {
-        if let Some(atom) = self.find(text) {
+        let hash = self.0.hasher.hash_one(text);
+        if let Some(&atom) = self.0.by_text.find(hash, |&atom| self.text(atom) == text) {
             return atom;
         }
+        let entry = Entry { text: share(text), characters: pace::count(text), state: State::Used };
         let Table { entries, by_text, hasher, free, bytes } = Arc::make_mut(&mut self.0);
-        let entry =
-            Entry { text: text.into(), characters: text.chars().count(), state: State::Used };
+
         let atom = free.pop().unwrap_or(Atom(entries.len() as u32));
         match entries.get_mut(atom.0 as usize) {
             Some(place) => *place = entry,
             None => entries.push(entry),
         }
         *bytes += text.len() + OVERHEAD;
-        by_text.insert_unique(hasher.hash_one(text), atom, |other| {
-            hasher.hash_one(&*entries[other.0 as usize].text)
-        });
+        by_text
+            .insert_unique(hash, atom, |other| hasher.hash_one(&*entries[other.0 as usize].text));
         atom
     }
 
@@ -153,7 +159,7 @@ impl AtomMarks {
 
     /// Marks whatever looks like an atom or a functor, so stale cells and raw words are harmless.
     pub fn cells(&mut self, cells: &[Cell]) {
-        for cell in cells {
+        for cell in pace::chunks(cells).flatten() {
             if cell.is(Tag::Atom) || cell.is(Tag::Header) {
                 self.atom(Atom((cell.0 >> 32) as u32));
             }

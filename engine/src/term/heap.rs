@@ -5,8 +5,10 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::cell::{ASCII_FLAG, BoxKind};
-use super::{Atom, Cell, Functor, Number, Tag};
+use super::cell::BoxKind;
+use super::pace::{self, Paced};
+use super::string::Letters;
+use super::{Atom, Cell, Functor, Number, Tag, watch};
 
 /// A growing block of cells.
 #[derive(Clone, Default)]
@@ -61,7 +63,7 @@ impl Heap {
             return Cell::atom(name);
         }
         let cell = self.open(Functor::new(name, arguments.len()));
-        self.cells.extend_from_slice(arguments);
+        pace::extend(&mut self.cells, arguments);
         cell
     }
 
@@ -72,7 +74,7 @@ impl Heap {
         }
         let cell = self.open(functor);
         let first = self.len();
-        self.cells.extend((first..first + functor.arity()).map(Cell::variable));
+        self.cells.extend((first..first + functor.arity()).paced().map(Cell::variable));
         cell
     }
 
@@ -88,7 +90,7 @@ impl Heap {
 
     pub fn list_with_tail(&mut self, items: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
         let start = self.len();
-        for item in items {
+        for item in items.into_iter().paced() {
             let next = Cell::pointer(Tag::List, self.len() + 2);
             self.cells.extend_from_slice(&[item, next]);
         }
@@ -103,17 +105,6 @@ impl Heap {
     /// `Name/Arity`.
     pub fn indicator(&mut self, functor: Functor) -> Cell {
         self.compound(super::known::SLASH, &[functor.name().into(), Cell::count(functor.arity())])
-    }
-
-    pub fn string(&mut self, text: &str) -> Cell {
-        let cell = self.open_box(BoxKind::String, text.len());
-        self[cell.address()].0 |= if text.is_ascii() { ASCII_FLAG } else { 0 };
-        self.cells.extend(text.as_bytes().chunks(8).map(|chunk| {
-            let mut word = [0; 8];
-            word[..chunk.len()].copy_from_slice(chunk);
-            Cell(u64::from_le_bytes(word))
-        }));
-        cell
     }
 
     #[inline]
@@ -255,17 +246,14 @@ pub trait Terms {
         (kind != BoxKind::String).then(|| Number::unbox(kind, &words[1..]))
     }
 
-    fn as_string(&self, cell: Cell) -> Option<String> {
+    #[inline]
+    fn as_letters(&self, cell: Cell) -> Option<Letters<'_>> {
         let words = self.as_box(cell).filter(|words| words[0].box_kind() == BoxKind::String)?;
-        let mut bytes: Vec<u8> = words[1..].iter().flat_map(|word| word.0.to_le_bytes()).collect();
-        bytes.truncate(words[0].box_bytes());
-        String::from_utf8(bytes).ok()
+        Some(Letters::new(words[0], &words[1..]))
     }
 
-    /// The length of an ASCII string, and its character at each position, without a copy.
-    fn as_ascii(&self, cell: Cell) -> Option<(usize, impl Fn(usize) -> char)> {
-        let words = self.as_box(cell).filter(|words| words[0].0 & ASCII_FLAG != 0)?;
-        Some((words[0].box_bytes(), |at: usize| words[1 + at / 8].0.to_le_bytes()[at % 8].into()))
+    fn as_string(&self, cell: Cell) -> Option<String> {
+        self.as_letters(cell).map(Letters::text)
     }
 
     fn is_string(&self, cell: Cell) -> bool {
@@ -285,15 +273,21 @@ pub trait Terms {
     /// variable after a partial one, and a list cell when the list is cyclic.
     fn skip_list(&self, list: Cell) -> (usize, Cell) {
         let mut rest = self.resolve(list);
-        let (mut length, mut landmark) = (0usize, rest);
+        let (mut length, mut landmark, mut next_look) = (0usize, rest, 1);
         while rest.is(Tag::List) {
             rest = self.resolve(self.cells()[rest.address() + 1]);
             length += 1;
             if rest == landmark {
                 break;
             }
-            if length.is_power_of_two() {
-                landmark = rest;
+            if length == next_look {
+                if length.is_power_of_two() {
+                    landmark = rest;
+                }
+                if length >= pace::STRIDE {
+                    watch::checkpoint();
+                }
+                next_look += length.min(pace::STRIDE);
             }
         }
         (length, rest)
@@ -302,12 +296,13 @@ pub trait Terms {
     /// The resolved elements before the end that [`Terms::skip_list`] finds, and that end.
     fn list_parts(&self, list: Cell) -> (Vec<Cell>, Cell) {
         let (length, end) = self.skip_list(list);
-        let mut items = Vec::with_capacity(length);
-        let mut rest = list;
-        while let Some((head, tail)) = self.as_cons(rest).filter(|_| items.len() < length) {
-            items.push(head);
-            rest = tail;
-        }
+        let mut rest = self.resolve(list);
+        let next = |_| {
+            let at = rest.address();
+            rest = self.resolve(self.cells()[at + 1]);
+            self.resolve(self.cells()[at])
+        };
+        let items = (0..length).paced().map(next).collect();
         (items, end)
     }
 }

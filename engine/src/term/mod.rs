@@ -5,11 +5,15 @@
 pub mod atoms;
 pub mod cell;
 pub mod fault;
+#[cfg(test)]
+pub mod faults;
 pub mod heap;
 pub mod known;
 pub mod number;
 pub mod order;
+pub mod pace;
 pub mod stored;
+pub mod string;
 pub mod walk;
 pub mod watch;
 

@@ -10,6 +10,7 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::cell::BoxKind;
+use super::pace::{self, Paced};
 use super::{Cell, Heap};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -102,7 +103,7 @@ impl Number {
 /// An integer in a box is a word with its length and sign, then its digits, lowest first.
 fn read_integer(words: &[Cell]) -> (IBig, &[Cell]) {
     let (digits, rest) = words[1..].split_at((words[0].0 >> 1) as usize);
-    let digits: Vec<_> = digits.iter().map(|digit| digit.0 as dashu_int::Word).collect();
+    let digits: Vec<_> = digits.iter().paced().map(|digit| digit.0 as dashu_int::Word).collect();
     let sign = if words[0].0 & 1 == 1 { Sign::Negative } else { Sign::Positive };
     (IBig::from_parts(sign, UBig::from_words(&digits)), rest)
 }
@@ -141,7 +142,8 @@ impl Heap {
         for (sign, digits) in parts {
             self.push(Cell((digits.len() as u64) << 1 | u64::from(*sign == Sign::Negative)));
             #[allow(clippy::useless_conversion, reason = "a digit has 32 bits on some targets")]
-            self.cells.extend(digits.iter().map(|&digit| Cell(digit.into())));
+            pace::chunks(digits)
+                .for_each(|chunk| self.cells.extend(chunk.iter().map(|&digit| Cell(digit.into()))));
         }
         cell
     }

@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
-use super::{Atoms, Cell, Functor, Map, Number, Tag, Terms, known, walk};
+use super::pace::{self, Map};
+use super::{Atoms, Cell, Functor, Number, Tag, Terms, known, walk};
 
 /// Variable < number < string < atom < compound. Numbers go by value, a float before an equal
 /// integer; with `iso`, every float comes before every integer.
@@ -34,7 +35,10 @@ fn compare_small(
             return Some(atoms.text(left.as_atom()?).cmp(atoms.text(right.as_atom()?)));
         }
         (Tag::Structure, Tag::Structure) if cells[x] == cells[y] => {
-            1..1 + Functor::from_header(cells[x]).arity()
+            match Functor::from_header(cells[x]).arity() {
+                arity @ ..=pace::STRIDE => 1..1 + arity,
+                _ => return None,
+            }
         }
         (Tag::List, Tag::List) => 0..2,
         _ => return None,
@@ -90,7 +94,8 @@ fn compare_roots(cells: &[Cell], atoms: &Atoms, iso: bool, left: Cell, right: Ce
         } else if left.is_var() {
             left.address().cmp(&right.address())
         } else {
-            cells.as_string(left).cmp(&cells.as_string(right))
+            let both = cells.as_letters(left).zip(cells.as_letters(right));
+            both.map_or(Ordering::Equal, |(left, right)| left.compare(right))
         }
     })
 }
@@ -112,7 +117,14 @@ fn compare_numbers(left: &Number, right: &Number, iso: bool) -> Ordering {
 /// Whether two resolved cells are one variable or constant, or boxes with the same content.
 #[inline]
 pub fn same_leaf(cells: &[Cell], left: Cell, right: Cell) -> bool {
-    left == right || left.is(Tag::Boxed) && cells.as_box(left) == cells.as_box(right)
+    left == right
+        || left.is(Tag::Boxed)
+            && match (cells.as_box(left), cells.as_box(right)) {
+                (Some(a), Some(b)) if a.len() > pace::STRIDE => {
+                    pace::chunks(a).eq(b.chunks(pace::STRIDE))
+                }
+                (a, b) => a == b,
+            }
 }
 
 fn require(condition: bool) -> ControlFlow<()> {

@@ -6,18 +6,17 @@
 //!
 //! [`Terms`]: super::Terms
 
-use super::{Cell, Functor, Heap, Tag};
+use super::pace::{self, Pace};
+use super::{Cell, Functor, Heap, Tag, watch};
 
 /// One term, off the heap.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Stored(pub Box<[Cell]>);
 
 impl Stored {
-    /// Copies `term` with its attributes.
+    /// Copies `term` with its attributes, and cannot be stopped.
     pub fn new(heap: &mut Heap, term: Cell) -> Stored {
-        let mut block = Vec::new();
-        Copier::default().copy(heap, &[term], &mut block, 0, Attributes::Keep);
-        Stored(block.into())
+        watch::shielded(|| Copier::default().store(heap, term))
     }
 
     /// A fresh copy on the heap.
@@ -32,7 +31,24 @@ impl Heap {
     #[inline]
     pub fn load(&mut self, block: &[Cell]) -> usize {
         let start = self.len();
-        let mut raw_words = 0;
+        if block.len() <= pace::STRIDE {
+            self.load_part(block, start, 0);
+        } else {
+            self.load_long(block);
+        }
+        start
+    }
+
+    #[cold]
+    fn load_long(&mut self, block: &[Cell]) {
+        let start = self.len();
+        self.cells.reserve(block.len());
+        pace::chunks(block).fold(0, |raw_words, part| self.load_part(part, start, raw_words));
+    }
+
+    /// Takes and gives the number of raw words that remain of a box.
+    #[inline(always)]
+    fn load_part(&mut self, block: &[Cell], start: usize, mut raw_words: usize) -> usize {
         self.cells.extend(block.iter().map(|&cell| {
             if raw_words > 0 {
                 raw_words -= 1;
@@ -43,7 +59,7 @@ impl Heap {
             }
             cell
         }));
-        start
+        raw_words
     }
 }
 
@@ -75,13 +91,31 @@ impl Moved {
     }
 }
 
-/// Copies terms breadth first. Keeping one saves an allocation for each copy.
+/// Copies terms breadth first. Keeping one saves an allocation for each copy. If a copy is stopped,
+/// the heap means nothing until [`Copier::repair`] has run.
 #[derive(Clone, Default)]
 pub struct Copier {
     overwritten: Vec<(usize, Cell)>,
 }
 
 impl Copier {
+    /// Copies `term` with its attributes.
+    pub fn store(&mut self, heap: &mut [Cell], term: Cell) -> Stored {
+        let mut block = Vec::new();
+        self.copy(heap, &[term], &mut block, 0, Attributes::Keep);
+        Stored(block.into())
+    }
+
+    /// Puts back the cells below `top` that a stopped copy has overwritten.
+    pub fn repair(&mut self, heap: &mut [Cell], top: usize) {
+        let mut overwritten = std::mem::take(&mut self.overwritten);
+        if top > 0 {
+            let needed = overwritten.iter().rev().filter(|(at, _)| *at < top);
+            needed.for_each(|&(at, original)| heap[at] = original);
+        }
+        pace::release_if_huge(&mut overwritten);
+    }
+
     /// Appends copies of `roots` to `out`, with addresses counted from `out[origin]`. Tells
     /// whether some compound term was met twice, as it must be in a cyclic term.
     pub fn copy(
@@ -92,10 +126,11 @@ impl Copier {
         origin: usize,
         attributes: Attributes,
     ) -> bool {
-        let mut shared = false;
+        let (mut shared, mut pace) = (false, Pace::default());
         let mut scan = out.len();
         out.extend_from_slice(roots);
         while let Some(&(mut cell)) = out.get(scan) {
+            pace.step();
             if cell.is_box_header() && Moved::Variable.read(cell).is_none() {
                 scan += 1 + cell.box_words();
                 continue;
@@ -128,10 +163,8 @@ impl Copier {
                 }
                 match cell.tag() {
                     Tag::List => out.extend_from_slice(&[first, heap[at + 1]]),
-                    Tag::Boxed => out.extend_from_slice(&heap[at..=at + first.box_words()]),
-                    _ => {
-                        out.extend_from_slice(&heap[at..=at + Functor::from_header(first).arity()])
-                    }
+                    Tag::Boxed => pace::extend(out, &heap[at..=at + first.box_words()]),
+                    _ => pace::extend(out, &heap[at..=at + Functor::from_header(first).arity()]),
                 }
                 self.overwrite(heap, at, Moved::Block.to(end));
                 break Cell::pointer(cell.tag(), end);
@@ -146,6 +179,7 @@ impl Copier {
                 out[origin + new] = Cell::pointer(Tag::Attributed, new);
             }
             heap[at] = original;
+            pace.step();
         }
         self.overwritten.shrink_to(1024);
         shared

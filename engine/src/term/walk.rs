@@ -3,7 +3,8 @@
 use std::hash::Hash;
 use std::ops::ControlFlow;
 
-use super::{Cell, Map, Set, Terms};
+use super::pace::{Map, Pace, Paced, Set};
+use super::{Cell, Terms};
 
 /// Notices when a walk meets a compound term again.
 ///
@@ -47,7 +48,7 @@ pub fn subterms<B>(
     term: Cell,
     mut visit: impl FnMut(Cell) -> ControlFlow<B>,
 ) -> ControlFlow<B, bool> {
-    let mut revisits = Revisits::new();
+    let (mut revisits, mut pace) = (Revisits::new(), Pace::default());
     let mut waiting: Vec<&[Cell]> = Vec::new();
     let root = [term];
     let mut siblings = &root[..];
@@ -60,6 +61,7 @@ pub fn subterms<B>(
             continue;
         };
         siblings = rest;
+        pace.step();
         let cell = cells.resolve(first);
         visit(cell)?;
         if cell.is_compound() && !revisits.repeats(cell) {
@@ -103,15 +105,16 @@ pub fn variables(cells: &[Cell], term: Cell) -> Vec<Cell> {
 pub fn singletons(cells: &[Cell], term: Cell) -> Vec<Cell> {
     // A node is entered at most twice, which is enough to see all below it twice.
     let mut visits: Map<Cell, u8> = Map::default();
-    let (mut waiting, mut found) = (vec![term], Vec::new());
+    let (mut waiting, mut found, mut pace) = (vec![term], Vec::new(), Pace::default());
     while let Some(cell) = waiting.pop().map(|cell| cells.resolve(cell)) {
+        pace.step();
         if cell.is_atomic() {
             continue;
         }
         let count = visits.entry(cell).or_default();
         if *count < 2 {
             *count += 1;
-            waiting.extend(cells.arguments(cell).iter().rev());
+            waiting.extend(cells.arguments(cell).iter().rev().paced());
             found.extend(cell.is_var().then_some(cell));
         }
     }
@@ -160,9 +163,10 @@ pub fn cycle_points(cells: &[Cell], term: Cell) -> Vec<Cell> {
 
 /// The number of nodes that an acyclic term would have without sharing, up to `usize::MAX`.
 pub fn tree_size(cells: &[Cell], term: Cell) -> usize {
-    let mut sizes: Map<Cell, usize> = Map::default();
+    let (mut sizes, mut pace) = (Map::<Cell, usize>::default(), Pace::default());
     let mut path = vec![(cells.resolve(term), 0, 1_usize)];
     loop {
+        pace.step();
         let top = path.len() - 1;
         let (parent, next, size) = path[top];
         let Some(child) = cells.arguments(parent).get(next).map(|&child| cells.resolve(child))
@@ -195,10 +199,11 @@ pub fn pairs<B>(
     skip_identical: bool,
     mut visit: impl FnMut(Cell, Cell) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
-    let mut revisits = Revisits::new();
+    let (mut revisits, mut pace) = (Revisits::new(), Pace::default());
     let mut waiting: Vec<(&[Cell], &[Cell])> = Vec::new();
     let mut siblings: (&[Cell], &[Cell]) = (&[], &[]);
     loop {
+        pace.step();
         (left, right) = (cells.resolve(left), cells.resolve(right));
         if !(skip_identical && left == right) {
             match (cells.callable(left), cells.callable(right)) {

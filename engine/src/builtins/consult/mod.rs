@@ -18,7 +18,9 @@ use crate::diagnostic::{Diagnostic, Limit, Location};
 use crate::machine::{Builtin, Machine, Placement, State};
 use crate::syntax::{Reader, TextType, grammar};
 use crate::term::fault::Cause;
-use crate::term::{Atom, AtomMarks, Cell, Fault, Functor, Result, Set, Stored, Terms, known};
+use crate::term::{
+    Atom, AtomMarks, Cell, Fault, Functor, Result, Set, Stored, Terms, known, watch,
+};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -71,6 +73,8 @@ pub struct Load {
     later: std::collections::VecDeque<(Stored, usize, usize)>,
     later_bytes: usize,
     is_read: bool,
+    /// A stop came while the sentence at `offset` was being read.
+    was_stopped: bool,
 }
 
 #[derive(Clone, Default)]
@@ -172,6 +176,7 @@ pub fn begin(
         later: Default::default(),
         later_bytes: 0,
         is_read: false,
+        was_stopped: false,
     };
     let loads = &mut m.state::<Loader>().loads;
     loads.push(load);
@@ -256,6 +261,11 @@ fn end_text(m: &mut Machine) -> Option<Cell> {
 fn next_in_text(m: &mut Machine) -> Result<Option<Cell>> {
     let load = current(m)?;
     let text = load.text.clone();
+    if std::mem::take(&mut load.was_stopped) {
+        // Reading it again might be stopped again, for ever.
+        let rest = &text[load.offset..];
+        load.offset += watch::shielded(|| crate::syntax::sentence_end(rest)).unwrap_or(rest.len());
+    }
     let mut reader = Reader::at(&text, load.offset);
     let (top, mut expands) = (m.heap.len(), has_expansions(m));
     for count in 1_usize.. {
@@ -263,10 +273,11 @@ fn next_in_text(m: &mut Machine) -> Result<Option<Cell>> {
             m.poll()?;
         }
         m.heap.cells.truncate(top);
-        let read = reader.read(&mut m.heap, &mut m.atoms, &m.syntax);
-        current(m)?.offset = reader.offset();
-        crate::term::watch::confirm()?;
+        let read = m.stoppable(|m| reader.read(&mut m.heap, &mut m.atoms, &m.syntax));
         let load = current(m)?;
+        load.was_stopped = read.is_err() && load.offset == reader.offset();
+        load.offset = reader.offset();
+        let read = read?;
         let is_skipping = load.branches.last().is_some_and(|&branch| branch != Branch::Taking);
         let sentence = match read {
             Ok(Some(sentence)) if sentence.term != known::END_OF_FILE.into() => sentence,

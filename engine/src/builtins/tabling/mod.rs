@@ -12,7 +12,7 @@ use std::ops::Range;
 use super::{clauses, consult};
 use crate::database::Kind;
 use crate::machine::{Builtin, Clause, Machine, Placement, Redo, Solution, State};
-use crate::term::{Cell, Fault, Functor, Heap, Result, Terms, known};
+use crate::term::{Cell, Fault, Functor, Heap, Result, Terms, known, watch};
 use rows::Flattener;
 use tables::{Status, Tables};
 
@@ -20,7 +20,7 @@ use tables::{Status, Tables};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("abolish_all_tables", "", "Forgets the answers of all tabled calls.", abolish_all),
     Builtin::inline("$table_abolish", ":Worker", "", abolish_some),
-    Builtin::inline("$table_declare", ":Wrapper, +Worker", "", declare),
+    Builtin::inline("$table_declare", ":Wrapper, +Worker", "", |m, a| watch::shielded(|| declare(m, a))),
     Builtin::called("$tabled", ":Worker, -Values, +Modes", "", call),
     Builtin::inline("$table_add", "+Template", "", add),
     Builtin::inline("$table_best", "+Template, -Values", "", best),
@@ -59,11 +59,13 @@ fn abolish_all(m: &mut Machine, _: &[Cell]) -> Result<bool> {
 /// Drops the tables whose calls unify with a goal.
 fn abolish_some(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let mut tables = std::mem::take(m.state::<Tables>());
-    tables.abolish(|call| {
-        let start = m.heap.load(call);
-        let matches = m.tentatively(|m, _| m.unify(a[0], m.heap[start]));
-        m.heap.cells.truncate(start);
-        matches
+    watch::shielded(|| {
+        tables.abolish(|call| {
+            let start = m.heap.load(call);
+            let matches = m.tentatively(|m, _| m.unify(a[0], m.heap[start]));
+            m.heap.cells.truncate(start);
+            matches
+        })
     });
     *m.state::<Tables>() = tables;
     Ok(true)
@@ -190,7 +192,8 @@ fn load<T>(
     find: impl FnOnce(&mut Tables) -> Option<(T, &[Cell])>,
 ) -> Option<(T, usize)> {
     let mut heap: Heap = std::mem::take(&mut m.heap);
-    let found = find(m.state::<Tables>()).map(|(extra, row)| (extra, heap.load(row)));
+    let found =
+        find(m.state::<Tables>()).map(|(extra, row)| (extra, watch::shielded(|| heap.load(row))));
     m.heap = heap;
     found
 }

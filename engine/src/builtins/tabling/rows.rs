@@ -9,6 +9,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use crate::machine::Machine;
+use crate::term::pace::{self, Pace};
 use crate::term::{Cell, Fault, Functor, Result, Tag, Terms, walk};
 
 /// Makes rows. Keeping one saves allocations.
@@ -27,7 +28,9 @@ impl Flattener {
         row.extend_from_slice(&m.heap[roots.clone()]);
         self.variables.clear();
         let (mut scan, mut next_check) = (0, 4096);
+        let mut pace = Pace::default();
         while let Some(&cell) = row.get(scan) {
+            pace.step();
             if cell.is(Tag::Header) {
                 scan += 1 + if cell.is_box_header() { cell.box_words() } else { 0 };
                 continue;
@@ -45,7 +48,7 @@ impl Flattener {
                 _ => 0,
             };
             row[scan] = if length > 0 {
-                row.extend_from_slice(&m.heap[at..at + length]);
+                pace::extend(row, &m.heap[at..at + length]);
                 copy
             } else if cell.is_var() {
                 Cell::variable(*self.variables.entry(cell).or_insert(scan))

@@ -13,6 +13,7 @@ use indexmap::IndexMap;
 
 use super::rows::{Flattener, RowSet, Rows};
 use crate::machine::State;
+use crate::term::pace::Paced;
 use crate::term::{Atom, AtomMarks, Cell, Functor, Map};
 
 /// What a table costs beside its rows, roughly.
@@ -149,7 +150,10 @@ impl Tables {
         }
         let table = self.incomplete.get_index_of(call).unwrap_or_else(|| {
             let (lowest, best) = (self.incomplete.len(), has_modes.then(Box::default));
-            self.incomplete.insert(call.into(), Incomplete { lowest, best, ..Default::default() });
+            self.incomplete.insert(
+                call.iter().paced().copied().collect(),
+                Incomplete { lowest, best, ..Default::default() },
+            );
             self.bytes += INCOMPLETE_OVERHEAD + size_of_val(call);
             lowest
         });
