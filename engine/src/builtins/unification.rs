@@ -52,7 +52,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn has_type(m: &mut Machine, a: &[Cell], name: Atom) -> Result<bool> {
-    Ok(type_test(name).is_some_and(|classes| classes.contains(&m.heap, a[0])))
+    Ok(type_test(name).is_some_and(|classes| m.is_of(classes, a[0])))
 }
 
 fn subsumes(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -1,51 +1,64 @@
-//! The fourth pass: steps become the instructions of one clause.
+//! The fifth pass: steps become the instructions of one clause.
 //!
-//! It opens and drops the frame, orders the moves before each call, merges common runs of
-//! instructions into one, resolves labels, and closes the clause with its layout.
+//! It drops the frame, orders the moves before each call, has runs of instructions [`merged`],
+//! resolves labels, and closes the clause with its layout.
 
-use super::allocate::Frame;
-use super::generate::{Source, Step};
-use super::instruction::{FRAME_HEADER, Instruction, Layout, Lifetime, Loads, SCRATCH};
+use super::instruction::{Instruction, Layout, Lifetime, Loads, Moves, SCRATCH};
+use super::merge::merged;
+use super::steps::{Source, Step};
 use super::{Slot, Unit};
-use crate::term::Tag;
 
-pub fn instructions(unit: Unit, steps: Vec<Step>, frame: Frame) -> Vec<Instruction> {
-    let mut code = Assembly { instructions: Vec::new(), merge: unit.optimise, joined: 0 };
-    code.open(&frame);
+pub fn instructions(unit: Unit, steps: Vec<Step>, lifetimes: &[Lifetime]) -> Vec<Instruction> {
+    let instructions = Vec::with_capacity(steps.len() + 1);
+    let mut code = Assembly { instructions, merge: unit.optimise, joined: 0 };
     let mut labels = Vec::new();
     let (mut shallow, mut open_conditions) = (Vec::new(), Vec::new());
+    let (mut framed, mut framed_since) = (Vec::new(), None);
     // For the entry and each step, how many instructions there are once it is done.
-    let mut ends = vec![code.length()];
+    let mut ends = vec![0];
     for step in steps {
         match step {
-            Step::Do(Instruction::TryElse { level, target, .. }) => {
-                code.push(Instruction::TryElse { framed: frame.framed, level, target });
+            Step::Do(instruction @ Instruction::Allocate { .. }) => {
+                code.push(instruction);
+                framed_since = Some(code.length());
+            }
+            Step::Do(instruction @ Instruction::Build { parts, .. }) => {
+                code.instructions.insert(code.instructions.len() - parts as usize, instruction);
+                code.merge_last();
             }
             Step::Do(instruction) => code.push(instruction),
-            Step::Label(label) => {
+            Step::Label { label, framed: is_framed } => {
                 labels.resize(labels.len().max(label as usize + 1), 0);
                 labels[label as usize] = code.length() as i32;
                 code.joined = code.instructions.len();
+                framed.extend(framed_since.map(|start| start..code.length()));
+                framed_since = is_framed.then_some(code.length());
             }
-            Step::Shallow => open_conditions.push(code.length()),
+            Step::Try { foresight, level, otherwise: target, shallow } => {
+                code.instructions.extend(foresight);
+                code.push(Instruction::TryElse { framed: framed_since.is_some(), level, target });
+                open_conditions.extend(shallow.then_some(code.length()));
+            }
             Step::EndShallow => {
                 shallow.extend(open_conditions.pop().map(|start| start..code.length()))
             }
-            Step::Reentry => {}
-            Step::Proceed if frame.framed => code.push(Instruction::LeaveProceed),
+            Step::Save => {}
+            Step::Proceed if framed_since.is_some() => code.push(Instruction::LeaveProceed),
             Step::Proceed => code.push(Instruction::Proceed),
             Step::Call { predicate, arguments, last } => {
-                code.load_arguments(&arguments);
-                let loads = code.take_loads();
-                code.push(match (last, frame.framed) {
-                    (false, _) => Instruction::Call { loads, predicate },
-                    (true, true) => Instruction::LeaveExecute { loads, predicate },
+                let leaves = last && framed_since.is_some();
+                let (loads, from_frame) = code.load_arguments(&arguments, last, leaves);
+                code.push(match (last, from_frame) {
+                    (false, false) => Instruction::Call { loads, predicate },
+                    (false, true) => Instruction::LoadCall { loads, predicate },
                     (true, false) => Instruction::Execute { loads, predicate },
+                    (true, true) => Instruction::LeaveExecute { loads, predicate },
                 });
             }
         }
         ends.push(code.length());
     }
+    framed.extend(framed_since.map(|start| start..code.length()));
     let mut instructions = code.instructions;
     for (at, instruction) in (0..).zip(&mut instructions) {
         if let Some(target) = instruction.target_mut().filter(|target| **target != 0) {
@@ -65,8 +78,8 @@ pub fn instructions(unit: Unit, steps: Vec<Step>, frame: Frame) -> Vec<Instructi
         module: unit.module,
         functor: unit.functor,
         length: instructions.len() as u32,
-        framed: frame.framed,
-        lifetimes: frame.lifetimes.iter().map(place).collect(),
+        framed: framed.into(),
+        lifetimes: lifetimes.iter().map(place).filter(|life| life.from < life.until).collect(),
         shallow: shallow.into(),
     };
     instructions.push(Instruction::End { layout: Box::new(layout) });
@@ -85,97 +98,63 @@ impl Assembly {
         self.instructions.len() as u32
     }
 
-    fn open(&mut self, frame: &Frame) {
-        if !frame.framed {
-            return;
-        }
-        let mut saved = [0; 11];
-        let mut count = 0;
-        for (place, register) in
-            saved.iter_mut().zip(frame.saved.iter().map_while(|&from| u8::try_from(from).ok()))
-        {
-            *place = register;
-            count += 1;
-        }
-        self.push(Instruction::Allocate {
-            level: frame.saves_level,
-            size: frame.size as u16,
-            count: count as u8,
-            saved,
-        });
-        let first = FRAME_HEADER + 1 + usize::from(frame.saves_level);
-        for (index, &from) in frame.saved.iter().enumerate().skip(count) {
-            self.push(Instruction::Move { to: -((first + index) as Slot), from });
-        }
-    }
-
-    /// Moves every argument to its register without overwriting one that is still to be read.
-    fn load_arguments(&mut self, arguments: &[Source]) {
-        let mut moves: Vec<(Slot, Slot)> = Vec::new();
+    /// Moves every argument to its register without overwriting one that is still to be read. The
+    /// last moves are left for the call to make: this gives them, and whether they read the frame.
+    fn load_arguments(&mut self, arguments: &[Source], last: bool, leaves: bool) -> (Loads, bool) {
+        let (mut moves, mut from_frame, mut constants, mut fresh) =
+            (vec![], vec![], vec![], vec![]);
         for (to, source) in (0..).zip(arguments) {
             match *source {
-                Source::Slot(from) if from != to => moves.push((to, from)),
-                _ => {}
+                Source::Slot(from) if from < 0 => from_frame.push((to, from)),
+                Source::Slot(from) => moves.extend((from != to).then_some((to, from))),
+                Source::Constant(value) => constants.push((to, value)),
+                Source::Fresh(copy) => fresh.push((to, copy)),
             }
         }
-        // Constants go first where they can, which leaves the moves to merge with the call.
-        let mut late = Vec::new();
-        for (to, source) in (0..).zip(arguments) {
-            match *source {
-                Source::Constant(value) if moves.iter().all(|&(_, from)| from != to) => {
-                    self.push(Instruction::Constant { to, value })
-                }
-                Source::Constant(value) => late.insert(0, Instruction::Constant { to, value }),
-                Source::Fresh(copy) => late.push(Instruction::Variable { to, copy }),
-                Source::Slot(_) => {}
-            }
-        }
-        while let Some(&(blocked, _)) = moves.first() {
-            if let Some(ready) =
-                moves.iter().position(|&(to, _)| moves.iter().all(|&(_, from)| from != to))
-            {
-                let (to, from) = moves.remove(ready);
-                self.push(Instruction::Move { to, from });
-            } else {
-                self.push(Instruction::Move { to: SCRATCH, from: blocked });
-                moves
-                    .iter_mut()
-                    .filter(|(_, from)| *from == blocked)
-                    .for_each(|(_, from)| *from = SCRATCH);
-            }
-        }
-        late.into_iter().for_each(|instruction| self.push(instruction));
-    }
-
-    /// Takes back the last moves into argument registers, as far as a call can make them.
-    fn take_loads(&mut self) -> Loads {
+        let reads_frame = leaves || !from_frame.is_empty();
+        debug_assert!(!last || leaves == reads_frame);
+        let is_read = |register: Slot| moves.iter().any(|&(_, from)| from == register);
         let mut loads = Loads::default();
-        let register = |to: Slot| u8::try_from(to).ok().filter(|_| self.merge);
-        if let [.., Instruction::Variable { to, copy }] = self.instructions[self.joined..]
-            && let Some(to) = register(to)
+        if let Some(&(to, copy)) = fresh.last().filter(|_| self.merge)
+            && let (Ok(to), Ok(copy)) = (u8::try_from(to), i8::try_from(copy))
+            && copy < 0
         {
-            (loads.moves, loads.to[2], loads.from[2]) = (Loads::FRESH, to, copy);
-            self.instructions.pop();
+            loads.fresh = (to, copy);
+            fresh.pop();
         }
-        let moves = match self.instructions[self.joined..] {
-            [.., Instruction::Move { to, from }] => vec![(to, from)],
-            [.., Instruction::Move2 { moves }] => moves.to_vec(),
-            [.., Instruction::Move3 { moves }] if loads.moves == 0 => moves.to_vec(),
-            _ => return loads,
-        };
-        if let Some(registers) =
-            moves.iter().map(|&(to, _)| register(to)).collect::<Option<Vec<u8>>>()
-        {
-            for (index, (to, (_, from))) in registers.into_iter().zip(moves).enumerate() {
-                (loads.moves, loads.to[index], loads.from[index]) = (loads.moves + 1, to, from);
-            }
-            self.instructions.pop();
+        let others =
+            constants.into_iter().map(|(to, value)| (to, Instruction::Constant { to, value }));
+        let others = others
+            .chain(fresh.into_iter().map(|(to, copy)| (to, Instruction::Variable { to, copy })));
+        // These go first where they can, which leaves the moves to merge with the call.
+        let (late, early): (Vec<_>, Vec<_>) = others.partition(|&(to, _)| is_read(to));
+        early.into_iter().for_each(|(_, instruction)| self.push(instruction));
+        let mut moves = in_safe_order(moves);
+        if reads_frame || !late.is_empty() {
+            moves.drain(..).for_each(|(to, from)| self.push_move(to, from));
+            late.into_iter().for_each(|(_, instruction)| self.push(instruction));
+            moves = from_frame;
         }
-        loads
+        let fits =
+            |pair: &&(Slot, Slot)| self.merge && Moves::<1>::default().with(**pair).is_some();
+        let kept = moves.iter().rev().take(loads.moves.capacity()).take_while(fits).count();
+        let (before, within) = moves.split_at(moves.len() - kept);
+        before.iter().for_each(|&(to, from)| self.push_move(to, from));
+        loads.moves =
+            within.iter().try_fold(loads.moves, |all, &pair| all.with(pair)).unwrap_or_default();
+        (loads, reads_frame)
+    }
+
+    fn push_move(&mut self, to: Slot, from: Slot) {
+        self.push(Instruction::Move { to, from });
     }
 
     fn push(&mut self, instruction: Instruction) {
         self.instructions.push(instruction);
+        self.merge_last();
+    }
+
+    fn merge_last(&mut self) {
         if self.merge
             && let Some((count, merged)) = merged(&self.instructions[self.joined..])
         {
@@ -185,47 +164,18 @@ impl Assembly {
     }
 }
 
-/// One instruction that does the work of the last few, and how many those are.
-fn merged(instructions: &[Instruction]) -> Option<(usize, Instruction)> {
-    use Instruction::*;
-    Some(match *instructions {
-        [.., Move { to: a, from: b }, Move { to, from }] => {
-            (2, Move2 { moves: [(a, b), (to, from)] })
-        }
-        [.., Move2 { moves: [a, b] }, Move { to, from }] => {
-            (2, Move3 { moves: [a, b, (to, from)] })
-        }
-        [.., GetList { from, count: 1 }, PartFirst { to: head }, PartFirst { to: tail }] => {
-            (3, GetListFirsts { from, head, tail })
-        }
-        [.., GetList { from, count: 1 }, PartValue { from: head }, PartFirst { to: tail }] => {
-            (3, GetListValue { from, head, tail })
-        }
-        [
-            ..,
-            Build { tag: Tag::List, to, parts: 2 },
-            PartValue { from: head },
-            PartValue { from: tail },
-        ] => (3, BuildList { to, head, tail }),
-        [.., PartFirst { .. }] => return merged_structure(instructions),
-        _ => return None,
-    })
-}
-
-fn merged_structure(instructions: &[Instruction]) -> Option<(usize, Instruction)> {
-    let mut to = Vec::new();
-    for instruction in instructions.iter().rev().take(5) {
-        match *instruction {
-            Instruction::PartFirst { to: slot } => to.insert(0, i8::try_from(slot).ok()?),
-            Instruction::GetStructure { from, functor } if functor.arity() == to.len() => {
-                let to = std::array::from_fn(|index| to.get(index).copied().unwrap_or(0));
-                return Some((
-                    functor.arity() + 1,
-                    Instruction::GetStructureFirsts { from: from.try_into().ok()?, to, functor },
-                ));
+/// Moves between registers that have the effect of making all of `moves` at once.
+fn in_safe_order(mut moves: Vec<(Slot, Slot)>) -> Vec<(Slot, Slot)> {
+    let mut ordered = Vec::with_capacity(moves.len());
+    while let Some(&(blocked, _)) = moves.first() {
+        match moves.iter().position(|&(to, _)| moves.iter().all(|&(_, from)| from != to)) {
+            Some(ready) => ordered.push(moves.remove(ready)),
+            None => {
+                ordered.push((SCRATCH, blocked));
+                let readers = moves.iter_mut().filter(|(_, from)| *from == blocked);
+                readers.for_each(|(_, from)| *from = SCRATCH);
             }
-            _ => return None,
         }
     }
-    None
+    ordered
 }

@@ -72,13 +72,15 @@ pub struct Clause<'a> {
     pub body: Vec<Goal>,
     /// Every occurrence of a variable, in the order of the goals.
     pub occurrences: Vec<Cell>,
+    /// Its size as a tree.
+    pub nodes: usize,
 }
 
 impl<'a> Clause<'a> {
     /// `None` if the clause is too large to compile.
     pub fn read(unit: Unit, block: &'a [Cell], linker: &mut dyn Linker) -> Option<Clause<'a>> {
-        let clause = Clause { unit, block, body: Vec::new(), occurrences: Vec::new() };
-        let mut reader = Reader { clause, linker, nodes: 0, depth: 0 };
+        let clause = Clause { unit, block, body: Vec::new(), occurrences: Vec::new(), nodes: 0 };
+        let mut reader = Reader { clause, linker, depth: 0 };
         reader.note(reader.clause.head())?;
         reader.clause.body = reader.sequence(unit.module, block[unit.functor.arity()])?;
         Some(reader.clause)
@@ -135,14 +137,13 @@ pub fn is_control(functor: Functor) -> bool {
 struct Reader<'a, 'l> {
     clause: Clause<'a>,
     linker: &'l mut dyn Linker,
-    nodes: usize,
     depth: usize,
 }
 
 impl Reader<'_, '_> {
     fn spend(&mut self, nodes: usize) -> Option<()> {
-        self.nodes += nodes;
-        (self.nodes <= MAX_NODES).then_some(())
+        self.clause.nodes += nodes;
+        (self.clause.nodes <= MAX_NODES).then_some(())
     }
 
     /// Records the variables of these terms.
@@ -213,6 +214,8 @@ impl Reader<'_, '_> {
         } else if !self.expand(module, functor.name(), arguments, goals)? {
             self.note(arguments)?;
             goals.extend(self.primitive(module, functor, arguments));
+            // Later passes can then see that the branch does not go on.
+            goals.extend((functor == Functor::new(THROW, 1)).then_some(Goal::Fail));
         }
         Some(())
     }

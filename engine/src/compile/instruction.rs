@@ -10,14 +10,20 @@ use crate::term::{Atom, Cell, Functor, Tag};
 
 use super::PredicateId;
 
-/// A register if not negative, else a place below the top of the current frame.
+/// A register or, if negative, a place below the top of the current frame. Only moves, calls,
+/// `Variable` and the instructions with a `level` name places in the frame.
 pub type Slot = i16;
 
 /// The most arguments that a predicate may have.
 pub const MAX_ARGUMENTS: usize = 1024;
 pub const REGISTERS: usize = MAX_ARGUMENTS + 256;
+pub const FIRST_RESERVED: usize = REGISTERS - 3;
 /// Holds a value for the next instruction only.
-pub const SCRATCH: Slot = REGISTERS as Slot - 1;
+pub const SCRATCH: Slot = FIRST_RESERVED as Slot;
+/// Always holds a word of 0.
+pub const ZERO: Slot = SCRATCH + 1;
+/// Holds the address of the term being built, as a variable there would.
+pub const START: Slot = SCRATCH + 2;
 /// A frame's top two cells hold the previous frame and the continuation.
 pub const FRAME_HEADER: usize = 2;
 /// The most arguments of a builtin that is called in place.
@@ -31,40 +37,49 @@ pub const LINEAR_CASES: u8 = 4;
 pub enum Instruction {
     // Loading slots.
     Move { to: Slot, from: Slot },
-    Move2 { moves: [(Slot, Slot); 2] },
-    Move3 { moves: [(Slot, Slot); 3] },
+    /// Moves between registers, from the frame, and to the frame.
+    Copy { moves: Moves<7> },
+    Load { moves: Moves<7> },
+    Store { moves: Moves<7> },
     Constant { to: Slot, value: Cell },
     Variable { to: Slot, copy: Slot },
     /// Writes one heap cell for each of the parts that follow.
     Build { tag: Tag, to: Slot, parts: u32 },
     BuildList { to: Slot, head: Slot, tail: Slot },
-
-    // The parts of a term. They are operands of the instruction before them, and never run alone.
-    PartFirst { to: Slot },
-    PartValue { from: Slot },
-    PartConstant { value: Cell },
-    /// A pointer, counted from the first cell of the term being built.
-    PartPointer { value: Cell },
+    BuildStructure { to: u8, from: Registers, header: Cell },
+    /// An operand of the instruction before it, which never runs alone. Whatever its kind, it is
+    /// written without a branch: the register `from` plus `value` goes to the heap and to `to`.
+    Part { kind: Part, to: Slot, from: Slot, value: Cell },
 
     // Unification.
     GetConstant { from: Slot, value: Cell },
     GetValue { left: Slot, right: Slot },
+    GetConstantProceed { from: Slot, value: Cell },
+    GetValueProceed { left: Slot, right: Slot },
     /// Matches or builds a structure, with a part for each argument.
     GetStructure { from: Slot, functor: Functor },
-    /// A structure whose arguments, four at most, are all new variables or nested terms.
-    GetStructureFirsts { from: i8, to: [i8; 4], functor: Functor },
+    /// A structure whose arguments are all new variables or nested terms.
+    GetStructureFirsts { from: u8, to: Registers, functor: Functor },
     /// Matches or builds `count` list cells, with a part for each element and one for the tail.
     GetList { from: Slot, count: u32 },
     /// `[New|New]`
     GetListFirsts { from: Slot, head: Slot, tail: Slot },
     /// `[Known|New]`
     GetListValue { from: Slot, head: Slot, tail: Slot },
+    /// `[constant|New]`
+    GetListConstant { from: Slot, tail: Slot, value: Cell },
+    /// `[Known|Known]`
+    GetListValues { from: Slot, head: Slot, tail: Slot },
 
-    // Calls. `Leave` forms drop the frame first.
+    // Calls. `Leave` forms drop the frame. `LoadCall` and `LeaveExecute` move from the frame, and
+    // the other two between registers.
     /// Makes a frame. Its first slots take the cut level if `level`, then `count` of the `saved`
     /// registers.
     Allocate { level: bool, size: u16, count: u8, saved: [u8; 11] },
+    /// Keeps the level at which the predicate was called.
+    StoreLevel { to: Slot },
     Call { loads: Loads, predicate: PredicateId },
+    LoadCall { loads: Loads, predicate: PredicateId },
     Execute { loads: Loads, predicate: PredicateId },
     LeaveExecute { loads: Loads, predicate: PredicateId },
     /// All of `call/N` for one module, which is `extra` + 1 arguments.
@@ -83,6 +98,11 @@ pub enum Instruction {
     /// Notes the number of choice points in `level`, and adds one that resumes at `target`.
     TryElse { framed: bool, level: Slot, target: i32 },
     TrustElse,
+    /// Looks ahead at the unification that follows a `TryElse`, and does without the choice point
+    /// if that must fail or, being `all` of the condition, must succeed.
+    Foresee { all: bool, left: Slot, right: Slot },
+    /// The same for a term with this principal functor.
+    ForeseeKey { all: bool, from: Slot, key: Cell },
 
     // Tests.
     Test { from: Slot, accept: Classes, target: i32 },
@@ -116,17 +136,21 @@ pub enum Instruction {
     /// Jumps by the principal functor of a register. `cases` is the number of `Case`s that follow
     /// or, above [`LINEAR_CASES`], the bits of a hash into them.
     Switch { cases: u8, from: Slot, variable: i32, list: i32, default: i32 },
+    /// Comes before a `Switch`. If the register holds a list, takes it apart and jumps.
+    SplitList { from: Slot, head: Slot, tail: Slot, target: i32 },
     /// An operand of `Switch`, from which its target counts. An empty one has the target 0.
     Case { target: i32, key: Cell },
-    /// Compares `left` with `right`, or else with `constant`, and takes one of the four `Jump`s
-    /// that follow: less, equal, greater, or not two small integers.
-    Guard { left: Position, right: Option<Position>, constant: Cell },
+    /// Compares `left` with `right`, and takes one of the four `Jump`s that follow:
+    /// less, equal, greater, or not two small integers.
+    Guard { left: Position, right: Position },
+    GuardInt { left: Position, right: Cell },
     /// Looks at two terms without binding them, and takes the first of the four `Jump`s that follow
     /// if they cannot unify, the second if they are identical, and else the last.
-    Likeness { left: Position, right: Position },
+    Alike { left: Position, right: Position },
     /// Loads the scratch register for a switch inside an argument.
     Inspect { position: Position },
     Try { arity: u16, target: i32 },
+    /// These two are operands of the choice point that `Try` makes.
     Retry { target: i32 },
     Trust { target: i32 },
     Backtrack,
@@ -136,24 +160,103 @@ pub enum Instruction {
     Redo,
     /// Goes back into a clause that was suspended.
     Resume,
-    Stop,
     End { layout: Box<Layout> },
+    /// Ends the run. It has the highest opcode.
+    Stop,
 }
 
 const _: () = assert!(size_of::<Instruction>() == 16);
 
-/// The last moves before a call, merged into it: `moves` of them and then, with [`Loads::FRESH`], a
-/// new variable for the last register and slot.
+/// What a part does when it is matched.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Part {
+    First,
+    Value,
+    /// Also any other cell of a term that is only built.
+    Constant,
+}
+
+/// Up to `N` moves in order, each as where to and where from.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Moves<const N: usize> {
+    count: u8,
+    pairs: [[i8; 2]; N],
+}
+
+impl<const N: usize> Default for Moves<N> {
+    fn default() -> Self {
+        Moves { count: 0, pairs: [[0; 2]; N] }
+    }
+}
+
+impl<const N: usize> Moves<N> {
+    pub(super) fn capacity(&self) -> usize {
+        N
+    }
+
+    /// With one more, if it fits.
+    pub(super) fn with(mut self, (to, from): (Slot, Slot)) -> Option<Self> {
+        *self.pairs.get_mut(usize::from(self.count))? =
+            [to.try_into().ok()?, from.try_into().ok()?];
+        self.count += 1;
+        Some(self)
+    }
+
+    #[inline(always)]
+    pub fn each(&self, mut visit: impl FnMut(i8, i8)) {
+        each_counted(self.count, &self.pairs, |_, &[to, from]| visit(to, from));
+    }
+}
+
+/// A register for each argument of a small structure.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Registers {
+    count: u8,
+    registers: [u8; Registers::CAPACITY],
+}
+
+impl Registers {
+    pub const CAPACITY: usize = 5;
+
+    pub(super) fn of(slots: impl Iterator<Item = Option<Slot>>) -> Option<Registers> {
+        let mut all = Registers { count: 0, registers: [0; Registers::CAPACITY] };
+        for slot in slots {
+            *all.registers.get_mut(usize::from(all.count))? = slot?.try_into().ok()?;
+            all.count += 1;
+        }
+        Some(all)
+    }
+
+    #[inline(always)]
+    pub fn each(&self, mut visit: impl FnMut(usize, Slot)) {
+        each_counted(self.count, &self.registers, |index, &register| visit(index, register.into()));
+    }
+}
+
+/// Visits the first `count` items, in a loop that the optimiser unrolls.
+#[inline(always)]
+pub fn each_counted<T, const N: usize>(
+    count: u8,
+    items: &[T; N],
+    mut visit: impl FnMut(usize, &T),
+) {
+    for (index, item) in items.iter().enumerate() {
+        if index as u8 == count {
+            break;
+        }
+        visit(index, item);
+    }
+}
+
+/// The last moves before a call, merged into it.
 #[derive(Clone, Copy, Default, Debug)]
 #[repr(C)]
 pub struct Loads {
-    pub moves: u8,
-    pub to: [u8; 3],
-    pub from: [Slot; 3],
-}
-
-impl Loads {
-    pub const FRESH: u8 = 4;
+    pub moves: Moves<4>,
+    /// A register and, unless it is 0, a place in the frame, which take a new variable.
+    pub fresh: (u8, i8),
 }
 
 /// An argument of the call or, if `inside` is not 0, that argument of it.
@@ -203,6 +306,13 @@ impl Orders {
         self.0 >> order.map_or(3, |order| order as i8 + 1) & 1 == 1
     }
 
+    /// For two small integers.
+    #[inline(always)]
+    pub fn holds(self, left: Cell, right: Cell) -> bool {
+        let (left, right) = (left.0 as i64, right.0 as i64);
+        u32::from(self.0) >> (u32::from(left >= right) + u32::from(left > right)) & 1 == 1
+    }
+
     pub fn complement(self) -> Orders {
         Orders(!self.0 & 15)
     }
@@ -230,16 +340,6 @@ impl Classes {
     pub const fn boxed(kind: BoxKind) -> u16 {
         1 << (8 + kind as u16)
     }
-
-    /// Whether the resolved `cell` is of one of these kinds.
-    #[inline(always)]
-    pub fn contains(self, cells: &[Cell], cell: Cell) -> bool {
-        let class = match cell.tag() {
-            Tag::Boxed => Classes::boxed(cells[cell.address()].box_kind()),
-            tag => Classes::tag(tag),
-        };
-        self.0 & class != 0
-    }
 }
 
 /// A slot holds a needed term just before each instruction in `from..until`.
@@ -257,13 +357,17 @@ pub struct Layout {
     pub functor: Functor,
     /// The number of instructions before the `End`.
     pub length: u32,
-    pub framed: bool,
+    /// Where the clause has a frame.
+    pub framed: Box<[std::ops::Range<u32>]>,
     pub lifetimes: Box<[Lifetime]>,
     /// Conditions whose choice point saves no registers, because they call nothing.
     pub shallow: Box<[std::ops::Range<u32>]>,
 }
 
 impl Layout {
+    pub fn is_framed(&self, position: u32) -> bool {
+        self.framed.iter().any(|part| part.contains(&position))
+    }
     /// The slots that hold terms just before the instruction at `position` runs.
     pub fn live(&self, position: u32) -> impl Iterator<Item = Slot> {
         let is_live = move |life: &&Lifetime| (life.from..life.until).contains(&position);
@@ -278,11 +382,31 @@ pub enum Access {
 }
 
 impl Instruction {
+    /// A new variable in the cell `offset` of its term.
+    pub(super) fn first_part(to: Slot, offset: usize) -> Instruction {
+        Instruction::Part { kind: Part::First, to, from: START, value: Cell::variable(offset) }
+    }
+
+    pub(super) fn value_part(from: Slot) -> Instruction {
+        Instruction::Part { kind: Part::Value, to: SCRATCH, from, value: Cell(0) }
+    }
+
+    pub(super) fn constant_part(value: Cell) -> Instruction {
+        Instruction::Part { kind: Part::Constant, to: SCRATCH, from: ZERO, value }
+    }
+
+    /// A pointer to the cell `offset` of the term being built.
+    pub(super) fn pointer_part(tag: Tag, offset: usize) -> Instruction {
+        let value = Cell::pointer(tag, offset);
+        Instruction::Part { kind: Part::Constant, to: SCRATCH, from: START, value }
+    }
+
     /// Visits the slots of an instruction as the generator makes it, the reads first.
     pub(super) fn visit_slots(&mut self, mut visit: impl FnMut(&mut Slot, Access)) {
         use Instruction::*;
         match self {
-            PartValue { from }
+            Part { kind: self::Part::Value, from, .. }
+            | ForeseeKey { from, .. }
             | GetConstant { from, .. }
             | GetStructure { from, .. }
             | GetList { from, .. } => {
@@ -295,11 +419,15 @@ impl Instruction {
                 visit(from, Access::Read);
             }
             Cut { level } | SoftCut { level } => visit(level, Access::Read),
-            Constant { to, .. } | Variable { to, .. } | Build { to, .. } | PartFirst { to } => {
+            Constant { to, .. }
+            | Variable { to, .. }
+            | Build { to, .. }
+            | StoreLevel { to }
+            | Part { kind: self::Part::First, to, .. } => {
                 visit(to, Access::Write);
             }
-            TryElse { level, .. } => visit(level, Access::Write),
             GetValue { left, right }
+            | Foresee { left, right, .. }
             | Identical { left, right, .. }
             | Order { left, right, .. }
             | Compare { left, right, .. } => {
@@ -319,6 +447,7 @@ impl Instruction {
             | SubtractInt { to, left: from, .. }
             | BinaryInt { to, left: from, .. }
             | Unary { to, from, .. }
+            | Move { to, from }
             | Evaluate { to, from } => {
                 visit(from, Access::Read);
                 visit(to, Access::Write);
@@ -357,7 +486,11 @@ impl Instruction {
         use Instruction::*;
         match self {
             Constant { value, .. }
-            | PartConstant { value }
+            | Part { value, .. }
+            | BuildStructure { header: value, .. }
+            | GetListConstant { value, .. }
+            | GetConstantProceed { value, .. }
+            | ForeseeKey { key: value, .. }
             | GetConstant { value, .. }
             | IdenticalConstant { value, .. }
             | Case { key: value, .. } => Some(*value),

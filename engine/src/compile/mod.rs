@@ -1,16 +1,21 @@
 //! Compiles stored clauses to register instructions, in small passes.
 //!
 //! [`goals`] turns a body into a tree of goals, [`generate`] turns that into steps on unlimited
-//! virtual slots, [`allocate`] gives each a register or a place in the frame, [`assemble`] orders
-//! the moves and merges instructions, and [`select`] adds the code that picks the clauses to try.
-//! A clause too large for these passes is not compiled; the machine runs it from its stored form.
+//! virtual slots, [`frames`] stores those that outlive a call, [`allocate`] gives the others
+//! registers, and [`assemble`] orders the moves and merges instructions. [`select`] decides which
+//! clauses a call must try, and [`link`] puts that code before theirs. A clause too large for these
+//! passes is not compiled; the machine runs it from its stored form.
 
 mod allocate;
 mod assemble;
+mod frames;
 mod generate;
 pub mod goals;
 pub mod instruction;
+mod link;
+mod merge;
 mod select;
+mod steps;
 mod summary;
 
 pub use instruction::{Instruction, Layout, Slot};
@@ -56,14 +61,16 @@ impl Code {
 
 /// Compiles clauses, each a stored block whose roots are the head's arguments and then the body.
 pub fn compile(unit: Unit, clauses: &[&[Cell]], linker: &mut dyn Linker) -> Option<Code> {
-    let mut bodies = Vec::with_capacity(clauses.len());
-    let mut summaries = Vec::with_capacity(clauses.len());
-    for block in clauses {
-        let clause = goals::Clause::read(unit, block, linker)?;
-        summaries.push(summary::Summary::new(&clause));
-        let mut steps = generate::steps(&clause);
-        let frame = allocate::slots(unit, &mut steps)?;
-        bodies.push(assemble::instructions(unit, steps, frame));
+    let read = |block| goals::Clause::read(unit, block, linker);
+    let clauses: Vec<goals::Clause> = clauses.iter().copied().map(read).collect::<Option<_>>()?;
+    let summaries: Vec<_> = clauses.iter().map(summary::Summary::new).collect();
+    let tree = select::tree(unit, &summaries);
+    let mut bodies = Vec::with_capacity(tree.versions.len());
+    for &(clause, proven) in &tree.versions {
+        let mut steps = generate::steps(&clauses[clause], proven);
+        let places = frames::store_and_load(unit, &mut steps)?;
+        let lifetimes = allocate::registers(unit, &mut steps, places)?;
+        bodies.push(assemble::instructions(unit, steps.list, &lifetimes));
     }
-    Some(Code { instructions: select::predicate(unit, &summaries, bodies).into() })
+    Some(Code { instructions: link::predicate(unit, &tree, bodies).into() })
 }

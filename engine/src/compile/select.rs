@@ -1,36 +1,47 @@
-//! The last pass: a decision tree that picks the clauses which a call may match.
+//! A decision tree that picks the clauses which a call may match.
 //!
 //! Switches on principal functors and three-way comparisons narrow the candidates, so that most
 //! calls leave no choice point. Whatever remains is tried in order by a `Try`/`Retry`/`Trust` chain.
+//! A clause is reached in a version that leaves out the tests which the tree has made.
 
 use std::cmp::Ordering;
 
 use indexmap::IndexSet;
 
 use super::Unit;
-use super::instruction::{Classes, Instruction, LINEAR_CASES, Position, SCRATCH, Slot, case_hash};
-use super::summary::{Operands, Requirement, Summary};
-use crate::term::{Cell, Functor, Map, Tag};
+use super::instruction::{Classes, Position};
+use super::summary::{Operands, Proven, Requirement, Summary};
+use crate::term::{Cell, Functor, Tag};
 
 /// The most decisions on one path.
 const MAX_DEPTH: usize = 5;
+/// The most versions of a clause, beside the one that leaves nothing out.
+const MAX_VERSIONS: usize = 2;
 
-pub fn predicate(
-    unit: Unit,
-    summaries: &[Summary],
-    bodies: Vec<Vec<Instruction>>,
-) -> Vec<Instruction> {
-    let mut tree = Tree {
+pub struct Tree {
+    /// Equal subtrees are stored once. A node comes after its children.
+    pub nodes: IndexSet<Node>,
+    pub root: usize,
+    /// The clauses to compile. The leaves of the tree are indexes into these.
+    pub versions: IndexSet<(usize, Proven)>,
+}
+
+pub fn tree(unit: Unit, summaries: &[Summary]) -> Tree {
+    let mut builder = Builder {
         summaries,
         nodes: IndexSet::new(),
-        budget: if unit.optimise { 24 * bodies.len() + 64 } else { 0 },
+        versions: IndexSet::new(),
+        version_counts: vec![0; summaries.len()],
+        budget: if unit.optimise { 24 * summaries.len() + 64 } else { 0 },
     };
-    let unmet = |clause: usize| Candidate { clause, unmet: summaries[clause].requirements.len() };
-    let root = tree.decide((0..bodies.len()).map(unmet).collect(), &mut Vec::new());
-    if let (Node::Clause(clause), true) = (&tree.nodes[root], bodies.len() == 1) {
-        return bodies.into_iter().nth(*clause).unwrap_or_default();
-    }
-    lay_out(unit, &tree.nodes, root, bodies)
+    let candidate = |(clause, summary): (usize, &Summary)| Candidate {
+        clause,
+        unmet: summary.requirements.len(),
+        proven: Proven::default(),
+    };
+    let root =
+        builder.decide(summaries.iter().enumerate().map(candidate).collect(), &mut Vec::new());
+    Tree { nodes: builder.nodes, root, versions: builder.versions }
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +49,7 @@ struct Candidate {
     clause: usize,
     /// How many of its requirements are not yet known to hold.
     unmet: usize,
+    proven: Proven,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,7 +69,7 @@ enum Answer {
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Node {
+pub enum Node {
     Clause(usize),
     Chain(Vec<usize>),
     Switch {
@@ -70,15 +82,16 @@ enum Node {
     Guard(Operands, [usize; 4]),
 }
 
-struct Tree<'a> {
+struct Builder<'a> {
     summaries: &'a [Summary],
-    /// Equal subtrees are stored once. A node comes after its children.
     nodes: IndexSet<Node>,
+    versions: IndexSet<(usize, Proven)>,
+    version_counts: Vec<usize>,
     /// Bounds the size of the tree, which could otherwise be exponential.
     budget: usize,
 }
 
-impl Tree<'_> {
+impl Builder<'_> {
     fn decide(&mut self, mut candidates: Vec<Candidate>, asked: &mut Vec<Question>) -> usize {
         let commits = |candidate: &Candidate| {
             candidate.unmet == 0 && self.summaries[candidate.clause].commits
@@ -104,11 +117,21 @@ impl Tree<'_> {
     }
 
     fn chain(&mut self, candidates: &[Candidate]) -> usize {
-        let node = match candidates {
-            [only] => Node::Clause(only.clause),
-            _ => Node::Chain(candidates.iter().map(|candidate| candidate.clause).collect()),
+        let node = match *candidates {
+            [only] => Node::Clause(self.version(only)),
+            _ => Node::Chain(candidates.iter().map(|&candidate| self.version(candidate)).collect()),
         };
         self.nodes.insert_full(node).0
+    }
+
+    fn version(&mut self, Candidate { clause, mut proven, .. }: Candidate) -> usize {
+        if proven != Proven::default() && !self.versions.contains(&(clause, proven)) {
+            self.version_counts[clause] += 1;
+            if self.version_counts[clause] > MAX_VERSIONS {
+                proven = Proven::default();
+            }
+        }
+        self.versions.insert_full((clause, proven)).0
     }
 
     fn requirements<'a>(
@@ -138,19 +161,23 @@ impl Tree<'_> {
             Question::Compare(operands) => (if operands.as_terms { 3 } else { 1 }, 0, 0),
             Question::Key(position) => (2, position.argument, position.inside),
         });
-        questions.into_iter().find(|&question| match question {
+        questions.into_iter().find(|&question| self.tells_apart(question, candidates))
+    }
+
+    fn tells_apart(&self, question: Question, candidates: &[Candidate]) -> bool {
+        match question {
             // Only skipping the first clause saves a choice point.
-Question::Compare(operands) if operands.as_terms => {
-    self.requirements(&candidates[..1]).any(|first| matches!(first, Requirement::Compare(own, _) if *own == operands))
-}
-Question::Compare(_) => true,
+            Question::Compare(operands) if operands.as_terms => self
+                .requirements(&candidates[..1])
+                .any(|first| matches!(first, Requirement::Compare(own, _) if *own == operands)),
+            Question::Compare(_) => true,
             Question::Key(position) => {
-                let is_key_here = |requirement: &&Requirement| matches!(requirement, Requirement::Key(at, _) if *at == position);
-                let is_unanimous = self.keys(position, candidates).len() == 1
-                    && self.requirements(candidates).filter(is_key_here).count() == candidates.len();
-                !is_unanimous
+                let is_here =
+                    |need: &&_| matches!(need, Requirement::Key(at, _) if *at == position);
+                self.keys(position, candidates).len() != 1
+                    || self.requirements(candidates).filter(is_here).count() != candidates.len()
             }
-        })
+        }
     }
 
     fn keys(&self, position: Position, candidates: &[Candidate]) -> IndexSet<Cell> {
@@ -184,9 +211,13 @@ Question::Compare(_) => true,
         asked: &mut Vec<Question>,
     ) -> usize {
         let narrowed = candidates.iter().filter_map(|&(mut candidate)| {
-            for requirement in &self.summaries[candidate.clause].requirements {
-                match judge(*requirement, question, answer) {
-                    Some(true) => candidate.unmet = candidate.unmet.saturating_sub(1),
+            let summary = &self.summaries[candidate.clause];
+            for (&requirement, &proof) in summary.requirements.iter().zip(&summary.proofs) {
+                match judge(requirement, question, answer) {
+                    Some(true) => {
+                        candidate.unmet = candidate.unmet.saturating_sub(1);
+                        candidate.proven = candidate.proven.and(proof);
+                    }
                     Some(false) => return None,
                     None => {}
                 }
@@ -257,111 +288,4 @@ fn class_of_key(key: Cell) -> u16 {
         Tag::Header => Classes::tag(Tag::Structure),
         tag => Classes::tag(tag),
     }
-}
-
-/// Puts the tree, root first, before the clauses.
-fn lay_out(
-    unit: Unit,
-    nodes: &IndexSet<Node>,
-    root: usize,
-    bodies: Vec<Vec<Instruction>>,
-) -> Vec<Instruction> {
-    let mut node_starts: Map<usize, usize> = Map::default();
-    let mut next = 0;
-    for index in (0..=root).rev() {
-        node_starts.insert(index, next);
-        next += emit(unit, &nodes[index], index == root, |_| 0, |_| 0).len();
-    }
-    let mut clause_starts = Vec::new();
-    for body in &bodies {
-        clause_starts.push(next);
-        next += body.len();
-    }
-    let mut code = Vec::with_capacity(next);
-    for index in (0..=root).rev() {
-        let here = code.len();
-        let clause = |clause: usize| (clause_starts[clause] - here) as i32;
-        let node = |child: usize| match nodes[child] {
-            Node::Clause(only) => clause(only),
-            _ => (node_starts[&child] - here) as i32,
-        };
-        code.extend(emit(unit, &nodes[index], index == root, node, clause));
-    }
-    code.extend(bodies.into_iter().flatten());
-    code
-}
-
-/// `node` and `clause` give distances from the first instruction of this node.
-fn emit(
-    unit: Unit,
-    this: &Node,
-    is_root: bool,
-    node: impl Fn(usize) -> i32,
-    clause: impl Fn(usize) -> i32,
-) -> Vec<Instruction> {
-    match this {
-        Node::Clause(only) if is_root => vec![Instruction::Jump { target: clause(*only) }],
-        Node::Clause(_) => Vec::new(),
-        Node::Chain(clauses) if clauses.is_empty() => vec![Instruction::Backtrack],
-        Node::Chain(clauses) => {
-            let link = |(index, &this): (usize, &usize)| match (index, clause(this) - index as i32)
-            {
-                (0, target) => Instruction::Try { arity: unit.functor.arity() as u16, target },
-                (_, target) if index + 1 < clauses.len() => Instruction::Retry { target },
-                (_, target) => Instruction::Trust { target },
-            };
-            clauses.iter().enumerate().map(link).collect()
-        }
-        Node::Guard(Operands { left, right, as_terms }, branches) => {
-            let guard = match (*left, *right) {
-                (left, Ok(right)) if *as_terms => Instruction::Likeness { left, right },
-                (left, _) => Instruction::Guard {
-                    left,
-                    right: right.ok(),
-                    constant: right.err().unwrap_or(Cell::NIL),
-                },
-            };
-            let jumps = (1..)
-                .zip(branches)
-                .map(|(at, &branch)| Instruction::Jump { target: node(branch) - at });
-            std::iter::once(guard).chain(jumps).collect()
-        }
-        Node::Switch { position, variable, list, default, cases } => {
-            let mut code = Vec::from_iter(
-                (position.inside > 0).then_some(Instruction::Inspect { position: *position }),
-            );
-            let from = if code.is_empty() { Slot::from(position.argument) } else { SCRATCH };
-            let skipped = code.len() as i32;
-            let node = |child: usize| node(child) - skipped;
-            let (count, table) = case_table(cases);
-            code.push(Instruction::Switch {
-                cases: count,
-                from,
-                variable: node(*variable),
-                list: node(*list),
-                default: node(*default),
-            });
-            code.extend(table.into_iter().map(|case| match case {
-                Some((key, child)) => Instruction::Case { target: node(child), key },
-                None => Instruction::Case { target: 0, key: Cell(0) },
-            }));
-            code
-        }
-    }
-}
-
-fn case_table(cases: &[(Cell, usize)]) -> (u8, Vec<Option<(Cell, usize)>>) {
-    if cases.len() <= LINEAR_CASES as usize {
-        return (cases.len() as u8, cases.iter().copied().map(Some).collect());
-    }
-    let bits = ((cases.len() * 2).next_power_of_two().ilog2() as u8).max(LINEAR_CASES + 1);
-    let mut table = vec![None; 1 << bits];
-    for &case in cases {
-        let mut at = case_hash(case.0, bits);
-        while table[at].is_some() {
-            at = (at + 1) % table.len();
-        }
-        table[at] = Some(case);
-    }
-    (bits, table)
 }

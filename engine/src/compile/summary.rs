@@ -32,18 +32,49 @@ pub enum Requirement {
     Compare(Operands, Orders),
 }
 
+/// The arguments of the head, and the test that opens the body, that need no code because the
+/// requirement for them is known to hold.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Proven(u16);
+
+impl Proven {
+    const GUARD: Proven = Proven(1 << ARGUMENTS);
+
+    pub fn and(self, other: Proven) -> Proven {
+        Proven(self.0 | other.0)
+    }
+
+    pub fn has_argument(self, argument: usize) -> bool {
+        argument < ARGUMENTS && self.0 >> argument & 1 == 1
+    }
+
+    pub fn has_guard(self) -> bool {
+        self.0 & Proven::GUARD.0 != 0
+    }
+}
+
 pub struct Summary {
     /// The clause fails, without any effect, unless all of these hold.
     pub requirements: Vec<Requirement>,
+    /// What each of them proves.
+    pub proofs: Vec<Proven>,
     /// Once all the requirements hold, the clause is sure to reach a cut.
     pub commits: bool,
 }
 
 impl Summary {
+    fn require(&mut self, requirement: Requirement, proof: Proven) {
+        self.requirements.push(requirement);
+        self.proofs.push(proof);
+    }
+
     pub fn new(clause: &Clause) -> Summary {
         let block = clause.block;
-        let mut summary =
-            Summary { requirements: Vec::new(), commits: clause.head().len() <= ARGUMENTS };
+        let mut summary = Summary {
+            requirements: Vec::new(),
+            proofs: Vec::new(),
+            commits: clause.head().len() <= ARGUMENTS,
+        };
         let mut variables: Vec<(Cell, Position)> = Vec::new();
         for (argument, &term) in (0..).zip(clause.head()).take(ARGUMENTS) {
             let inner = block.arguments(term);
@@ -52,12 +83,13 @@ impl Summary {
                 (0..).zip(std::iter::once(&term).chain(inner.iter().take(INSIDE)))
             {
                 let (term, position) = (block.resolve(term), Position { argument, inside });
+                let proof = Proven(u16::from(inside == 0 && term.is_immediate()) << argument);
                 if let Some(key) = block.key(term) {
-                    summary.requirements.push(Requirement::Key(position, key));
+                    summary.require(Requirement::Key(position, key), proof);
                     summary.commits &= term.is_immediate() || term.is_compound() && inside == 0;
                 } else if let Some(&(_, first)) = variables.iter().find(|(other, _)| *other == term)
                 {
-                    summary.requirements.push(as_terms(first, position, true));
+                    summary.require(as_terms(first, position, true), Proven::default());
                 } else {
                     variables.push((term, position));
                 }
@@ -90,7 +122,11 @@ impl Summary {
             }
             _ => None,
         };
-        summary.requirements.extend(guard);
+        if let Some(guard) = guard {
+            // Unifying the head may yet bind a variable.
+            let may_change = matches!(guard, Requirement::Class(_, classes) if classes.0 & Classes::VARIABLE != 0);
+            summary.require(guard, if may_change { Proven::default() } else { Proven::GUARD });
+        }
         summary.commits &= matches!(clause.body.get(usize::from(guard.is_some())), Some(Goal::Cut));
         summary
     }

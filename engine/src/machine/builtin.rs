@@ -190,7 +190,7 @@ impl Machine {
             &mut many
         });
         for (index, argument) in arguments.iter_mut().enumerate() {
-            *argument = self.follow_bindings(self.stack[index]);
+            *argument = self.follow_bindings(self.registers[index]);
         }
         function(self, arguments)
     }

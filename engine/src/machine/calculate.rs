@@ -2,11 +2,11 @@
 //! [`Arithmetic`](crate::arithmetic::Arithmetic).
 
 use super::Machine;
-use super::raw::{self, Address, Unchecked};
-use super::run::are_small;
+use super::dispatch::{Gear, Attempt};
+use super::raw::{self, Address, Growing, Unchecked};
 use crate::arithmetic::Function;
-use crate::compile::Slot;
 use crate::compile::instruction::{Operator, Orders};
+use crate::compile::{Instruction, Slot};
 use crate::term::cell::BoxKind;
 use crate::term::{Cell, Functor, Number, Result, Tag, known};
 
@@ -22,92 +22,44 @@ impl Machine {
         }
     }
 
-    /// Adds or subtracts. The tagged cells overflow exactly when the result is not small.
+    /// `right` is a register, or else a small integer.
     #[inline(always)]
-    pub(super) fn add(
+    pub(super) fn binary<G: Gear>(
         &mut self,
+        gear: G,
         at: Address,
         operator: Operator,
         to: Slot,
-        left: Cell,
-        right: Cell,
-    ) -> Address {
-        if are_small(left, right) {
-            let (left, right) = (left.0 as i64, right.0 as i64 - Tag::Integer as i64);
-            let result = if operator == Operator::Add {
-                left.checked_add(right)
-            } else {
-                left.checked_sub(right)
-            };
-            if let Some(result) = result {
-                self.set(to, Cell(result as u64));
-                return at.next();
-            }
-        }
-        self.binary_slowly(at, operator, None, to, left, right)
-    }
-
-    #[inline(always)]
-    pub(super) fn binary(
-        &mut self,
-        at: Address,
-        operator: Operator,
-        function: Function,
-        to: Slot,
-        left: Cell,
-        right: Cell,
-    ) -> Address {
-        if are_small(left, right)
-            && let Some(result) =
-                on_integers(operator, left.int_value(), right.int_value()).and_then(Cell::try_int)
+        left: Slot,
+        right: std::result::Result<Slot, Cell>,
+    ) -> Attempt<Address, G> {
+        if let Some(left) = self.small(left)
+            && let Some(right) = right.map_or_else(Some, |right| self.small(right))
+            && let Some(result) = on_integers(operator, left, right)
         {
             self.set(to, result);
-            return at.next();
+            return Ok(at.next());
         }
-        self.binary_slowly(at, operator, Some(function), to, left, right)
-    }
-
-    #[inline(never)]
-    fn binary_slowly(
-        &mut self,
-        at: Address,
-        operator: Operator,
-        function: Option<Function>,
-        to: Slot,
-        left: Cell,
-        right: Cell,
-    ) -> Address {
+        gear.detour()?;
+        let (left, right) =
+            (self.value(left), right.map_or_else(|cell| cell, |right| self.value(right)));
         if !self.attention
-            && let Some(result) = self
-                .as_floats(left, right)
-                .and_then(|(left, right)| on_floats(operator, left, right))
+            && let Some((left, right)) = self.as_floats(left, right)
+            && let Some(result) = on_floats(operator, left, right)
         {
-            let start = self.allocate(2);
-            self.heap.cells.put(FLOAT_HEADER);
-            self.heap.cells.put(Cell(result.to_bits()));
+            let start = self.allocate(gear, 2)?;
+            self.heap.cells.put([FLOAT_HEADER, Cell(result.to_bits())]);
             self.set(to, Cell::pointer(Tag::Boxed, start));
-            return at.next();
+            return Ok(at.next());
         }
-        self.binary_in_general(at, operator, function, to, left, right)
-    }
-
-    #[inline(never)]
-    fn binary_in_general(
-        &mut self,
-        at: Address,
-        operator: Operator,
-        function: Option<Function>,
-        to: Slot,
-        left: Cell,
-        right: Cell,
-    ) -> Address {
-        let name = if operator == Operator::Add { known::PLUS } else { known::MINUS };
-        self.calculate(
-            at,
-            function.or_else(|| Function::of(Functor::new(name, 2))),
-            to,
-            &[left, right],
-        )
+        let function = match *at.instruction() {
+            Instruction::Binary { function, .. } | Instruction::BinaryInt { function, .. } => {
+                Some(function)
+            }
+            _ if operator == Operator::Add => Function::of(Functor::new(known::PLUS, 2)),
+            _ => Function::of(Functor::new(known::MINUS, 2)),
+        };
+        Ok(self.calculate(at, function, to, &[left, right]))
     }
 
     /// Both as floats, if one is a float and the other a float or an integer that one holds exactly.
@@ -122,7 +74,11 @@ impl Machine {
             }
             _ => None,
         };
-        if are_small(left, right) { None } else { Some((as_float(left)?, as_float(right)?)) }
+        if left.is(Tag::Integer) && right.is(Tag::Integer) {
+            None
+        } else {
+            Some((as_float(left)?, as_float(right)?))
+        }
     }
 
     /// Applies a function to its operands, or evaluates the one operand.
@@ -196,18 +152,26 @@ fn comparison(accept: Orders) -> crate::term::Atom {
 
 /// `None` leaves the case to the general code.
 #[inline(always)]
-fn on_integers(operator: Operator, left: i64, right: i64) -> Option<i64> {
+fn on_integers(operator: Operator, x: Cell, y: Cell) -> Option<Cell> {
+    // Without its tag a cell is its value times 8, which overflows exactly when it is not small.
+    let scaled = |cell: Cell| cell.0 as i64 - Tag::Integer as i64;
+    let tagged = |scaled: i64| Cell((scaled + Tag::Integer as i64) as u64);
+    let (left, right) = (x.int_value(), y.int_value());
     match operator {
-        Operator::Multiply => left.checked_mul(right),
-        Operator::Quotient => left.checked_div(right),
-        Operator::Modulo if right > 0 => Some(left.rem_euclid(right)),
-        Operator::Remainder => left.checked_rem(right),
-        Operator::ShiftLeft if (0..61).contains(&right) => left.checked_mul(1 << right),
-        Operator::ShiftRight if (0..64).contains(&right) => Some(left >> right),
-        Operator::And => Some(left & right),
-        Operator::Or => Some(left | right),
-        Operator::Minimum => Some(left.min(right)),
-        Operator::Maximum => Some(left.max(right)),
+        Operator::Add => (x.0 as i64).checked_add(scaled(y)).map(|sum| Cell(sum as u64)),
+        Operator::Subtract => (x.0 as i64).checked_sub(scaled(y)).map(|rest| Cell(rest as u64)),
+        Operator::Multiply => scaled(x).checked_mul(right).map(tagged),
+        Operator::Quotient if right > 0 => Some(Cell::int(left / right)),
+        Operator::Modulo if right > 0 => Some(Cell::int(left.rem_euclid(right))),
+        Operator::Remainder if right > 0 => Some(Cell::int(left % right)),
+        Operator::ShiftLeft if (0..61).contains(&right) => {
+            scaled(x).checked_mul(1 << right).map(tagged)
+        }
+        Operator::ShiftRight if (0..64).contains(&right) => Some(Cell::int(left >> right)),
+        Operator::And => Some(Cell(x.0 & y.0)),
+        Operator::Or => Some(Cell(x.0 | y.0)),
+        Operator::Minimum => Some(if left < right { x } else { y }),
+        Operator::Maximum => Some(if left < right { y } else { x }),
         _ => None,
     }
 }

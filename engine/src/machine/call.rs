@@ -166,12 +166,13 @@ impl Machine {
         while meta != 0 {
             let index = meta.trailing_zeros() as usize;
             meta &= meta - 1;
-            let argument = self.stack[index];
+            let argument = self.registers[index];
             if self.heap.functor(argument) != Some(known::QUALIFIED) {
-                self.stack[index] = self.heap.compound(known::COLON, &[module.into(), argument]);
+                self.registers[index] =
+                    self.heap.compound(known::COLON, &[module.into(), argument]);
             } else if self.heap.functor(self.heap.arguments(argument)[1]) == Some(known::QUALIFIED)
             {
-                self.stack[index] = self.innermost_qualifier(argument);
+                self.registers[index] = self.innermost_qualifier(argument);
             }
         }
     }
@@ -297,11 +298,11 @@ impl Machine {
             return Err(Fault::representation("max_arity"));
         }
         let functor = Functor::new(own.name(), arguments.len() + extra.len());
-        for (register, argument) in self.stack.iter_mut().zip(arguments.iter().chain(extra)) {
+        for (register, argument) in self.registers.iter_mut().zip(arguments.iter().chain(extra)) {
             *register = raw::read_singly(argument);
         }
         if is_control(functor) || functor == known::QUALIFIED {
-            let goal = self.heap.compound(functor.name(), &self.stack[..2]);
+            let goal = self.heap.compound(functor.name(), &self.registers[..2]);
             let body = self.body(goal)?;
             return self.jump_to_system(
                 known::CONTROL,

@@ -4,7 +4,8 @@
 //! generator or a cleanup goal, also has a guard, and a cut goes the slow way only past a guard.
 
 use super::builtin::Generator;
-use super::raw::{self, Address, Unchecked};
+use super::dispatch::{Gear, Attempt, Thorough};
+use super::raw::{self, Address, Growing, Unchecked};
 use super::{CLEANUP, Machine};
 use crate::compile::Instruction;
 use crate::term::{Cell, Result, known};
@@ -19,6 +20,17 @@ pub(super) struct Choice {
     pub saved: usize,
     pub heap: usize,
     pub trail: usize,
+}
+
+/// Copying a few registers too many is quicker than counting them.
+const ALWAYS_COPIED: usize = 4;
+
+#[inline(always)]
+fn each_saved(saved: usize, mut copy: impl FnMut(usize)) {
+    if saved > 0 {
+        (0..ALWAYS_COPIED).for_each(&mut copy);
+        raw::count_down(saved, ALWAYS_COPIED, copy);
+    }
 }
 
 /// How a builtin goes on when backtracking reaches the choice point that it left.
@@ -90,53 +102,49 @@ impl Machine {
         self.choices.len()
     }
 
-    #[inline(always)]
-    pub fn register(&self, index: usize) -> Cell {
-        self.stack[index]
-    }
-
-    #[inline(always)]
-    pub(super) fn load_registers(&mut self, cells: &[Cell]) {
-        self.stack
-            .iter_mut()
-            .zip(cells)
-            .for_each(|(register, cell)| *register = raw::read_singly(cell));
-    }
-
     /// Saves the first `saved` registers.
     #[inline(always)]
-    pub(super) fn push_choice(
+    pub(super) fn push_choice<G: Gear>(
         &mut self,
+        gear: G,
         alternative: Address,
         continuation: Address,
         saved: usize,
-    ) {
+    ) -> Attempt<(), G> {
         let start = self.stack_top();
         let top = start + saved;
-        if top > self.stack.len() {
-            self.grow_stack(top);
+        if self.choices.len() == self.choices.capacity() || top + ALWAYS_COPIED > self.stack.len() {
+            gear.detour()?;
+            self.make_room_for_choice(top + ALWAYS_COPIED);
         }
-        for index in 0..saved {
-            *self.stack.at_mut(start + index) = raw::read_singly(self.stack.at(index));
-        }
-        let (heap, trail) = (self.heap.len(), self.trail.len());
-        self.choices.push(Choice {
-            alternative,
-            continuation,
-            frame: self.frame,
-            top,
-            saved,
-            heap,
-            trail,
-        });
+        let (frame, heap, trail) = (self.frame, self.heap.len(), self.trail.len());
+        self.choices.put([Choice { alternative, continuation, frame, top, saved, heap, trail }]);
         self.heap_boundary = heap;
+        let stack = &mut self.stack[..];
+        each_saved(saved, |index| {
+            *stack.at_mut(start + index) = raw::read_singly(self.registers.at(index))
+        });
+        Ok(())
+    }
+
+    #[cold]
+    fn make_room_for_choice(&mut self, stack: usize) {
+        self.choices.reserve(1);
+        if stack > self.stack.len() {
+            self.grow_stack(stack);
+        }
     }
 
     /// Leaves a choice point that runs `redo` with these cells in the registers.
     #[inline]
     pub fn push_redo(&mut self, redo: &'static Redo, cells: &[Cell]) {
         self.load_registers(cells);
-        self.push_choice(Address::of_redo(redo), self.continuation, cells.len());
+        self.push_redo_of_registers(redo, cells.len());
+    }
+
+    #[inline]
+    pub(super) fn push_redo_of_registers(&mut self, redo: &'static Redo, saved: usize) {
+        let Ok(()) = self.push_choice(Thorough, Address::of_redo(redo), self.continuation, saved);
     }
 
     /// Guards the newest choice point.
@@ -174,20 +182,39 @@ impl Machine {
     /// Restores the newest choice point's state, and gives its alternative.
     #[inline(always)]
     pub(super) fn backtrack(&mut self) -> Address {
-        let Choice { alternative, continuation, frame, top, saved, mut heap, trail } =
-            *self.newest_choice();
-        self.undo(trail);
+        self.undo(self.newest_choice().trail);
+        let choice = self.choices.at(self.choices.len() - 1);
+        let mut heap = choice.heap;
         if heap < self.generations.old {
             heap = self.generations.backtrack_to(heap);
         }
         self.heap.cells.shorten(heap);
         self.heap_boundary = heap;
         self.woken.shorten(0);
-        (self.frame, self.continuation) = (frame, continuation);
-        for index in 0..saved {
-            *self.stack.at_mut(index) = raw::read_singly(self.stack.at(top - saved + index));
+        (self.frame, self.continuation) = (choice.frame, choice.continuation);
+        let (stack, start) = (&self.stack[..], choice.top - choice.saved);
+        each_saved(choice.saved, |index| {
+            *self.registers.at_mut(index) = raw::read_singly(stack.at(start + index))
+        });
+        choice.alternative
+    }
+
+    /// Where an alternative leads, moving its choice point on if it is one of a chain of clauses.
+    #[inline(always)]
+    pub(super) fn next_clause(&mut self, alternative: Address) -> Address {
+        match *alternative.instruction() {
+            Instruction::Retry { target } => {
+                self.cut_level = self.choices.len() - 1;
+                self.choices.at_mut(self.cut_level).alternative = alternative.next();
+                alternative.offset(target)
+            }
+            Instruction::Trust { target } => {
+                self.pop_choice();
+                self.cut_level = self.choices.len();
+                alternative.offset(target)
+            }
+            _ => alternative,
         }
-        alternative
     }
 
     #[inline(never)]
@@ -205,14 +232,15 @@ impl Machine {
 
     /// The cut instruction at `at`. Gives the address to go on from.
     #[inline(always)]
-    pub(super) fn cut(&mut self, at: Address, level: usize) -> Address {
-        if level < self.guards.level {
-            return self.cut_guards(at, level);
-        }
+    pub(super) fn cut<G: Gear>(&mut self, gear: G, at: Address, level: usize) -> Attempt<Address, G> {
         if level < self.choices.len() {
+            if level < self.guards.level {
+                gear.detour()?;
+                return Ok(self.cut_guards(at, level));
+            }
             self.keep_choices(level);
         }
-        at.next()
+        Ok(at.next())
     }
 
     /// Runs the newest cleanup goal that the cut removes, and then the cut again.

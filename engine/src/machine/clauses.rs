@@ -54,8 +54,8 @@ impl Machine {
     ) -> Result<bool> {
         use crate::term::Terms;
         let arguments = self.heap.arguments(head);
-        self.stack[..arguments.len()].copy_from_slice(arguments);
-        self.stack[arguments.len()] = body;
+        self.registers[..arguments.len()].copy_from_slice(arguments);
+        self.registers[arguments.len()] = body;
         self.search_clauses(id, search)
     }
 
@@ -64,10 +64,10 @@ impl Machine {
     pub(super) fn search_clauses(&mut self, id: PredicateId, search: Search) -> Result<bool> {
         let arity = self.database[id].functor.arity();
         for index in 0..arity {
-            self.stack[index] = self.follow_bindings(self.stack[index]);
+            self.registers[index] = self.follow_bindings(self.registers[index]);
         }
         let (heap, arguments, generation) =
-            (&self.heap, &self.stack[..arity], self.database.generation);
+            (&self.heap, &self.registers[..arity], self.database.generation);
         let Some(table) = self.database[id].table.as_deref_mut() else { return Ok(false) };
         let mut cursor = match table.search(heap, arguments, generation) {
             Some(cursor) => cursor,
@@ -84,8 +84,8 @@ impl Machine {
                 Search::Retract => &RETRACT,
             };
             let kept = arity + usize::from(search != Search::Call);
-            self.stack[kept..kept + CURSOR_CELLS].copy_from_slice(&pack(id, cursor));
-            self.push_choice(Address::of_redo(redo), self.continuation, kept + CURSOR_CELLS);
+            self.registers[kept..kept + CURSOR_CELLS].copy_from_slice(&pack(id, cursor));
+            self.push_redo_of_registers(redo, kept + CURSOR_CELLS);
         }
         self.try_clause(id, clause, search, level)
     }
@@ -96,7 +96,7 @@ impl Machine {
         predicate.table.as_deref_mut()?.advance(
             cursor,
             &self.heap,
-            &self.stack[..predicate.functor.arity()],
+            &self.registers[..predicate.functor.arity()],
         )
     }
 
@@ -136,7 +136,7 @@ impl Machine {
         };
         let start = self.heap.load(block);
         let roots = arity + usize::from(search != Search::Call);
-        if !(0..roots).all(|index| self.unify(self.stack[index], self.heap[start + index])) {
+        if !(0..roots).all(|index| self.unify(self.registers[index], self.heap[start + index])) {
             return Ok(false);
         }
         if runs_rule {

@@ -11,7 +11,6 @@
 use super::Machine;
 use super::raw::Address;
 use crate::compile::Layout;
-use crate::compile::instruction::REGISTERS;
 use crate::term::pace::{self, Pace, Paced};
 use crate::term::{Cell, Functor, Set, Tag, watch};
 
@@ -196,11 +195,16 @@ impl Machine {
             self.trail.iter().paced().map(|entry| entry.0).filter(is_changed).collect();
         changed.sort_unstable();
         changed.dedup();
-        let slots = self.live_slots(arity);
+        let slots = self.live_slots();
 
         slots.each(0, |place| marks.mark(&self.heap, self.stack[place]));
         changed.iter().for_each(|&address| marks.mark(&self.heap, self.heap[address]));
-        for root in self.roots.iter_mut().chain(self.globals.cells_mut()) {
+        for root in self
+            .roots
+            .iter_mut()
+            .chain(self.globals.cells_mut())
+            .chain(&mut self.registers[..arity])
+        {
             marks.mark(&self.heap, *root);
         }
         // The trail now loses its record of the changed cells, so there is no way back.
@@ -221,6 +225,7 @@ impl Machine {
         self.roots
             .iter_mut()
             .chain(self.globals.cells_mut())
+            .chain(&mut self.registers[..arity])
             .for_each(|root| *root = marks.moved(*root));
         self.trail
             .iter_mut()
@@ -269,16 +274,16 @@ impl Machine {
     }
 
     /// The places in the stack that hold terms which some way forward or back still needs.
-    fn live_slots(&self, arity: usize) -> Bits {
+    fn live_slots(&self) -> Bits {
         let mut live = Bits::new(self.stack_top());
         let mut visited = Bits::new(self.stack_top());
         let mut layouts: [Option<(Address, &Layout, u32)>; 64] = [None; 64];
         let saved = self.choices.iter().flat_map(|choice| choice.top - choice.saved..choice.top);
-        (0..arity).chain(saved).paced().for_each(|place| _ = live.set(place));
+        saved.paced().for_each(|place| _ = live.set(place));
         let starts = self.choices.iter().map(|choice| (choice.frame, choice.continuation));
         let mut pace = Pace::default();
         for (mut frame, mut place) in starts.chain([(self.frame, self.continuation)]) {
-            while frame > REGISTERS {
+            while frame > 0 {
                 pace.step();
                 let cached = &mut layouts[place.to_cell().0 as usize / 16 % 64];
                 let (layout, position) = match *cached {

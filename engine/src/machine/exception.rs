@@ -7,7 +7,6 @@ use super::call::Next;
 use super::choice::discard;
 use super::raw::{self, Address};
 use super::{Machine, Outcome, Redo};
-use crate::compile::instruction::REGISTERS;
 use crate::term::fault::{Abort, Cause};
 use crate::term::{Atom, Cell, Fault, Functor, Result, Stored, Terms, known, watch};
 
@@ -92,7 +91,7 @@ impl Machine {
             }
             let is_cleanup = choice.alternative == Address::of_redo(&CLEANUP);
             self.unwind_to(level);
-            let [first, recovery] = [self.stack[0], self.stack[1]];
+            let [first, recovery] = [self.registers[0], self.registers[1]];
             if is_cleanup {
                 // A stop here would lose the cleanup goal.
                 let copy = watch::shielded(|| ball.load(&mut self.heap));
@@ -141,10 +140,11 @@ impl Machine {
 
     /// The predicates of the clause at `place` and of those that it will return to.
     pub(super) fn running(&self, place: Address) -> impl Iterator<Item = (Atom, Functor)> {
-        let unframed = (!place.layout().0.framed).then_some(place);
+        let (layout, position) = place.layout();
+        let unframed = (!layout.is_framed(position)).then_some(place);
         let first = (self.frame, if unframed.is_some() { self.continuation } else { place });
         let framed = std::iter::successors(Some(first), |&(frame, _)| {
-            (frame > REGISTERS).then(|| self.caller(frame))
+            (frame > 0).then(|| self.caller(frame))
         });
         let places = unframed.into_iter().chain(framed.map(|(_, place)| place));
         places.map(|place| place.layout().0).map(|layout| (layout.module, layout.functor))
@@ -180,7 +180,7 @@ impl Machine {
                 let is_cleanup = self.choices[level].alternative == Address::of_redo(&CLEANUP);
                 self.unwind_to(level);
                 if is_cleanup {
-                    return self.call_system(known::CLEANUP_AND_ABORT, &[self.stack[0]]);
+                    return self.call_system(known::CLEANUP_AND_ABORT, &[self.registers[0]]);
                 }
             }
         }

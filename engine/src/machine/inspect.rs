@@ -2,6 +2,7 @@
 //! Each takes the usual case itself, and leaves the rest to the builtin.
 
 use super::Machine;
+use super::dispatch::{Gear, Attempt};
 use super::raw::{self, Address, Unchecked};
 use crate::compile::goals::is_control;
 use crate::compile::instruction::MAX_ARGUMENTS;
@@ -20,7 +21,14 @@ impl Default for Callees {
 
 impl Machine {
     #[inline(always)]
-    pub(super) fn argument(&mut self, at: Address, to: Slot, number: Cell, term: Cell) -> Address {
+    pub(super) fn argument<G: Gear>(
+        &mut self,
+        gear: G,
+        at: Address,
+        to: Slot,
+        number: Cell,
+        term: Cell,
+    ) -> Attempt<Address, G> {
         if number.is(Tag::Integer) && term.is(Tag::Structure) {
             let (number, arity) = (
                 number.int_value() as usize,
@@ -28,10 +36,10 @@ impl Machine {
             );
             if (1..=arity).contains(&number) {
                 self.set(to, *self.heap.cells.at(term.address() + number));
-                return at.next();
+                return Ok(at.next());
             }
         }
-        self.argument_slowly(at, to, number, term)
+        gear.detour().map(|()| self.argument_slowly(at, to, number, term))
     }
 
     /// Calls the builtin from the middle of the clause, as it may have several solutions.
@@ -52,13 +60,13 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn name_arity(
+    pub(super) fn name_arity<G: Gear>(
         &mut self,
+        gear: G,
         at: Address,
-        name: Slot,
-        arity: Slot,
+        [name, arity]: [Slot; 2],
         term: Cell,
-    ) -> Address {
+    ) -> Attempt<Address, G> {
         let (found, count) = match term.tag() {
             Tag::Structure => {
                 let functor = Functor::from_header(*self.heap.cells.at(term.address()));
@@ -66,13 +74,18 @@ impl Machine {
             }
             Tag::List => (known::DOT.into(), 2),
             Tag::Variable | Tag::Attributed => {
-                return self.throw_at(at, Fault::instantiation(), Functor::new(known::FUNCTOR, 3));
+                gear.detour()?;
+                return Ok(self.throw_at(
+                    at,
+                    Fault::instantiation(),
+                    Functor::new(known::FUNCTOR, 3),
+                ));
             }
             _ => (term, 0),
         };
         self.set(name, found);
         self.set(arity, Cell::count(count));
-        at.next()
+        Ok(at.next())
     }
 
     /// Puts the arguments of the closure in the first register before the `extra` after it, and
@@ -106,10 +119,10 @@ impl Machine {
         };
         for step in (0..extra).filter(|_| count != 1) {
             let index = if count == 0 { step } else { extra - 1 - step };
-            *self.stack.at_mut(count + index) = raw::read_singly(self.stack.at(1 + index));
+            *self.registers.at_mut(count + index) = raw::read_singly(self.registers.at(1 + index));
         }
         for index in 0..count {
-            *self.stack.at_mut(index) =
+            *self.registers.at_mut(index) =
                 raw::read_singly(self.heap.cells.at(closure.address() + 1 + index));
         }
         Some(id)

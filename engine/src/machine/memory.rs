@@ -9,7 +9,6 @@ use std::sync::atomic::Ordering;
 use super::Machine;
 use super::choice::Choice;
 use super::raw::Address;
-use crate::compile::instruction::REGISTERS;
 use crate::term::{Cell, Fault, Map, Result, pace};
 
 const CELL: usize = size_of::<Cell>();
@@ -80,7 +79,7 @@ impl Machine {
 
     #[cold]
     pub(super) fn grow_stack(&mut self, length: usize) {
-        self.stack.resize(length + (length / 4).min(1 << 16), Cell::NIL);
+        self.stack.resize(length + (length / 4).clamp(256, 1 << 16), Cell::NIL);
     }
 
     pub(super) fn wants_collection(&self) -> bool {
@@ -160,7 +159,7 @@ impl Machine {
                 vector.shrink_to(wanted);
             }
         }
-        let top = self.stack_top().max(REGISTERS);
+        let top = self.stack_top();
         self.stack.truncate(2 * top + NURSERY);
         let (heap, choices, trail) = (self.heap.len(), self.choices.len(), self.trail.len());
         trim(&mut self.stack, top);
@@ -181,7 +180,7 @@ impl Machine {
         let choices =
             self.choices.iter().flat_map(|choice| [choice.alternative, choice.continuation]);
         let addresses = choices.chain([self.continuation]).map(Address::to_cell);
-        let stack = if retired.is_empty() { &[] } else { &self.stack[REGISTERS..self.stack_top()] };
+        let stack = if retired.is_empty() { &[] } else { &self.stack[..self.stack_top()] };
         for Cell(word) in addresses.chain(stack.iter().copied()) {
             if let Some(index) = retired
                 .partition_point(|code| Address::start(code).to_cell().0 <= word)
@@ -205,6 +204,7 @@ impl Machine {
         let mut marks = self.atoms.unmarked();
         marks.cells(&self.heap);
         marks.cells(&self.stack[..self.stack_top()]);
+        marks.cells(&self.registers);
         marks.cells(&self.roots);
         self.trail.iter().for_each(|&(_, old)| marks.cells(&[old]));
         self.bags.iter().for_each(|bag| marks.cells(&bag.cells));

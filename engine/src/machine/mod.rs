@@ -1,7 +1,7 @@
 //! The abstract machine: a register WAM with last-call optimisation and a garbage collector.
 //!
-//! All of a computation lives in four vectors: the heap, the stack (registers, then frames and
-//! saved arguments), the choice points and the trail. Prolog code never uses the native stack, and
+//! All of a computation lives in four vectors: the heap, the stack (frames and saved
+//! arguments), the choice points and the trail. Prolog code never uses the native stack, and
 //! Rust code never runs Prolog code: a builtin that needs a goal run jumps to it.
 
 pub mod access;
@@ -17,6 +17,7 @@ mod constraints;
 mod copies;
 mod declare;
 mod define;
+mod dispatch;
 mod exception;
 mod globals;
 pub mod host;
@@ -27,7 +28,8 @@ mod memory;
 mod parts;
 mod query;
 mod raw;
-mod run;
+mod registers;
+mod step;
 mod suspend;
 mod switch;
 mod unify;
@@ -63,6 +65,7 @@ pub enum Unknown {
 
 /// Cloning is for a machine between queries, when only its program and settings mean anything.
 #[derive(Clone)]
+#[repr(C)]
 pub struct Machine {
     pub heap: Heap,
     stack: Vec<Cell>,
@@ -122,6 +125,8 @@ pub struct Machine {
     pub optimise: bool,
     /// Collects at every call, to test the collector.
     pub stress: bool,
+    /// Last, so that the optimiser sees that no index into them reaches another field.
+    registers: [Cell; REGISTERS],
 }
 
 impl Machine {
@@ -131,10 +136,10 @@ impl Machine {
         let syntax = Syntax::new(&mut atoms, false);
         let mut machine = Machine {
             heap: Heap::default(),
-            stack: vec![Cell::NIL; REGISTERS],
+            stack: Vec::new(),
             choices: Vec::new(),
             trail: Vec::new(),
-            frame: REGISTERS,
+            frame: 0,
             continuation: raw::stop(),
             cut_level: 0,
             heap_boundary: 0,
@@ -174,6 +179,7 @@ impl Machine {
             unknown: Unknown::Error,
             optimise: true,
             stress: false,
+            registers: [Cell(0); REGISTERS],
         };
         machine.install_builtins();
         machine.load_library(&libraries[0]);

@@ -4,7 +4,7 @@ use super::call::Next;
 use super::choice::Choice;
 use super::raw::{self, Address};
 use super::{Machine, Redo};
-use crate::compile::instruction::REGISTERS;
+
 use crate::term::fault::Abort;
 use crate::term::{Cell, Fault, Result, Stored, known, pace, watch};
 
@@ -37,14 +37,14 @@ impl Machine {
         let bottom = Choice {
             alternative: Address::of_redo(&NO_MORE),
             continuation: raw::stop(),
-            frame: REGISTERS,
-            top: REGISTERS,
+            frame: 0,
+            top: 0,
             saved: 0,
             heap: 0,
             trail: 0,
         };
         self.choices.push(bottom);
-        (self.frame, self.continuation) = (REGISTERS, raw::stop());
+        (self.frame, self.continuation) = (0, raw::stop());
         self.context = known::USER;
         self.backtrace.clear();
         self.restart_limits();
@@ -56,7 +56,7 @@ impl Machine {
 
     /// Runs a goal in `user` to its first answer.
     pub fn solve(&mut self, goal: Cell) -> Outcome {
-        (self.frame, self.continuation) = (REGISTERS, raw::stop());
+        (self.frame, self.continuation) = (0, raw::stop());
         let id = self.load_system_call(known::QUERY_GOAL, &[goal]);
         self.drive(|machine| machine.call(id))
     }
@@ -126,7 +126,7 @@ impl Machine {
         self.roots.clear();
         self.woken.clear();
         self.bags.clear();
-        (self.frame, self.continuation) = (REGISTERS, raw::stop());
+        (self.frame, self.continuation) = (0, raw::stop());
         (self.generations.old, self.generations.frozen, self.generations.survivors) = (0, 0, 0);
         (self.heap_boundary, self.heap_alarm, self.attention) = (0, 0, false);
         if !self.database.retired.is_empty() {
@@ -138,7 +138,7 @@ impl Machine {
         pace::release_if_huge(&mut self.trail);
         pace::release_if_huge(&mut self.scratch);
         pace::release_if_huge(&mut self.stack);
-        self.stack.resize(self.stack.len().clamp(REGISTERS, IDLE_CAPACITY), Cell::NIL);
+        self.stack.truncate(IDLE_CAPACITY);
         self.stack.shrink_to(IDLE_CAPACITY);
         self.heap.cells.shrink_to(IDLE_CAPACITY);
         self.choices.shrink_to(IDLE_CAPACITY / 8);

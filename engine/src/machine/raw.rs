@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use super::Redo;
 use crate::compile::instruction::{FRAME_HEADER, Lifetime};
 use crate::compile::{Code, Instruction, Layout};
-use crate::term::{Cell, Functor, known};
+use crate::term::{Cell, Functor, Tag, known};
 
 /// The place of an instruction.
 ///
@@ -50,6 +50,28 @@ impl Address {
     #[inline(always)]
     pub(super) fn next(self) -> Address {
         self.offset(1)
+    }
+
+    /// Where the `Jump` here leads.
+    #[inline(always)]
+    pub(super) fn jump(self) -> Address {
+        match *self.instruction() {
+            Instruction::Jump { target } => self.offset(target),
+            _ => misplaced(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn opcode(self) -> usize {
+        opcode(self.instruction())
+    }
+
+    /// The caller must have been chosen by this opcode.
+    #[inline(always)]
+    pub(super) fn assume_opcode(self, opcode: u8) {
+        if self.opcode() != usize::from(opcode) {
+            misplaced()
+        }
     }
 
     #[inline(always)]
@@ -96,6 +118,17 @@ impl Address {
     }
 }
 
+pub(super) const LAST_OPCODE: usize = {
+    const LAST: &Instruction = &Instruction::Stop;
+    opcode(LAST)
+};
+
+#[inline(always)]
+const fn opcode(instruction: &Instruction) -> usize {
+    // SAFETY: the first byte of a `repr(u8)` enum is its discriminant.
+    unsafe { *std::ptr::from_ref(instruction).cast::<u8>() as usize }
+}
+
 /// One of the machine's own instructions as a clause, with `live` terms in its frame.
 fn service_code(instruction: Instruction, live: usize) -> Code {
     let lifetime =
@@ -104,7 +137,7 @@ fn service_code(instruction: Instruction, live: usize) -> Code {
         module: known::SYSTEM,
         functor: Functor::new(known::TRUE, 0),
         length: 1,
-        framed: true,
+        framed: std::iter::once(0..1).collect(),
         lifetimes: (0..live).map(lifetime).collect(),
         shallow: Box::default(),
     };
@@ -132,13 +165,13 @@ pub(super) fn backtrack() -> Address {
 pub(super) trait Unchecked<T> {
     fn at(&self, index: usize) -> &T;
     fn at_mut(&mut self, index: usize) -> &mut T;
-    /// Pushes into capacity that is known to be there.
-    fn put(&mut self, item: T);
-    /// Truncates to a length that is known not to be greater.
-    fn shorten(&mut self, length: usize);
+    /// The items below `index`.
+    fn below(&mut self, index: usize) -> &mut [T];
+    /// Counts from the end, where -1 is the last item.
+    fn back(&mut self, offset: isize) -> &mut T;
 }
 
-impl<T: Copy> Unchecked<T> for Vec<T> {
+impl<T> Unchecked<T> for [T] {
     #[inline(always)]
     fn at(&self, index: usize) -> &T {
         debug_assert!(index < self.len());
@@ -154,14 +187,81 @@ impl<T: Copy> Unchecked<T> for Vec<T> {
     }
 
     #[inline(always)]
-    fn put(&mut self, item: T) {
-        let length = self.len();
-        debug_assert!(length < self.capacity());
-        // SAFETY: see the trait; the new item is written before it is counted.
-        unsafe {
-            self.as_mut_ptr().add(length).write(item);
-            self.set_len(length + 1);
-        }
+    fn below(&mut self, index: usize) -> &mut [T] {
+        debug_assert!(index <= self.len());
+        // SAFETY: see the trait.
+        unsafe { self.get_unchecked_mut(..index) }
+    }
+
+    #[inline(always)]
+    fn back(&mut self, offset: isize) -> &mut T {
+        debug_assert!(offset < 0 && offset.unsigned_abs() <= self.len());
+        // SAFETY: see the trait.
+        unsafe { &mut *self.as_mut_ptr_range().end.offset(offset) }
+    }
+}
+
+/// As [`Unchecked`], for the heap.
+pub(super) trait Cells {
+    /// The cell `index` places after the one that `pointer` points to. Knowing its `tag` saves
+    /// shifting that out.
+    fn behind(&self, pointer: Cell, tag: Tag, index: usize) -> Cell;
+}
+
+impl Cells for [Cell] {
+    #[inline(always)]
+    fn behind(&self, pointer: Cell, tag: Tag, index: usize) -> Cell {
+        debug_assert!(pointer.is(tag) && pointer.address() + index < self.len());
+        let bytes = (pointer.0 as usize + size_of::<Cell>() * index).wrapping_sub(tag as usize);
+        // SAFETY: see `Unchecked`. Without its tag, a pointer counts the bytes before its cell.
+        unsafe { self.as_ptr().byte_add(bytes).read() }
+    }
+}
+
+/// As [`Unchecked`], for the end of a vector.
+pub(super) trait Growing<T> {
+    /// For pushing into capacity that is known to be there.
+    fn end(&mut self) -> End<'_, T>;
+    fn put<const N: usize>(&mut self, items: [T; N]);
+    /// Truncates to a length that is known not to be greater.
+    fn shorten(&mut self, length: usize);
+}
+
+/// Keeps a vector's buffer and length at hand, and sets the length when it is dropped.
+pub(super) struct End<'a, T> {
+    buffer: *mut T,
+    length: usize,
+    vector: &'a mut Vec<T>,
+}
+
+impl<T> End<'_, T> {
+    #[inline(always)]
+    pub fn put(&mut self, item: T) {
+        debug_assert!(self.length < self.vector.capacity());
+        // SAFETY: see `Growing::end`.
+        unsafe { self.buffer.add(self.length).write(item) };
+        self.length += 1;
+    }
+}
+
+impl<T> Drop for End<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: `put` wrote each item that it counted.
+        unsafe { self.vector.set_len(self.length) }
+    }
+}
+
+impl<T: Copy> Growing<T> for Vec<T> {
+    #[inline(always)]
+    fn end(&mut self) -> End<'_, T> {
+        End { buffer: self.as_mut_ptr(), length: self.len(), vector: self }
+    }
+
+    #[inline(always)]
+    fn put<const N: usize>(&mut self, items: [T; N]) {
+        let mut end = self.end();
+        (0..N).for_each(|index| end.put(items[index]));
     }
 
     #[inline(always)]
@@ -178,6 +278,17 @@ impl<T: Copy> Unchecked<T> for Vec<T> {
 pub(super) fn read_singly(cell: &Cell) -> Cell {
     // SAFETY: a reference is valid to read.
     unsafe { std::ptr::read_volatile(cell) }
+}
+
+/// Visits the indexes from below `end` down to `start`. There are usually one or two, so this keeps
+/// the optimiser from unrolling the loop.
+#[inline(always)]
+pub(super) fn count_down(mut end: usize, start: usize, mut visit: impl FnMut(usize)) {
+    // SAFETY: a reference is valid to read.
+    while end > unsafe { std::ptr::read_volatile(&start) } {
+        end -= 1;
+        visit(end);
+    }
 }
 
 /// Marks an instruction that the compiler never puts in this place.

@@ -3,6 +3,7 @@
 //! A clause that needs attention at a cut, a test or a builtin saves its live registers in a frame
 //! and makes a call, which is where the machine can do anything.
 
+use super::dispatch::Thorough;
 use super::raw::{self, Address};
 use super::{Machine, Redo};
 use crate::compile::instruction::FRAME_HEADER;
@@ -27,7 +28,7 @@ impl Machine {
     #[cold]
     pub(super) fn wake_before(&mut self, id: PredicateId) -> Result<bool> {
         let (module, functor) = (self.database[id].module, self.database[id].functor);
-        let goal = self.heap.compound(functor.name(), &self.stack[..functor.arity()]);
+        let goal = self.heap.compound(functor.name(), &self.registers[..functor.arity()]);
         let woken = self.take_woken();
         self.jump_to_system(known::WAKE, &[woken, module.into(), goal])
     }
@@ -45,19 +46,22 @@ impl Machine {
         self.scratch.clear();
         self.scratch.push(Cell::count(self.cut_level));
         self.scratch.extend(
-            layout.live(position).filter(|&slot| slot >= 0).map(|slot| self.stack[slot as usize]),
+            layout
+                .live(position)
+                .filter(|&slot| slot >= 0)
+                .map(|slot| self.registers[slot as usize]),
         );
         let saved = self.heap.compound(known::WAKE, &self.scratch);
-        if layout.framed {
+        if layout.is_framed(position) {
             self.continuation = at;
         }
         if layout.shallow.iter().any(|condition| condition.contains(&position)) {
             // With the tag of an integer, the collector leaves the address alone.
             self.push_redo(&RESTORE, &[saved, Cell(at.to_cell().0 | Cell::int(0).0)]);
         }
-        let frame = self.push_frame(FRAME_HEADER + 2, self.continuation);
-        self.stack[frame - FRAME_HEADER - 1] = saved;
-        self.stack[frame - FRAME_HEADER - 2] = at.to_cell();
+        let Ok(()) = self.push_frame(Thorough, FRAME_HEADER + 2);
+        self.stack[self.frame - FRAME_HEADER - 1] = saved;
+        self.stack[self.frame - FRAME_HEADER - 2] = at.to_cell();
         self.continuation = raw::resume();
         let id = self.load_system_call(name, &[argument]);
         self.call(id)
@@ -78,7 +82,7 @@ impl Machine {
         self.cut_level = saved[0].int_value() as usize;
         for (slot, &cell) in layout.live(position).filter(|&slot: &Slot| slot >= 0).zip(&saved[1..])
         {
-            self.stack[slot as usize] = cell;
+            self.registers[slot as usize] = cell;
         }
     }
 }

@@ -1,9 +1,10 @@
-//! The instructions that choose a clause: switches, looks inside arguments, and retries.
+//! The instructions that choose a clause: switches, and looks inside arguments.
 
 use super::Machine;
-use super::raw::{self, Address, Unchecked};
+use super::dispatch::{Gear, Attempt, Thorough};
+use super::raw::{self, Address, Cells, Unchecked};
 use crate::compile::Instruction;
-use crate::compile::instruction::{LINEAR_CASES, Position, case_hash};
+use crate::compile::instruction::{Classes, LINEAR_CASES, Position, case_hash};
 use crate::term::{Cell, Functor, Tag};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -15,64 +16,130 @@ pub enum Likeness {
 }
 
 impl Machine {
+    /// [`Terms::key`](crate::term::Terms::key) of a resolved, bound term.
     #[inline(always)]
-    pub(super) fn retry(&mut self, at: Address, target: i32) -> Address {
-        self.cut_level = self.choices.len() - 1;
-        self.choices.at_mut(self.cut_level).alternative = at.next();
-        at.offset(target)
+    pub(super) fn key(&self, term: Cell) -> Cell {
+        match term {
+            _ if term.is(Tag::List) => Functor::LIST.header(),
+            _ if term.is_immediate() => term,
+            _ => *self.heap.at(term.address()),
+        }
     }
 
     #[inline(always)]
-    pub(super) fn trust(&mut self, at: Address, target: i32) -> Address {
-        self.pop_choice();
-        self.cut_level = self.choices.len();
-        at.offset(target)
+    pub fn is_of(&self, classes: Classes, term: Cell) -> bool {
+        let class = match term.tag() {
+            Tag::Boxed => Classes::boxed(self.heap.at(term.address()).box_kind()),
+            tag => Classes::tag(tag),
+        };
+        classes.0 & class != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn guard_outcome(&self, at: Address, left: Cell, right: Cell) -> Address {
+        if !(left.is(Tag::Integer) && right.is(Tag::Integer)) {
+            return at.offset(4).jump();
+        }
+        match (left.0 as i64).cmp(&(right.0 as i64)) {
+            std::cmp::Ordering::Less => at.offset(1).jump(),
+            std::cmp::Ordering::Equal => at.offset(2).jump(),
+            std::cmp::Ordering::Greater => at.offset(3).jump(),
+        }
     }
 
     #[inline(always)]
     pub(super) fn switch(&mut self, at: Address) -> Address {
-        let Instruction::Switch { cases, from, variable, list, default } = *at.instruction() else {
+        let Instruction::Switch { cases, from, variable, list, default } = at.instruction() else {
             raw::misplaced()
         };
-        let term = self.follow_bindings(*self.stack.at(from as usize));
-        *self.stack.at_mut(from as usize) = term;
-        if term.is(Tag::List) {
-            return at.offset(list);
-        }
+        let mut term = self.get(*from);
         if term.is_var() {
-            return at.offset(variable);
+            term = self.follow_bindings(term);
+            if term.is_var() {
+                return at.offset(*variable);
+            }
+            self.set(*from, term);
         }
-        let wanted = if term.is_immediate() { term } else { *self.heap.cells.at(term.address()) };
+        if term.is(Tag::List) {
+            return at.offset(*list);
+        }
+        let wanted = self.key(term);
         let case = |index: usize| match *at.offset(index as i32 + 1).instruction() {
             Instruction::Case { target, key } => (key, target),
             _ => raw::misplaced(),
         };
-        if cases <= LINEAR_CASES {
-            let found = (0..cases as usize).map(case).find(|&(key, _)| key == wanted);
-            return at.offset(found.map_or(default, |(_, target)| target));
+        if *cases <= LINEAR_CASES {
+            for index in (0..LINEAR_CASES).take_while(|index| index != cases) {
+                let (key, target) = case(index.into());
+                if key == wanted {
+                    return at.offset(target);
+                }
+            }
+            return at.offset(*default);
         }
-        let mut index = case_hash(wanted, cases);
+        let mut index = case_hash(wanted, *cases);
         loop {
             match case(index) {
                 (key, target) if key == wanted => return at.offset(target),
-                (_, 0) => return at.offset(default),
+                (_, 0) => return at.offset(*default),
                 _ => index = (index + 1) & ((1 << cases) - 1),
             }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn try_split_list(&mut self, at: Address) -> Address {
+        let Instruction::SplitList { from, head, tail, target } = at.instruction() else {
+            raw::misplaced()
+        };
+        let mut term = self.get(*from);
+        if !term.is(Tag::List) {
+            term = self.follow_bindings(term);
+            if !term.is(Tag::List) {
+                return at.next();
+            }
+        }
+        self.split_list(term, *head, *tail);
+        at.offset(*target)
+    }
+
+    /// Goes on from a look ahead at `at`, which found that the unification `clashes`, or that it is
+    /// `sure` to be a condition that succeeds.
+    #[inline(always)]
+    pub(super) fn foresee(&mut self, at: Address, clashes: bool, sure: bool) -> Address {
+        let Instruction::TryElse { level, target, .. } = *at.next().instruction() else {
+            raw::misplaced()
+        };
+        if clashes {
+            // The next arm opens by dropping the choice point.
+            at.offset(2 + target)
+        } else if sure {
+            *self.anywhere(level) = Cell::count(self.choices.len());
+            at.offset(2)
+        } else {
+            at.next()
         }
     }
 
     /// How two resolved terms compare, as far as a short look without binding can tell.
     #[inline(always)]
     pub fn likeness(&self, left: Cell, right: Cell) -> Likeness {
-        if left.is_var() || right.is_var() {
+        let Ok(likeness) = self.look(Thorough, left, right);
+        likeness
+    }
+
+    #[inline(always)]
+    pub(super) fn look<G: Gear>(&self, gear: G, left: Cell, right: Cell) -> Attempt<Likeness, G> {
+        Ok(if left.is_var() || right.is_var() {
             Likeness::Unknown
         } else if left == right {
             Likeness::Identical
         } else if left.is_immediate() || left.tag() != right.tag() {
             Likeness::Clashing
         } else {
+            gear.detour()?;
             self.likeness_inside(left, right, 2)
-        }
+        })
     }
 
     /// Looks at a few arguments, to a small `depth`, and along a few last arguments.
@@ -113,25 +180,19 @@ impl Machine {
 
     /// The resolved term at a position of the call, or some variable if it has no such position.
     #[inline(always)]
-    pub(super) fn inspect(&self, Position { argument, inside }: Position) -> Cell {
-        let term = self.follow_bindings(*self.stack.at(argument as usize));
-        let (at, inside) = (term.address(), inside as usize);
-        let address = match term.tag() {
-            _ if inside == 0 => return term,
-            Tag::List if inside <= 2 => at + inside - 1,
-            Tag::Structure if inside <= Functor::from_header(*self.heap.cells.at(at)).arity() => {
-                at + inside
-            }
-            _ => return Cell::variable(0),
-        };
-        self.follow_bindings(*self.heap.cells.at(address))
-    }
-}
-
-#[inline(always)]
-pub(super) fn follow(jump: Address) -> Address {
-    match *jump.instruction() {
-        Instruction::Jump { target } => jump.offset(target),
-        _ => raw::misplaced(),
+    pub(super) fn inspect(&self, position: &Position) -> Cell {
+        let (term, inside) = (self.value(position.argument.into()), usize::from(position.inside));
+        let arity = |header| Functor::from_header(header).arity();
+        if inside == 0 {
+            term
+        } else if term.is(Tag::List) && inside <= 2 {
+            self.follow_bindings(self.heap.behind(term, Tag::List, inside - 1))
+        } else if term.is(Tag::Structure)
+            && inside <= arity(self.heap.behind(term, Tag::Structure, 0))
+        {
+            self.follow_bindings(self.heap.behind(term, Tag::Structure, inside))
+        } else {
+            Cell::variable(0)
+        }
     }
 }

@@ -7,7 +7,8 @@
 use std::cmp::Ordering;
 
 use super::Machine;
-use super::raw::Unchecked;
+use super::dispatch::{Attempt, Gear, Thorough};
+use super::raw::{self, Cells, Growing, Unchecked};
 use crate::term::pace::{self, Pace, Paced};
 use crate::term::walk::{self, Revisits};
 use crate::term::{Cell, Functor, Tag, Terms, order};
@@ -27,15 +28,42 @@ impl Machine {
 
     /// Binds a resolved, unbound variable.
     #[inline(always)]
-    pub(super) fn bind(&mut self, variable: Cell, value: Cell) {
+    fn bind<G: Gear>(&mut self, gear: G, variable: Cell, value: Cell) -> Attempt<(), G> {
+        if !variable.is(Tag::Variable) {
+            gear.detour()?;
+            self.wake(variable.address(), value);
+        }
+        self.bind_quietly(gear, variable, value)
+    }
+
+    /// Wakes nothing.
+    #[inline(always)]
+    pub(super) fn bind_quietly<G: Gear>(
+        &mut self,
+        gear: G,
+        variable: Cell,
+        value: Cell,
+    ) -> Attempt<(), G> {
         let address = variable.address();
-        *self.heap.cells.at_mut(address) = value;
         if address < self.heap_boundary {
-            self.trail.push((address, variable));
+            if self.trail.len() == self.trail.capacity() {
+                gear.detour()?;
+                self.trail.reserve(1);
+            }
+            self.trail.put([(address, variable)]);
         }
-        if variable.is(Tag::Attributed) {
-            self.wake(address, value);
+        *self.heap.cells.at_mut(address) = value;
+        Ok(())
+    }
+
+    /// Follows a link or, at an unbound variable that is about to be bound, wakes its goals and
+    /// makes it a plain one.
+    #[cold]
+    pub(super) fn pass_attributed(&mut self, variable: Cell) -> Cell {
+        if self.heap.behind(variable, Tag::Attributed, 0) == variable {
+            let Ok(()) = self.bind(Thorough, variable, Cell::variable(variable.address()));
         }
+        self.heap.behind(variable, Tag::Attributed, 0)
     }
 
     #[cold]
@@ -53,31 +81,50 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn unify_constant(&mut self, term: Cell, constant: Cell) -> bool {
+    pub(super) fn get_constant<G: Gear>(
+        &mut self,
+        gear: G,
+        term: Cell,
+        constant: Cell,
+    ) -> Attempt<bool, G> {
         let term = self.follow_bindings(term);
         if term.is_var() {
-            self.bind(term, constant);
-            return true;
+            self.bind(gear, term, constant)?;
+            return Ok(true);
         }
-        term == constant
+        Ok(term == constant)
     }
 
     /// After a failure, some bindings may remain until the machine backtracks.
     #[inline(always)]
     pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
+        let Ok(unified) = self.get_value(Thorough, left, right);
+        unified
+    }
+
+    #[inline(always)]
+    pub(super) fn get_value<G: Gear>(
+        &mut self,
+        gear: G,
+        left: Cell,
+        right: Cell,
+    ) -> Attempt<bool, G> {
         let (left, right) = (self.follow_bindings(left), self.follow_bindings(right));
-        self.unify_roots(left, right).unwrap_or_else(|| self.unify_arguments(left, right))
+        match self.unify_roots(gear, left, right)? {
+            Some(unified) => Ok(unified),
+            None => gear.detour().map(|()| self.unify_arguments(left, right)),
+        }
     }
 
     /// `None` if both are compound or boxed.
     #[inline(always)]
-    fn unify_roots(&mut self, left: Cell, right: Cell) -> Option<bool> {
+    fn unify_roots<G: Gear>(&mut self, gear: G, left: Cell, right: Cell) -> Attempt<Option<bool>, G> {
         if left == right {
-            return Some(true);
+            return Ok(Some(true));
         }
         let (variable, value) = match (left.is_var(), right.is_var()) {
             (false, false) => {
-                return (left.is_immediate() || left.tag() != right.tag()).then_some(false);
+                return Ok((left.is_immediate() || left.tag() != right.tag()).then_some(false));
             }
             (true, true)
                 if (left.is(Tag::Variable), left.0) < (right.is(Tag::Variable), right.0) =>
@@ -87,8 +134,8 @@ impl Machine {
             (true, _) => (left, right),
             (false, true) => (right, left),
         };
-        self.bind(variable, value);
-        Some(true)
+        self.bind(gear, variable, value)?;
+        Ok(Some(true))
     }
 
     /// Where the arguments of two terms with one tag start, and their number, if the terms are
@@ -124,7 +171,8 @@ impl Machine {
             for index in 0..count {
                 left = self.follow_bindings(*self.heap.cells.at(x + index));
                 right = self.follow_bindings(*self.heap.cells.at(y + index));
-                let unified = match self.unify_roots(left, right) {
+                let Ok(unified) = self.unify_roots(Thorough, left, right);
+                let unified = match unified {
                     Some(unified) => unified,
                     None if index + 1 == count => continue 'terms,
                     None => self.unify_small(left, right, budget)?,
@@ -162,10 +210,10 @@ impl Machine {
                 left = self.follow_bindings(*self.heap.cells.at(x));
                 right = self.follow_bindings(*self.heap.cells.at(y));
                 (x, y, remaining) = (x + 1, y + 1, remaining - 1);
-                match self.unify_roots(left, right) {
-                    Some(true) => {}
-                    Some(false) => return false,
-                    None => break,
+                match self.unify_roots(Thorough, left, right) {
+                    Ok(Some(true)) => {}
+                    Ok(Some(false)) => return false,
+                    Ok(None) => break,
                 }
             }
         }
@@ -214,12 +262,11 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn undo(&mut self, mark: usize) {
-        let mut length = self.trail.len();
-        while length > mark {
-            length -= 1;
-            let (address, old) = *self.trail.at(length);
-            *self.heap.cells.at_mut(address) = old;
-        }
+        let (trail, heap) = (&self.trail[..], &mut self.heap[..]);
+        raw::count_down(trail.len(), mark, |index| {
+            let (address, old) = *trail.at(index);
+            *heap.at_mut(address) = old;
+        });
         self.trail.shorten(mark);
     }
 
@@ -231,17 +278,35 @@ impl Machine {
 
     /// For the run loop, where a comparison of large terms must count as a builtin does.
     #[inline(always)]
-    pub(super) fn order(&mut self, left: Cell, right: Cell) -> Ordering {
+    pub(super) fn order<G: Gear>(
+        &mut self,
+        gear: G,
+        left: Cell,
+        right: Cell,
+    ) -> Attempt<Ordering, G> {
+        if left.is(Tag::Integer) && right.is(Tag::Integer) {
+            return Ok(left.int_value().cmp(&right.int_value()));
+        }
+        gear.detour()?;
         if left.is_compound() {
             self.after_builtin();
         }
-        self.compare(left, right)
+        Ok(self.compare(left, right))
     }
 
-    #[inline(never)]
-    pub(super) fn identical(&mut self, left: Cell, right: Cell) -> bool {
+    #[inline(always)]
+    pub(super) fn identical<G: Gear>(
+        &mut self,
+        gear: G,
+        left: Cell,
+        right: Cell,
+    ) -> Attempt<bool, G> {
+        if left == right || left.tag() != right.tag() || left.is_immediate() || left.is_var() {
+            return Ok(left == right);
+        }
+        gear.detour()?;
         self.after_builtin();
-        order::identical(&self.heap, left, right)
+        Ok(order::identical(&self.heap, left, right))
     }
 
     /// The attributes of a term, which are `[]` unless it is an attributed variable.

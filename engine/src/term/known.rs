@@ -26,7 +26,7 @@ known_atoms! {
     NONVAR "nonvar"  ATOM "atom"  NUMBER "number"  ATOMIC "atomic"  COMPOUND "compound"
     CALLABLE "callable"  STRING "string"  ATTVAR "attvar"  NOT "not"  ONCE "once"  IGNORE "ignore"
     FORALL "forall"  FINDALL "findall"  BAG_OPEN "$bag_open"  BAG_ADD "$bag_add"
-    BAG_CLOSE "$bag_close"  ARG "arg"  FUNCTOR "functor"  COMPARE "compare"
+    BAG_CLOSE "$bag_close"  ARG "arg"  FUNCTOR "functor"  COMPARE "compare"  THROW "throw"
 
     // What the machine calls in the system library, and terms of its own.
     CONTROL "$control"  WAKE "$wake"  RUN_CLEANUP "$cleanup"  CLEANUP_AND_FAIL "$cleanup_and_fail"

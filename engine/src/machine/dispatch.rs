@@ -1,0 +1,133 @@
+//! Gets from one instruction to the next.
+//!
+//! [`Machine::step`] is compiled twice for each opcode. The [`Quick`] copy calls no function, so it
+//! saves no processor registers, and it ends by passing on to the next instruction's copy, which an
+//! optimiser makes a jump. Safety does not rest on that: a run of copies returns to the loop after
+//! [`RUN_LENGTH`] of them. The [`Thorough`] copy does what the quick one would not.
+
+use std::convert::Infallible;
+
+use super::Machine;
+use super::raw::{Address, Unchecked};
+use crate::compile::{Instruction, PredicateId};
+
+/// Bounds the native stack in a build that makes no jumps of calls.
+const RUN_LENGTH: u32 = 256;
+
+/// Whether a step may call functions.
+pub(super) trait Gear: Copy {
+    type Detour;
+
+    /// Comes before a call. A step must take its detour before it changes anything that it cannot
+    /// change twice, as it then starts again.
+    fn detour(self) -> Attempt<(), Self>;
+}
+
+pub(super) type Attempt<T, G> = Result<T, <G as Gear>::Detour>;
+
+#[derive(Clone, Copy)]
+struct Quick;
+
+#[derive(Clone, Copy)]
+pub(super) struct Thorough;
+
+impl Gear for Quick {
+    type Detour = ();
+
+    #[inline(always)]
+    fn detour(self) -> Attempt<(), Quick> {
+        #[cold]
+        fn unlikely() {}
+        unlikely();
+        Err(())
+    }
+}
+
+impl Gear for Thorough {
+    type Detour = Infallible;
+
+    #[inline(always)]
+    fn detour(self) -> Attempt<(), Thorough> {
+        Ok(())
+    }
+}
+
+/// What follows a step.
+pub(super) enum Then {
+    Go(Address),
+    /// A call that cannot go straight to code.
+    Enter(PredicateId),
+}
+
+type Handler = fn(&mut Machine, Address, u32) -> Address;
+
+macro_rules! handlers {
+    ($($row:literal)*) => {
+        [$(handlers!($row; 0 1 2 3 4 5 6 7)),*].as_flattened()
+    };
+    ($row:literal; $($column:literal)*) => {
+        [$(quickly::<{ 8 * $row + $column }> as Handler),*]
+    };
+}
+
+const HANDLERS: &[Handler] = handlers!(0 1 2 3 4 5 6 7 8 9);
+const _: () = assert!(super::raw::LAST_OPCODE < HANDLERS.len());
+
+#[inline(never)]
+fn quickly<const OPCODE: u8>(machine: &mut Machine, at: Address, left: u32) -> Address {
+    at.assume_opcode(OPCODE);
+    match machine.step(Quick, at) {
+        Ok(Then::Go(next)) if left == 1 => next,
+        Ok(Then::Go(next)) => HANDLERS.at(next.opcode())(machine, next, left - 1),
+        Ok(Then::Enter(predicate)) => machine.enter(predicate),
+        Err(()) => thoroughly::<OPCODE>(machine, at),
+    }
+}
+
+#[inline(never)]
+fn thoroughly<const OPCODE: u8>(machine: &mut Machine, at: Address) -> Address {
+    at.assume_opcode(OPCODE);
+    let Ok(then) = machine.step(Thorough, at);
+    machine.follow(then)
+}
+
+impl Machine {
+    /// Runs until an answer, the end of the answers, or an uncaught exception.
+    pub(super) fn run(&mut self, mut at: Address) {
+        while !matches!(at.instruction(), Instruction::Stop) {
+            // Without optimisation each copy would be all of `step`, with a large frame.
+            at = if cfg!(debug_assertions) {
+                let Ok(then) = self.step(Quick, at).or_else(|()| self.step(Thorough, at));
+                self.follow(then)
+            } else {
+                HANDLERS.at(at.opcode())(self, at, RUN_LENGTH)
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, then: Then) -> Address {
+        match then {
+            Then::Go(address) => address,
+            Then::Enter(predicate) => self.enter(predicate),
+        }
+    }
+
+    /// Calls a predicate whose arguments are in the registers.
+    #[inline(always)]
+    pub(super) fn begin_call(&mut self, predicate: PredicateId) -> Then {
+        self.cut_level = self.choices.len();
+        self.fuel -= 1;
+        match *self.entries.at(predicate.0 as usize) {
+            Some(entry) if self.fuel >= 0 => Then::Go(entry),
+            _ => Then::Enter(predicate),
+        }
+    }
+
+    /// The same, from outside the run loop.
+    #[inline(always)]
+    pub(super) fn call(&mut self, predicate: PredicateId) -> Address {
+        let then = self.begin_call(predicate);
+        self.follow(then)
+    }
+}

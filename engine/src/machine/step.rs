@@ -1,0 +1,375 @@
+//! What each instruction does. An arm that succeeds says where to go; one that fails falls out of
+//! the `match`, to the backtracking at the bottom.
+
+use super::dispatch::{Gear, Attempt, Then};
+use super::raw::{self, Address};
+use super::{Likeness, Machine};
+use crate::compile::Instruction;
+use crate::compile::instruction::{Operator, SCRATCH};
+use crate::term::{Cell, Tag, order};
+
+impl Machine {
+    #[inline(always)]
+    pub(super) fn step<G: Gear>(&mut self, gear: G, at: Address) -> Attempt<Then, G> {
+        use Instruction::*;
+
+        // Continues at the given address, or after this instruction.
+        macro_rules! go {
+            () => {
+                go!(at.next())
+            };
+            ($address:expr) => {
+                return Ok(Then::Go($address))
+            };
+        }
+        // The same, for an address that takes a call to find.
+        macro_rules! go_slowly {
+            ($address:expr) => {{
+                gear.detour()?;
+                go!($address)
+            }};
+        }
+        // Continues after a test that holds, and at its target, if it has one, otherwise.
+        macro_rules! branch {
+            ($holds:expr) => {
+                if $holds {
+                    go!()
+                }
+            };
+            ($holds:expr, $target:expr) => {
+                if $holds {
+                    go!()
+                } else if *$target != 0 {
+                    go!(at.offset(*$target))
+                }
+            };
+        }
+        // Lets woken goals and the collector run before this instruction does.
+        macro_rules! attend {
+            () => {
+                if self.attention {
+                    go_slowly!(self.suspend(at))
+                }
+            };
+        }
+
+        match at.instruction() {
+            &Move { to, from } => {
+                *self.anywhere(to) = *self.anywhere(from);
+                go!()
+            }
+            Copy { moves } => {
+                self.copy(moves);
+                go!()
+            }
+            Load { moves } => {
+                self.load(moves);
+                go!()
+            }
+            Store { moves } => {
+                self.store(moves);
+                go!()
+            }
+            &Constant { to, value } => {
+                self.set(to, value);
+                go!()
+            }
+            Variable { to, copy } => {
+                self.allocate(gear, 1)?;
+                let variable = self.new_variable();
+                self.set(*to, variable);
+                *self.anywhere(*copy) = variable;
+                go!()
+            }
+            Build { tag, to, parts } => {
+                let start = self.allocate(gear, *parts as usize)?;
+                let next = self.write_parts(at.next(), *parts as usize, start);
+                self.set(*to, Cell::pointer(*tag, start));
+                go!(next)
+            }
+            BuildList { to, head, tail } => {
+                self.allocate(gear, 2)?;
+                let list = self.new_list(*head, *tail);
+                self.set(*to, list);
+                go!()
+            }
+            BuildStructure { to, from, header } => {
+                let structure = self.new_structure(gear, *header, from)?;
+                self.set((*to).into(), structure);
+                go!()
+            }
+
+            &GetConstant { from, value } => {
+                branch!(self.get_constant(gear, self.get(from), value)?)
+            }
+            &GetValue { left, right } => {
+                branch!(self.get_value(gear, self.get(left), self.get(right))?)
+            }
+            &GetConstantProceed { from, value } => {
+                if self.get_constant(gear, self.get(from), value)? {
+                    go!(self.continuation)
+                }
+            }
+            &GetValueProceed { left, right } => {
+                if self.get_value(gear, self.get(left), self.get(right))? {
+                    go!(self.continuation)
+                }
+            }
+            &GetStructure { from, functor } => {
+                if let Some(next) = self.get_structure(gear, at.next(), self.get(from), functor)? {
+                    go!(next)
+                }
+            }
+            GetStructureFirsts { from, to, functor } => {
+                branch!(self.get_structure_firsts(gear, self.get((*from).into()), *functor, to)?)
+            }
+            &GetList { from, count } => {
+                gear.detour()?;
+                if let Some(next) = self.get_list(at.next(), self.get(from), count as usize) {
+                    go!(next)
+                }
+            }
+            GetListFirsts { from, head, tail } => {
+                branch!(self.get_list_firsts(gear, self.get(*from), head, tail)?)
+            }
+            GetListValue { from, head, tail } => {
+                branch!(self.get_list_head(
+                    gear,
+                    self.get(*from),
+                    self.get(*head),
+                    tail,
+                    Self::get_value
+                )?)
+            }
+            GetListConstant { from, tail, value } => {
+                branch!(self.get_list_head(
+                    gear,
+                    self.get(*from),
+                    *value,
+                    tail,
+                    Self::get_constant
+                )?)
+            }
+            GetListValues { from, head, tail } => {
+                branch!(self.get_list_values(gear, self.get(*from), head, tail)?)
+            }
+
+            Allocate { level, size, count, saved } => {
+                self.push_frame(gear, (*size).into())?;
+                self.fill_frame(*level, *count, saved);
+                go!()
+            }
+            &StoreLevel { to } => {
+                *self.anywhere(to) = Cell::count(self.cut_level);
+                go!()
+            }
+            Call { loads, predicate } => {
+                self.load_call(gear, loads, Self::copy)?;
+                self.continuation = at.next();
+                return Ok(self.begin_call(*predicate));
+            }
+            LoadCall { loads, predicate } => {
+                self.load_call(gear, loads, Self::load)?;
+                self.continuation = at.next();
+                return Ok(self.begin_call(*predicate));
+            }
+            Execute { loads, predicate } => {
+                self.copy(&loads.moves);
+                return Ok(self.begin_call(*predicate));
+            }
+            LeaveExecute { loads, predicate } => {
+                self.load(&loads.moves);
+                self.pop_frame();
+                return Ok(self.begin_call(*predicate));
+            }
+            &CallClosure { extra, module, predicate } => {
+                gear.detour()?;
+                return Ok(match self.load_closure(module, extra as usize) {
+                    Some(callee) => self.begin_call(callee),
+                    None => Then::Enter(predicate),
+                });
+            }
+            Proceed => go!(self.continuation),
+            LeaveProceed => {
+                self.pop_frame();
+                go!(self.continuation)
+            }
+            Builtin { count, row, arguments } => {
+                gear.detour()?;
+                attend!();
+                go!(self.run_inline(at, *row, &arguments[..*count as usize]))
+            }
+
+            &Jump { target } => go!(at.offset(target)),
+            Fail => attend!(),
+            NeckCut => {
+                attend!();
+                go!(self.cut(gear, at, self.cut_level)?)
+            }
+            &Cut { level } => {
+                attend!();
+                let level = self.anywhere(level).int_value() as usize;
+                go!(self.cut(gear, at, level)?)
+            }
+            &SoftCut { level } => {
+                gear.detour()?;
+                attend!();
+                let level = self.anywhere(level).int_value() as usize;
+                self.soft_cut(level);
+                go!()
+            }
+            &TryElse { framed, level, target } => {
+                attend!();
+                *self.anywhere(level) = Cell::count(self.choices.len());
+                // With a frame, the continuation only tells the collector which slots live.
+                let continuation = if framed { at.offset(target) } else { self.continuation };
+                self.push_choice(gear, at.offset(target), continuation, 0)?;
+                go!()
+            }
+            TrustElse => {
+                self.pop_choice();
+                go!()
+            }
+            &Foresee { all, left, right } => {
+                attend!();
+                let (left, right) = (self.value(left), self.value(right));
+                let likeness = self.look(gear, left, right)?;
+                let is_plain = left.is(Tag::Variable) || right.is(Tag::Variable);
+                let sure = all && (likeness == Likeness::Identical || is_plain);
+                go!(self.foresee(at, likeness == Likeness::Clashing, sure))
+            }
+            &ForeseeKey { all, from, key } => {
+                attend!();
+                let term = self.value(from);
+                let clashes = !term.is_var() && self.key(term) != key;
+                go!(self.foresee(at, clashes, all && !term.is(Tag::Attributed)))
+            }
+
+            Test { from, accept, target } => {
+                attend!();
+                branch!(self.is_of(*accept, self.value(*from)), target)
+            }
+            Unbound { from, target } => branch!(self.value(*from).is_var(), target),
+            Identical { expect, left, right, target } => {
+                attend!();
+                let (left, right) = (self.value(*left), self.value(*right));
+                branch!(self.identical(gear, left, right)? == *expect, target)
+            }
+            IdenticalConstant { expect, from, target, value } => {
+                attend!();
+                branch!((self.value(*from) == *value) == *expect, target)
+            }
+            Order { accept, left, right, target } => {
+                attend!();
+                let order = self.order(gear, self.value(*left), self.value(*right))?;
+                branch!(accept.contains(Some(order)), target)
+            }
+            Compare { accept, left, right, target } => {
+                let (Some(x), Some(y)) = (self.small(*left), self.small(*right)) else {
+                    go_slowly!(self.compare_values(
+                        at,
+                        *accept,
+                        self.value(*left),
+                        self.value(*right),
+                        *target
+                    ))
+                };
+                branch!(accept.holds(x, y), target);
+                attend!()
+            }
+            CompareInt { accept, left, target, right } => {
+                let Some(x) = self.small(*left) else {
+                    go_slowly!(self.compare_values(at, *accept, self.value(*left), *right, *target))
+                };
+                branch!(accept.holds(x, *right), target);
+                attend!()
+            }
+
+            &Argument { to, number, from } => {
+                attend!();
+                go!(self.argument(gear, at, to, self.value(number), self.value(from))?)
+            }
+            &NameArity { name, arity, from } => {
+                attend!();
+                go!(self.name_arity(gear, at, [name, arity], self.value(from))?)
+            }
+            &OrderOf { to, left, right } => {
+                attend!();
+                let found = self.order(gear, self.value(left), self.value(right))?;
+                self.set(to, order::symbol(found));
+                go!()
+            }
+
+            &Add { to, left, right } => {
+                go!(self.binary(gear, at, Operator::Add, to, left, Ok(right))?)
+            }
+            &AddInt { to, left, right } => {
+                go!(self.binary(gear, at, Operator::Add, to, left, Err(right))?)
+            }
+            &Subtract { to, left, right } => {
+                go!(self.binary(gear, at, Operator::Subtract, to, left, Ok(right))?)
+            }
+            &SubtractInt { to, left, right } => {
+                go!(self.binary(gear, at, Operator::Subtract, to, left, Err(right))?)
+            }
+            &Binary { operator, to, left, right, .. } => {
+                go!(self.binary(gear, at, operator, to, left, Ok(right))?)
+            }
+            &BinaryInt { operator, to, left, right, .. } => {
+                go!(self.binary(gear, at, operator, to, left, Err(right))?)
+            }
+            &Unary { function, to, from } => {
+                go_slowly!(self.calculate(at, Some(function), to, &[self.value(from)]))
+            }
+            &Evaluate { to, from } => {
+                let Some(value) = self.small(from) else {
+                    go_slowly!(self.calculate(at, None, to, &[self.value(from)]))
+                };
+                self.set(to, value);
+                go!()
+            }
+
+            Switch { .. } => go!(self.switch(at)),
+            SplitList { .. } => go!(self.try_split_list(at)),
+            Guard { left, right } => {
+                go!(self.guard_outcome(at, self.inspect(left), self.inspect(right)))
+            }
+            GuardInt { left, right } => go!(self.guard_outcome(at, self.inspect(left), *right)),
+            Alike { left, right } => {
+                go!(match self.look(gear, self.inspect(left), self.inspect(right))? {
+                    Likeness::Clashing => at.offset(1).jump(),
+                    Likeness::Identical => at.offset(2).jump(),
+                    Likeness::Unknown => at.offset(4).jump(),
+                })
+            }
+            Inspect { position } => {
+                let term = self.inspect(position);
+                // The variable may be a stand-in, which no register may hold.
+                if term.is_var()
+                    && let Switch { variable, .. } = *at.next().instruction()
+                {
+                    go!(at.offset(1 + variable))
+                }
+                self.set(SCRATCH, term);
+                go!(self.switch(at.next()))
+            }
+            Try { arity, target } => {
+                self.push_choice(gear, at.next(), self.continuation, (*arity).into())?;
+                go!(at.offset(*target))
+            }
+
+            Backtrack => {
+                let alternative = self.backtrack();
+                go!(self.next_clause(alternative))
+            }
+
+            Redo => go_slowly!(self.redo(at)),
+            Resume => go_slowly!(self.resume()),
+            Stop => go_slowly!(at),
+            Part { .. } | Case { .. } | Retry { .. } | Trust { .. } | End { .. } => {
+                raw::misplaced()
+            }
+        }
+        go!(raw::backtrack())
+    }
+}
