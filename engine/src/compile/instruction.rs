@@ -43,6 +43,7 @@ pub enum Instruction {
     Store { moves: Moves<7> },
     Constant { to: Slot, value: Cell },
     Variable { to: Slot, copy: Slot },
+    Float { to: Slot, value: f64 },
     /// Writes one heap cell for each of the parts that follow.
     Build { tag: Tag, to: Slot, parts: u32 },
     BuildList { to: Slot, head: Slot, tail: Slot },
@@ -97,6 +98,7 @@ pub enum Instruction {
     SoftCut { level: Slot },
     /// Notes the number of choice points in `level`, and adds one that resumes at `target`.
     TryElse { framed: bool, level: Slot, target: i32 },
+    /// An operand of that choice point, which drops it.
     TrustElse,
     /// Looks ahead at the unification that follows a `TryElse`, and does without the choice point
     /// if that must fail or, being `all` of the condition, must succeed.
@@ -106,6 +108,8 @@ pub enum Instruction {
 
     // Tests.
     Test { from: Slot, accept: Classes, target: i32 },
+    /// `integer/1`, for one or two registers.
+    Integers { first: Slot, second: Slot, target: i32 },
     /// As `var/1`, within a unification, where no woken goal may run yet.
     Unbound { from: Slot, target: i32 },
     Identical { expect: bool, left: Slot, right: Slot, target: i32 },
@@ -125,8 +129,10 @@ pub enum Instruction {
     // Arithmetic. Operands are any terms; small integers take the short way.
     Add { to: Slot, left: Slot, right: Slot },
     Subtract { to: Slot, left: Slot, right: Slot },
+    Multiply { to: Slot, left: Slot, right: Slot },
     AddInt { to: Slot, left: Slot, right: Cell },
     SubtractInt { to: Slot, left: Slot, right: Cell },
+    MultiplyInt { to: Slot, left: Slot, right: Cell },
     Binary { operator: Operator, function: Function, to: Slot, left: Slot, right: Slot },
     BinaryInt { operator: Operator, function: Function, to: Slot, left: Slot, right: Cell },
     Unary { function: Function, to: Slot, from: Slot },
@@ -147,6 +153,8 @@ pub enum Instruction {
     /// Looks at two terms without binding them, and takes the first of the four `Jump`s that follow
     /// if they cannot unify, the second if they are identical, and else the last.
     Alike { left: Position, right: Position },
+    /// Jumps by whether a register holds a variable without attributes.
+    IfFree { from: Slot, free: i32, other: i32 },
     /// Loads the scratch register for a switch inside an argument.
     Inspect { position: Position },
     Try { arity: u16, target: i32 },
@@ -235,19 +243,23 @@ impl Registers {
     }
 }
 
-/// Visits the first `count` items, in a loop that the optimiser unrolls.
+/// Visits the first `count` of at most 11 items, without a loop to set up.
 #[inline(always)]
 pub fn each_counted<T, const N: usize>(
     count: u8,
     items: &[T; N],
     mut visit: impl FnMut(usize, &T),
 ) {
-    for (index, item) in items.iter().enumerate() {
-        if index as u8 == count {
-            break;
-        }
-        visit(index, item);
+    macro_rules! unrolled {
+        ($($index:literal)*) => {$(
+            match items.get($index) {
+                Some(item) if count != $index => visit($index, item),
+                _ => return,
+            }
+        )*};
     }
+    const { assert!(N <= 11) };
+    unrolled!(0 1 2 3 4 5 6 7 8 9 10);
 }
 
 /// The last moves before a call, merged into it.
@@ -306,11 +318,16 @@ impl Orders {
         self.0 >> order.map_or(3, |order| order as i8 + 1) & 1 == 1
     }
 
+    /// For two small integers: 0 if less, 1 if equal and 2 if greater.
+    #[inline(always)]
+    pub fn outcome(left: Cell, right: Cell) -> usize {
+        ((left.0 as i64).cmp(&(right.0 as i64)) as isize + 1) as usize
+    }
+
     /// For two small integers.
     #[inline(always)]
     pub fn holds(self, left: Cell, right: Cell) -> bool {
-        let (left, right) = (left.0 as i64, right.0 as i64);
-        u32::from(self.0) >> (u32::from(left >= right) + u32::from(left > right)) & 1 == 1
+        usize::from(self.0) >> Orders::outcome(left, right) & 1 == 1
     }
 
     pub fn complement(self) -> Orders {
@@ -421,6 +438,7 @@ impl Instruction {
             Cut { level } | SoftCut { level } => visit(level, Access::Read),
             Constant { to, .. }
             | Variable { to, .. }
+            | Float { to, .. }
             | Build { to, .. }
             | StoreLevel { to }
             | Part { kind: self::Part::First, to, .. } => {
@@ -428,6 +446,7 @@ impl Instruction {
             }
             GetValue { left, right }
             | Foresee { left, right, .. }
+            | Integers { first: left, second: right, .. }
             | Identical { left, right, .. }
             | Order { left, right, .. }
             | Compare { left, right, .. } => {
@@ -436,6 +455,7 @@ impl Instruction {
             }
             Add { to, left, right }
             | Subtract { to, left, right }
+            | Multiply { to, left, right }
             | Binary { to, left, right, .. }
             | Argument { to, number: left, from: right }
             | OrderOf { to, left, right } => {
@@ -445,6 +465,7 @@ impl Instruction {
             }
             AddInt { to, left: from, .. }
             | SubtractInt { to, left: from, .. }
+            | MultiplyInt { to, left: from, .. }
             | BinaryInt { to, left: from, .. }
             | Unary { to, from, .. }
             | Move { to, from }
@@ -472,6 +493,7 @@ impl Instruction {
             | TryElse { target, .. }
             | Test { target, .. }
             | Unbound { target, .. }
+            | Integers { target, .. }
             | Identical { target, .. }
             | IdenticalConstant { target, .. }
             | Order { target, .. }

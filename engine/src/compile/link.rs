@@ -95,6 +95,13 @@ fn emit(
                 .map(|(at, &branch)| Instruction::Jump { target: node(branch) - at });
             std::iter::once(guard).chain(jumps).collect()
         }
+        &Node::IfFree { argument, free, other } => {
+            vec![Instruction::IfFree {
+                from: argument.into(),
+                free: node(free),
+                other: node(other),
+            }]
+        }
         Node::Switch { position, variable, list, default, cases } => {
             let mut code = Vec::from_iter(
                 (position.inside > 0).then_some(Instruction::Inspect { position: *position }),

@@ -14,6 +14,11 @@ pub fn merged(instructions: &[Instruction]) -> Option<(usize, Instruction)> {
         {
             Some((2, Allocate { level: true, size, count: 0, saved }))
         }
+        [.., Integers { first, second, target }, Integers { first: next, target: same, .. }]
+            if first == second && target == same =>
+        {
+            Some((2, Integers { first, second: next, target }))
+        }
         [.., GetValue { left, right }, Proceed] => Some((2, GetValueProceed { left, right })),
         [.., GetConstant { from, value }, Proceed] => Some((2, GetConstantProceed { from, value })),
         [.., Part { .. }] => merged_term(instructions),

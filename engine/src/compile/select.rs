@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 
 use super::Unit;
 use super::instruction::{Classes, Position};
-use super::summary::{Operands, Proven, Requirement, Summary};
+use super::summary::{Met, Operands, Proven, Requirement, Summary};
 use crate::term::{Cell, Functor, Tag};
 
 /// The most decisions on one path.
@@ -34,28 +34,24 @@ pub fn tree(unit: Unit, summaries: &[Summary]) -> Tree {
         version_counts: vec![0; summaries.len()],
         budget: if unit.optimise { 24 * summaries.len() + 64 } else { 0 },
     };
-    let candidate = |(clause, summary): (usize, &Summary)| Candidate {
-        clause,
-        unmet: summary.requirements.len(),
-        proven: Proven::default(),
-    };
-    let root =
-        builder.decide(summaries.iter().enumerate().map(candidate).collect(), &mut Vec::new());
+    let candidates = (0..summaries.len()).map(|clause| Candidate { clause, met: 0 });
+    let root = builder.decide(candidates.collect(), &mut Vec::new());
     Tree { nodes: builder.nodes, root, versions: builder.versions }
 }
 
 #[derive(Clone, Copy)]
 struct Candidate {
     clause: usize,
-    /// How many of its requirements are not yet known to hold.
-    unmet: usize,
-    proven: Proven,
+    /// The requirements that are known to hold.
+    met: Met,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Question {
     Key(Position),
     Compare(Operands),
+    /// Whether an argument is a variable without attributes.
+    Free(u8),
 }
 
 /// What a branch of the tree knows about its question.
@@ -80,6 +76,11 @@ pub enum Node {
         cases: Vec<(Cell, usize)>,
     },
     Guard(Operands, [usize; 4]),
+    IfFree {
+        argument: u8,
+        free: usize,
+        other: usize,
+    },
 }
 
 struct Builder<'a> {
@@ -93,9 +94,8 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn decide(&mut self, mut candidates: Vec<Candidate>, asked: &mut Vec<Question>) -> usize {
-        let commits = |candidate: &Candidate| {
-            candidate.unmet == 0 && self.summaries[candidate.clause].commits
-        };
+        let commits =
+            |candidate: &Candidate| self.summaries[candidate.clause].commits(candidate.met);
         if let Some(last) = candidates.iter().position(commits).filter(|_| self.budget > 0) {
             candidates.truncate(last + 1);
         }
@@ -111,6 +111,14 @@ impl Builder<'_> {
                 let greater = if operands.as_terms { less } else { branch(Ordering::Greater) };
                 Node::Guard(operands, [less, equal, greater, self.chain(&candidates)])
             }
+            (Some(question @ Question::Free(argument)), _) => {
+                let free = self.chain(&candidates[..1]);
+                Node::IfFree {
+                    argument,
+                    free,
+                    other: self.branch(&candidates, question, Answer::Unbound, asked),
+                }
+            }
             (None, _) => return self.chain(&candidates),
         };
         self.nodes.insert_full(node).0
@@ -124,7 +132,8 @@ impl Builder<'_> {
         self.nodes.insert_full(node).0
     }
 
-    fn version(&mut self, Candidate { clause, mut proven, .. }: Candidate) -> usize {
+    fn version(&mut self, Candidate { clause, met }: Candidate) -> usize {
+        let mut proven = self.summaries[clause].proven(met);
         if proven != Proven::default() && !self.versions.contains(&(clause, proven)) {
             self.version_counts[clause] += 1;
             if self.version_counts[clause] > MAX_VERSIONS {
@@ -134,16 +143,28 @@ impl Builder<'_> {
         self.versions.insert_full((clause, proven)).0
     }
 
+    /// Those that are not yet known to hold.
     fn requirements<'a>(
         &'a self,
         candidates: &'a [Candidate],
     ) -> impl Iterator<Item = &'a Requirement> {
-        candidates.iter().flat_map(|candidate| &self.summaries[candidate.clause].requirements)
+        candidates.iter().flat_map(|candidate| {
+            let all = self.summaries[candidate.clause].requirements.iter().enumerate();
+            all.filter(|(index, _)| candidate.met >> index & 1 == 0)
+                .map(|(_, requirement)| requirement)
+        })
     }
 
     /// The first argument if it tells candidates apart, then a guard, then the other arguments,
-    /// and last whether two of them are alike.
+    /// and last whether two of them are alike. Once the answers leave the first clause only its output
+    /// to unify before a cut, whether that is free.
     fn question(&self, candidates: &[Candidate], asked: &[Question]) -> Option<Question> {
+        let output = self.summaries[candidates[0].clause].commits_if_free(candidates[0].met);
+        if let Some(question) =
+            output.map(Question::Free).filter(|free| !asked.is_empty() && !asked.contains(free))
+        {
+            return Some(question);
+        }
         let mut questions: Vec<Question> = Vec::new();
         for requirement in self.requirements(candidates) {
             let question = match *requirement {
@@ -160,6 +181,7 @@ impl Builder<'_> {
             Question::Key(Position { argument: 0, inside: 0 }) => (0, 0, 0),
             Question::Compare(operands) => (if operands.as_terms { 3 } else { 1 }, 0, 0),
             Question::Key(position) => (2, position.argument, position.inside),
+            Question::Free(_) => (4, 0, 0),
         });
         questions.into_iter().find(|&question| self.tells_apart(question, candidates))
     }
@@ -170,7 +192,7 @@ impl Builder<'_> {
             Question::Compare(operands) if operands.as_terms => self
                 .requirements(&candidates[..1])
                 .any(|first| matches!(first, Requirement::Compare(own, _) if *own == operands)),
-            Question::Compare(_) => true,
+            Question::Compare(_) | Question::Free(_) => true,
             Question::Key(position) => {
                 let is_here =
                     |need: &&_| matches!(need, Requirement::Key(at, _) if *at == position);
@@ -211,13 +233,11 @@ impl Builder<'_> {
         asked: &mut Vec<Question>,
     ) -> usize {
         let narrowed = candidates.iter().filter_map(|&(mut candidate)| {
-            let summary = &self.summaries[candidate.clause];
-            for (&requirement, &proof) in summary.requirements.iter().zip(&summary.proofs) {
+            for (index, &requirement) in
+                self.summaries[candidate.clause].requirements.iter().enumerate()
+            {
                 match judge(requirement, question, answer) {
-                    Some(true) => {
-                        candidate.unmet = candidate.unmet.saturating_sub(1);
-                        candidate.proven = candidate.proven.and(proof);
-                    }
+                    Some(true) => candidate.met |= 1 << index,
                     Some(false) => return None,
                     None => {}
                 }
@@ -232,8 +252,7 @@ impl Builder<'_> {
     }
 }
 
-/// Whether the answer settles a requirement. Only the question that a requirement itself raises
-/// may say that it holds, so that it is counted once.
+/// Whether the answer settles a requirement.
 fn judge(requirement: Requirement, question: Question, answer: Answer) -> Option<bool> {
     match (requirement, question, answer) {
         (Requirement::Key(at, key), Question::Key(position), Answer::Key(found))
@@ -266,7 +285,7 @@ fn judge(requirement: Requirement, question: Question, answer: Answer) -> Option
             if operands == asked {
                 Some(orders.contains(Some(order)))
             } else {
-                (is_mirror && !orders.mirrored().contains(Some(order))).then_some(false)
+                is_mirror.then(|| orders.mirrored().contains(Some(order)))
             }
         }
         (
@@ -275,7 +294,7 @@ fn judge(requirement: Requirement, question: Question, answer: Answer) -> Option
             Answer::Key(key),
         ) => {
             let order = key.as_int().filter(|_| left == position)?.cmp(&bound.int_value());
-            (!orders.contains(Some(order))).then_some(false)
+            Some(orders.contains(Some(order)))
         }
         _ => None,
     }

@@ -2,8 +2,8 @@
 //! [`Arithmetic`](crate::arithmetic::Arithmetic).
 
 use super::Machine;
-use super::dispatch::{Gear, Attempt};
-use super::raw::{self, Address, Growing, Unchecked};
+use super::dispatch::{Attempt, Gear};
+use super::raw::{self, Address, Cells, Growing};
 use crate::arithmetic::Function;
 use crate::compile::instruction::{Operator, Orders};
 use crate::compile::{Instruction, Slot};
@@ -29,55 +29,61 @@ impl Machine {
         gear: G,
         at: Address,
         operator: Operator,
-        to: Slot,
-        left: Slot,
-        right: std::result::Result<Slot, Cell>,
+        to: &Slot,
+        left: &Slot,
+        right: std::result::Result<&Slot, &Cell>,
     ) -> Attempt<Address, G> {
-        if let Some(left) = self.small(left)
-            && let Some(right) = right.map_or_else(Some, |right| self.small(right))
+        if let Some(left) = self.small(*left)
+            && let Some(right) = right.map_or_else(|cell| Some(*cell), |right| self.small(*right))
             && let Some(result) = on_integers(operator, left, right)
         {
-            self.set(to, result);
+            self.set(*to, result);
+            return Ok(at.next());
+        }
+        raw::unlikely();
+        let operands = |m: &Machine| {
+            [m.value(*left), right.map_or_else(|cell| *cell, |right| m.value(*right))]
+        };
+        // Woken goals cannot change a number, so they need not run first.
+        if let Some([left, right]) = self.as_floats(operands(self))
+            && let Some(result) = on_floats(operator, left, right)
+        {
+            let result = self.new_float(gear, result)?;
+            self.set(*to, result);
             return Ok(at.next());
         }
         gear.detour()?;
-        let (left, right) =
-            (self.value(left), right.map_or_else(|cell| cell, |right| self.value(right)));
-        if !self.attention
-            && let Some((left, right)) = self.as_floats(left, right)
-            && let Some(result) = on_floats(operator, left, right)
-        {
-            let start = self.allocate(gear, 2)?;
-            self.heap.cells.put([FLOAT_HEADER, Cell(result.to_bits())]);
-            self.set(to, Cell::pointer(Tag::Boxed, start));
-            return Ok(at.next());
-        }
-        let function = match *at.instruction() {
-            Instruction::Binary { function, .. } | Instruction::BinaryInt { function, .. } => {
-                Some(function)
+        let function = match (at.instruction(), operator) {
+            (Instruction::Binary { function, .. } | Instruction::BinaryInt { function, .. }, _) => {
+                *function
             }
-            _ if operator == Operator::Add => Function::of(Functor::new(known::PLUS, 2)),
-            _ => Function::of(Functor::new(known::MINUS, 2)),
+            (_, Operator::Add) => Function::Add,
+            (_, Operator::Subtract) => Function::Subtract,
+            _ => Function::Multiply,
         };
-        Ok(self.calculate(at, function, to, &[left, right]))
+        Ok(self.calculate(at, Some(function), *to, &operands(self)))
+    }
+
+    #[inline(always)]
+    pub(super) fn new_float<G: Gear>(&mut self, gear: G, value: f64) -> Attempt<Cell, G> {
+        let start = self.allocate(gear, 2)?;
+        self.heap.cells.put([FLOAT_HEADER, Cell(value.to_bits())]);
+        Ok(Cell::pointer(Tag::Boxed, start))
     }
 
     /// Both as floats, if one is a float and the other a float or an integer that one holds exactly.
     #[inline(always)]
-    fn as_floats(&self, left: Cell, right: Cell) -> Option<(f64, f64)> {
-        let as_float = |cell: Cell| match cell.tag() {
-            Tag::Integer if cell.int_value().unsigned_abs() < 1 << 53 => {
-                Some(cell.int_value() as f64)
-            }
-            Tag::Boxed if *self.heap.cells.at(cell.address()) == FLOAT_HEADER => {
-                Some(f64::from_bits(self.heap.cells.at(cell.address() + 1).0))
-            }
-            _ => None,
+    fn as_floats(&self, [left, right]: [Cell; 2]) -> Option<[f64; 2]> {
+        let float = |cell: Cell| {
+            (cell.is(Tag::Boxed) && self.heap.behind(cell, Tag::Boxed, 0) == FLOAT_HEADER)
+                .then(|| f64::from_bits(self.heap.behind(cell, Tag::Boxed, 1).0))
         };
-        if left.is(Tag::Integer) && right.is(Tag::Integer) {
-            None
-        } else {
-            Some((as_float(left)?, as_float(right)?))
+        let exact = |cell: Cell| {
+            cell.as_int().filter(|value| value.unsigned_abs() < 1 << 53).map(|value| value as f64)
+        };
+        match float(left) {
+            Some(left) => Some([left, float(right).or_else(|| exact(right))?]),
+            None => Some([exact(left)?, float(right)?]),
         }
     }
 
@@ -124,8 +130,8 @@ impl Machine {
         if self.attention {
             return self.suspend(at);
         }
-        let order = match self.as_floats(left, right) {
-            Some((left, right)) => left.partial_cmp(&right),
+        let order = match self.as_floats([left, right]) {
+            Some([left, right]) => left.partial_cmp(&right),
             None => match self.evaluate(left).and_then(|left| Ok((left, self.evaluate(right)?))) {
                 Ok((left, right)) => self.arithmetic.compare(&left, &right),
                 Err(fault) => return self.throw_at(at, fault, Functor::new(comparison(accept), 2)),

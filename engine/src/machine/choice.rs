@@ -4,7 +4,7 @@
 //! generator or a cleanup goal, also has a guard, and a cut goes the slow way only past a guard.
 
 use super::builtin::Generator;
-use super::dispatch::{Gear, Attempt, Thorough};
+use super::dispatch::{Attempt, Gear, Thorough};
 use super::raw::{self, Address, Growing, Unchecked};
 use super::{CLEANUP, Machine};
 use crate::compile::Instruction;
@@ -29,7 +29,10 @@ const ALWAYS_COPIED: usize = 4;
 fn each_saved(saved: usize, mut copy: impl FnMut(usize)) {
     if saved > 0 {
         (0..ALWAYS_COPIED).for_each(&mut copy);
-        raw::count_down(saved, ALWAYS_COPIED, copy);
+        if saved > ALWAYS_COPIED {
+            raw::unlikely();
+            raw::count_down(saved, ALWAYS_COPIED, copy);
+        }
     }
 }
 
@@ -117,13 +120,13 @@ impl Machine {
             gear.detour()?;
             self.make_room_for_choice(top + ALWAYS_COPIED);
         }
-        let (frame, heap, trail) = (self.frame, self.heap.len(), self.trail.len());
-        self.choices.put([Choice { alternative, continuation, frame, top, saved, heap, trail }]);
-        self.heap_boundary = heap;
         let stack = &mut self.stack[..];
         each_saved(saved, |index| {
             *stack.at_mut(start + index) = raw::read_singly(self.registers.at(index))
         });
+        let (frame, heap, trail) = (self.frame, self.heap.len(), self.trail.len());
+        self.choices.put([Choice { alternative, continuation, frame, top, saved, heap, trail }]);
+        self.heap_boundary = heap;
         Ok(())
     }
 
@@ -179,13 +182,14 @@ impl Machine {
         self.keep_choices(level);
     }
 
-    /// Restores the newest choice point's state, and gives its alternative.
+    /// Restores the newest choice point's state.
     #[inline(always)]
-    pub(super) fn backtrack(&mut self) -> Address {
+    pub(super) fn backtrack(&mut self) {
         self.undo(self.newest_choice().trail);
         let choice = self.choices.at(self.choices.len() - 1);
         let mut heap = choice.heap;
         if heap < self.generations.old {
+            raw::unlikely();
             heap = self.generations.backtrack_to(heap);
         }
         self.heap.cells.shorten(heap);
@@ -196,22 +200,27 @@ impl Machine {
         each_saved(choice.saved, |index| {
             *self.registers.at_mut(index) = raw::read_singly(stack.at(start + index))
         });
-        choice.alternative
     }
 
-    /// Where an alternative leads, moving its choice point on if it is one of a chain of clauses.
+    /// Backtracks, and moves the choice point on if it is for a chain of clauses.
     #[inline(always)]
-    pub(super) fn next_clause(&mut self, alternative: Address) -> Address {
+    pub(super) fn next_alternative(&mut self) -> Address {
+        let (level, alternative) = (self.choices.len() - 1, self.newest_choice().alternative);
+        self.backtrack();
         match *alternative.instruction() {
             Instruction::Retry { target } => {
-                self.cut_level = self.choices.len() - 1;
-                self.choices.at_mut(self.cut_level).alternative = alternative.next();
+                self.cut_level = level;
+                self.choices.at_mut(level).alternative = alternative.next();
                 alternative.offset(target)
             }
             Instruction::Trust { target } => {
-                self.pop_choice();
-                self.cut_level = self.choices.len();
+                self.cut_level = level;
+                self.keep_choices(level);
                 alternative.offset(target)
+            }
+            Instruction::TrustElse => {
+                self.keep_choices(level);
+                alternative.next()
             }
             _ => alternative,
         }
@@ -232,7 +241,12 @@ impl Machine {
 
     /// The cut instruction at `at`. Gives the address to go on from.
     #[inline(always)]
-    pub(super) fn cut<G: Gear>(&mut self, gear: G, at: Address, level: usize) -> Attempt<Address, G> {
+    pub(super) fn cut<G: Gear>(
+        &mut self,
+        gear: G,
+        at: Address,
+        level: usize,
+    ) -> Attempt<Address, G> {
         if level < self.choices.len() {
             if level < self.guards.level {
                 gear.detour()?;

@@ -8,11 +8,11 @@
 use std::convert::Infallible;
 
 use super::Machine;
-use super::raw::{Address, Unchecked};
+use super::raw::{self, Address, Unchecked};
 use crate::compile::{Instruction, PredicateId};
 
 /// Bounds the native stack in a build that makes no jumps of calls.
-const RUN_LENGTH: u32 = 256;
+const RUN_LENGTH: i32 = 256;
 
 /// Whether a step may call functions.
 pub(super) trait Gear: Copy {
@@ -36,9 +36,7 @@ impl Gear for Quick {
 
     #[inline(always)]
     fn detour(self) -> Attempt<(), Quick> {
-        #[cold]
-        fn unlikely() {}
-        unlikely();
+        raw::unlikely();
         Err(())
     }
 }
@@ -59,7 +57,7 @@ pub(super) enum Then {
     Enter(PredicateId),
 }
 
-type Handler = fn(&mut Machine, Address, u32) -> Address;
+type Handler = fn(&mut Machine, Address, i32) -> Address;
 
 macro_rules! handlers {
     ($($row:literal)*) => {
@@ -71,14 +69,17 @@ macro_rules! handlers {
 }
 
 const HANDLERS: &[Handler] = handlers!(0 1 2 3 4 5 6 7 8 9);
-const _: () = assert!(super::raw::LAST_OPCODE < HANDLERS.len());
+const _: () = assert!(raw::LAST_OPCODE < HANDLERS.len());
 
 #[inline(never)]
-fn quickly<const OPCODE: u8>(machine: &mut Machine, at: Address, left: u32) -> Address {
+fn quickly<const OPCODE: u8>(machine: &mut Machine, at: Address, left: i32) -> Address {
     at.assume_opcode(OPCODE);
     match machine.step(Quick, at) {
-        Ok(Then::Go(next)) if left == 1 => next,
-        Ok(Then::Go(next)) => HANDLERS.at(next.opcode())(machine, next, left - 1),
+        Ok(Then::Go(next)) if left.wrapping_sub(1) < 0 => {
+            raw::unlikely();
+            next
+        }
+        Ok(Then::Go(next)) => HANDLERS.at(next.opcode())(machine, next, left.wrapping_sub(1)),
         Ok(Then::Enter(predicate)) => machine.enter(predicate),
         Err(()) => thoroughly::<OPCODE>(machine, at),
     }

@@ -2,7 +2,7 @@
 //! Each takes the usual case itself, and leaves the rest to the builtin.
 
 use super::Machine;
-use super::dispatch::{Gear, Attempt};
+use super::dispatch::{Attempt, Gear};
 use super::raw::{self, Address, Unchecked};
 use crate::compile::goals::is_control;
 use crate::compile::instruction::MAX_ARGUMENTS;

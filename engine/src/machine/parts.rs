@@ -1,7 +1,7 @@
 //! The instructions that match and build compound terms.
 
 use super::Machine;
-use super::dispatch::{Gear, Attempt, Thorough};
+use super::dispatch::{Attempt, Gear, Thorough};
 use super::raw::{self, Address, Cells, Growing, Unchecked};
 use crate::compile::instruction::{Part, Registers, START};
 use crate::compile::{Instruction, Slot};

@@ -291,6 +291,11 @@ pub(super) fn count_down(mut end: usize, start: usize, mut visit: impl FnMut(usi
     }
 }
 
+/// Tells the optimiser that a branch is seldom taken.
+#[cold]
+#[inline(always)]
+pub(super) fn unlikely() {}
+
 /// Marks an instruction that the compiler never puts in this place.
 #[inline(always)]
 pub(super) fn misplaced() -> ! {

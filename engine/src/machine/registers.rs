@@ -1,7 +1,7 @@
 //! The registers and the current frame, as instructions name them.
 
 use super::Machine;
-use super::dispatch::{Gear, Attempt};
+use super::dispatch::{Attempt, Gear};
 use super::raw::{self, Address, Unchecked};
 use crate::compile::Slot;
 use crate::compile::instruction::{FRAME_HEADER, Loads, Moves, each_counted};
@@ -38,12 +38,22 @@ impl Machine {
     /// The small integer that a register holds or leads to.
     #[inline(always)]
     pub(super) fn small(&self, register: Slot) -> Option<Cell> {
-        let mut term = self.get(register);
-        while !term.is(Tag::Integer) {
-            let link = Some(term).filter(|term| term.is_var())?;
-            term = Some(*self.heap.at(link.address())).filter(|&next| next != link)?;
+        self.as_small(self.get(register))
+    }
+
+    #[inline(always)]
+    pub(super) fn as_small(&self, term: Cell) -> Option<Cell> {
+        if term.is(Tag::Integer) {
+            return Some(term);
+        } else if !term.is_var() {
+            return None;
         }
-        Some(term)
+        let term = *self.heap.at(term.address());
+        if term.is(Tag::Integer) {
+            return Some(term);
+        }
+        raw::unlikely();
+        Some(self.follow_bindings(term)).filter(|term| term.is(Tag::Integer))
     }
 
     /// A register, or a place in the frame.
@@ -56,20 +66,20 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn copy<const N: usize>(&mut self, moves: &Moves<N>) {
+    pub(super) fn copy_slots<const N: usize>(&mut self, moves: &Moves<N>) {
         moves.each(|to, from| {
             *self.registers.at_mut(to as u8 as usize) = *self.registers.at(from as u8 as usize);
         });
     }
 
     #[inline(always)]
-    pub(super) fn load<const N: usize>(&mut self, moves: &Moves<N>) {
+    pub(super) fn load_slots<const N: usize>(&mut self, moves: &Moves<N>) {
         let frame = self.stack.below(self.frame);
         moves.each(|to, from| *self.registers.at_mut(to as u8 as usize) = *frame.back(from.into()));
     }
 
     #[inline(always)]
-    pub(super) fn store<const N: usize>(&mut self, moves: &Moves<N>) {
+    pub(super) fn store_slots<const N: usize>(&mut self, moves: &Moves<N>) {
         let frame = self.stack.below(self.frame);
         moves.each(|to, from| *frame.back(to.into()) = *self.registers.at(from as u8 as usize));
     }

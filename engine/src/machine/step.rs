@@ -1,11 +1,12 @@
 //! What each instruction does. An arm that succeeds says where to go; one that fails falls out of
 //! the `match`, to the backtracking at the bottom.
 
-use super::dispatch::{Gear, Attempt, Then};
+use super::dispatch::{Attempt, Gear, Then};
 use super::raw::{self, Address};
+use super::switch::guard;
 use super::{Likeness, Machine};
 use crate::compile::Instruction;
-use crate::compile::instruction::{Operator, SCRATCH};
+use crate::compile::instruction::{Classes, Operator, SCRATCH};
 use crate::term::{Cell, Tag, order};
 
 impl Machine {
@@ -53,21 +54,27 @@ impl Machine {
             };
         }
 
+        macro_rules! binary {
+            ($($operand:expr),*) => {
+                go!(self.binary(gear, at, $($operand),*)?)
+            };
+        }
+
         match at.instruction() {
             &Move { to, from } => {
                 *self.anywhere(to) = *self.anywhere(from);
                 go!()
             }
             Copy { moves } => {
-                self.copy(moves);
+                self.copy_slots(moves);
                 go!()
             }
             Load { moves } => {
-                self.load(moves);
+                self.load_slots(moves);
                 go!()
             }
             Store { moves } => {
-                self.store(moves);
+                self.store_slots(moves);
                 go!()
             }
             &Constant { to, value } => {
@@ -79,6 +86,11 @@ impl Machine {
                 let variable = self.new_variable();
                 self.set(*to, variable);
                 *self.anywhere(*copy) = variable;
+                go!()
+            }
+            &Float { to, value } => {
+                let float = self.new_float(gear, value)?;
+                self.set(to, float);
                 go!()
             }
             Build { tag, to, parts } => {
@@ -164,21 +176,21 @@ impl Machine {
                 go!()
             }
             Call { loads, predicate } => {
-                self.load_call(gear, loads, Self::copy)?;
+                self.load_call(gear, loads, Self::copy_slots)?;
                 self.continuation = at.next();
                 return Ok(self.begin_call(*predicate));
             }
             LoadCall { loads, predicate } => {
-                self.load_call(gear, loads, Self::load)?;
+                self.load_call(gear, loads, Self::load_slots)?;
                 self.continuation = at.next();
                 return Ok(self.begin_call(*predicate));
             }
             Execute { loads, predicate } => {
-                self.copy(&loads.moves);
+                self.copy_slots(&loads.moves);
                 return Ok(self.begin_call(*predicate));
             }
             LeaveExecute { loads, predicate } => {
-                self.load(&loads.moves);
+                self.load_slots(&loads.moves);
                 self.pop_frame();
                 return Ok(self.begin_call(*predicate));
             }
@@ -226,10 +238,7 @@ impl Machine {
                 self.push_choice(gear, at.offset(target), continuation, 0)?;
                 go!()
             }
-            TrustElse => {
-                self.pop_choice();
-                go!()
-            }
+
             &Foresee { all, left, right } => {
                 attend!();
                 let (left, right) = (self.value(left), self.value(right));
@@ -249,6 +258,16 @@ impl Machine {
                 attend!();
                 branch!(self.is_of(*accept, self.value(*from)), target)
             }
+            Integers { first, second, target } => {
+                // Woken goals cannot undo a binding, so only a failure need wait for them.
+                if self.small(*first).is_some() && self.small(*second).is_some() {
+                    go!()
+                }
+                attend!();
+                let is_integer =
+                    |from: &_| self.is_of(Classes(Classes::INTEGER), self.value(*from));
+                branch!(is_integer(first) && is_integer(second), target)
+            }
             Unbound { from, target } => branch!(self.value(*from).is_var(), target),
             Identical { expect, left, right, target } => {
                 attend!();
@@ -265,7 +284,12 @@ impl Machine {
                 branch!(accept.contains(Some(order)), target)
             }
             Compare { accept, left, right, target } => {
-                let (Some(x), Some(y)) = (self.small(*left), self.small(*right)) else {
+                if let Some(x) = self.small(*left)
+                    && let Some(y) = self.small(*right)
+                {
+                    branch!(accept.holds(x, y), target);
+                    attend!()
+                } else {
                     go_slowly!(self.compare_values(
                         at,
                         *accept,
@@ -273,9 +297,7 @@ impl Machine {
                         self.value(*right),
                         *target
                     ))
-                };
-                branch!(accept.holds(x, y), target);
-                attend!()
+                }
             }
             CompareInt { accept, left, target, right } => {
                 let Some(x) = self.small(*left) else {
@@ -300,24 +322,14 @@ impl Machine {
                 go!()
             }
 
-            &Add { to, left, right } => {
-                go!(self.binary(gear, at, Operator::Add, to, left, Ok(right))?)
-            }
-            &AddInt { to, left, right } => {
-                go!(self.binary(gear, at, Operator::Add, to, left, Err(right))?)
-            }
-            &Subtract { to, left, right } => {
-                go!(self.binary(gear, at, Operator::Subtract, to, left, Ok(right))?)
-            }
-            &SubtractInt { to, left, right } => {
-                go!(self.binary(gear, at, Operator::Subtract, to, left, Err(right))?)
-            }
-            &Binary { operator, to, left, right, .. } => {
-                go!(self.binary(gear, at, operator, to, left, Ok(right))?)
-            }
-            &BinaryInt { operator, to, left, right, .. } => {
-                go!(self.binary(gear, at, operator, to, left, Err(right))?)
-            }
+            Add { to, left, right } => binary!(Operator::Add, to, left, Ok(right)),
+            AddInt { to, left, right } => binary!(Operator::Add, to, left, Err(right)),
+            Subtract { to, left, right } => binary!(Operator::Subtract, to, left, Ok(right)),
+            SubtractInt { to, left, right } => binary!(Operator::Subtract, to, left, Err(right)),
+            Multiply { to, left, right } => binary!(Operator::Multiply, to, left, Ok(right)),
+            MultiplyInt { to, left, right } => binary!(Operator::Multiply, to, left, Err(right)),
+            Binary { operator, to, left, right, .. } => binary!(*operator, to, left, Ok(right)),
+            BinaryInt { operator, to, left, right, .. } => binary!(*operator, to, left, Err(right)),
             &Unary { function, to, from } => {
                 go_slowly!(self.calculate(at, Some(function), to, &[self.value(from)]))
             }
@@ -331,25 +343,15 @@ impl Machine {
 
             Switch { .. } => go!(self.switch(at)),
             SplitList { .. } => go!(self.try_split_list(at)),
-            Guard { left, right } => {
-                go!(self.guard_outcome(at, self.inspect(left), self.inspect(right)))
-            }
-            GuardInt { left, right } => go!(self.guard_outcome(at, self.inspect(left), *right)),
-            Alike { left, right } => {
-                go!(match self.look(gear, self.inspect(left), self.inspect(right))? {
-                    Likeness::Clashing => at.offset(1).jump(),
-                    Likeness::Identical => at.offset(2).jump(),
-                    Likeness::Unknown => at.offset(4).jump(),
-                })
+            Guard { left, right } => go!(guard(at, self.small_at(left), || self.small_at(right))),
+            GuardInt { left, right } => go!(guard(at, self.small_at(left), || Some(*right))),
+            Alike { left, right } => go!(self.alike(gear, at, left, right)?),
+            IfFree { from, free, other } => {
+                go!(at.offset(if self.value(*from).is(Tag::Variable) { *free } else { *other }))
             }
             Inspect { position } => {
-                let term = self.inspect(position);
-                // The variable may be a stand-in, which no register may hold.
-                if term.is_var()
-                    && let Switch { variable, .. } = *at.next().instruction()
-                {
-                    go!(at.offset(1 + variable))
-                }
+                let Switch { variable, .. } = at.next().instruction() else { raw::misplaced() };
+                let Some(term) = self.inspect(position) else { go!(at.offset(1 + variable)) };
                 self.set(SCRATCH, term);
                 go!(self.switch(at.next()))
             }
@@ -359,14 +361,13 @@ impl Machine {
             }
 
             Backtrack => {
-                let alternative = self.backtrack();
-                go!(self.next_clause(alternative))
+                go!(self.next_alternative())
             }
 
             Redo => go_slowly!(self.redo(at)),
             Resume => go_slowly!(self.resume()),
             Stop => go_slowly!(at),
-            Part { .. } | Case { .. } | Retry { .. } | Trust { .. } | End { .. } => {
+            TrustElse | Part { .. } | Case { .. } | Retry { .. } | Trust { .. } | End { .. } => {
                 raw::misplaced()
             }
         }

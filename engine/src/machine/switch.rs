@@ -1,10 +1,10 @@
 //! The instructions that choose a clause: switches, and looks inside arguments.
 
 use super::Machine;
-use super::dispatch::{Gear, Attempt, Thorough};
+use super::dispatch::{Attempt, Gear, Thorough};
 use super::raw::{self, Address, Cells, Unchecked};
 use crate::compile::Instruction;
-use crate::compile::instruction::{Classes, LINEAR_CASES, Position, case_hash};
+use crate::compile::instruction::{Classes, LINEAR_CASES, Orders, Position, case_hash};
 use crate::term::{Cell, Functor, Tag};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,15 +36,25 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn guard_outcome(&self, at: Address, left: Cell, right: Cell) -> Address {
-        if !(left.is(Tag::Integer) && right.is(Tag::Integer)) {
-            return at.offset(4).jump();
-        }
-        match (left.0 as i64).cmp(&(right.0 as i64)) {
-            std::cmp::Ordering::Less => at.offset(1).jump(),
-            std::cmp::Ordering::Equal => at.offset(2).jump(),
-            std::cmp::Ordering::Greater => at.offset(3).jump(),
-        }
+    pub(super) fn alike<G: Gear>(
+        &self,
+        gear: G,
+        at: Address,
+        left: &Position,
+        right: &Position,
+    ) -> Attempt<Address, G> {
+        let bound = |position| {
+            self.inspect(position)
+                .map(|term| self.follow_bindings(term))
+                .filter(|term| !term.is_var())
+        };
+        let Some(left) = bound(left) else { return Ok(at.offset(4).jump()) };
+        let Some(right) = bound(right) else { return Ok(at.offset(4).jump()) };
+        Ok(match self.look(gear, left, right)? {
+            Likeness::Clashing => at.offset(1).jump(),
+            Likeness::Identical => at.offset(2).jump(),
+            Likeness::Unknown => at.offset(4).jump(),
+        })
     }
 
     #[inline(always)]
@@ -178,21 +188,43 @@ impl Machine {
         Likeness::Unknown
     }
 
-    /// The resolved term at a position of the call, or some variable if it has no such position.
+    /// The term at a position of the call, if it has that position.
     #[inline(always)]
-    pub(super) fn inspect(&self, position: &Position) -> Cell {
-        let (term, inside) = (self.value(position.argument.into()), usize::from(position.inside));
-        let arity = |header| Functor::from_header(header).arity();
+    pub(super) fn inspect(&self, position: &Position) -> Option<Cell> {
+        let (mut term, inside) = (self.get(position.argument.into()), usize::from(position.inside));
         if inside == 0 {
-            term
-        } else if term.is(Tag::List) && inside <= 2 {
-            self.follow_bindings(self.heap.behind(term, Tag::List, inside - 1))
-        } else if term.is(Tag::Structure)
-            && inside <= arity(self.heap.behind(term, Tag::Structure, 0))
-        {
-            self.follow_bindings(self.heap.behind(term, Tag::Structure, inside))
-        } else {
-            Cell::variable(0)
+            return Some(term);
         }
+        if !term.is(Tag::List) {
+            term = self.follow_bindings(term);
+            if term.is(Tag::Structure) {
+                let arity = Functor::from_header(self.heap.behind(term, Tag::Structure, 0)).arity();
+                return (inside <= arity).then(|| self.heap.behind(term, Tag::Structure, inside));
+            } else if !term.is(Tag::List) {
+                return None;
+            }
+        }
+        (inside <= 2).then(|| self.heap.behind(term, Tag::List, inside - 1))
     }
+
+    #[inline(always)]
+    pub(super) fn small_at(&self, position: &Position) -> Option<Cell> {
+        self.as_small(self.inspect(position)?)
+    }
+}
+
+/// Where the `Guard` at `at` leads, given those of its operands that are small integers.
+#[inline(always)]
+pub(super) fn guard(
+    at: Address,
+    left: Option<Cell>,
+    right: impl FnOnce() -> Option<Cell>,
+) -> Address {
+    if let Some(left) = left
+        && let Some(right) = right()
+    {
+        return at.next().offset(Orders::outcome(left, right) as i32).jump();
+    }
+    raw::unlikely();
+    at.offset(4).jump()
 }

@@ -118,23 +118,28 @@ impl Machine {
 
     /// `None` if both are compound or boxed.
     #[inline(always)]
-    fn unify_roots<G: Gear>(&mut self, gear: G, left: Cell, right: Cell) -> Attempt<Option<bool>, G> {
-        if left == right {
-            return Ok(Some(true));
+    fn unify_roots<G: Gear>(
+        &mut self,
+        gear: G,
+        left: Cell,
+        right: Cell,
+    ) -> Attempt<Option<bool>, G> {
+        if !left.is_var() {
+            if !right.is_var() {
+                let is_plain = left == right || left.is_immediate() || left.tag() != right.tag();
+                return Ok(is_plain.then_some(left == right));
+            }
+            self.bind(gear, right, left)?;
+        } else if !right.is_var() {
+            self.bind(gear, left, right)?;
+        } else if left.tag() != right.tag() {
+            gear.detour()?;
+            let (plain, attributed) =
+                if left.is(Tag::Variable) { (left, right) } else { (right, left) };
+            self.bind_quietly(gear, plain, attributed)?;
+        } else if left != right {
+            self.bind(gear, Cell(left.0.max(right.0)), Cell(left.0.min(right.0)))?;
         }
-        let (variable, value) = match (left.is_var(), right.is_var()) {
-            (false, false) => {
-                return Ok((left.is_immediate() || left.tag() != right.tag()).then_some(false));
-            }
-            (true, true)
-                if (left.is(Tag::Variable), left.0) < (right.is(Tag::Variable), right.0) =>
-            {
-                (right, left)
-            }
-            (true, _) => (left, right),
-            (false, true) => (right, left),
-        };
-        self.bind(gear, variable, value)?;
         Ok(Some(true))
     }
 

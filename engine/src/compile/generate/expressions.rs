@@ -4,7 +4,7 @@ use super::Generator;
 use crate::arithmetic::Function;
 use crate::compile::Slot;
 use crate::compile::goals::Test;
-use crate::compile::instruction::{Instruction, Operator};
+use crate::compile::instruction::{Classes, Instruction, Operator};
 use crate::term::{Cell, Functor, Tag, Terms, known};
 
 /// Deeper expressions are built as terms and evaluated when the clause runs.
@@ -44,6 +44,7 @@ impl Generator<'_> {
             return self.compute(|to| match operator {
                 Operator::Add => Instruction::AddInt { to, left, right },
                 Operator::Subtract => Instruction::SubtractInt { to, left, right },
+                Operator::Multiply => Instruction::MultiplyInt { to, left, right },
                 _ => Instruction::BinaryInt { operator, function, to, left, right },
             });
         }
@@ -51,6 +52,7 @@ impl Generator<'_> {
         self.compute(|to| match operator {
             Operator::Add => Instruction::Add { to, left, right },
             Operator::Subtract => Instruction::Subtract { to, left, right },
+            Operator::Multiply => Instruction::Multiply { to, left, right },
             _ => Instruction::Binary { operator, function, to, left, right },
         })
     }
@@ -71,6 +73,10 @@ impl Generator<'_> {
     pub(super) fn test(&mut self, test: Test, target: i32) {
         let block = self.block;
         let instruction = match test {
+            Test::Class(Classes(Classes::INTEGER), term) => {
+                let first = self.put(term);
+                Instruction::Integers { first, second: first, target }
+            }
             Test::Class(accept, term) => Instruction::Test { from: self.put(term), accept, target },
             Test::Order(accept, left, right) => {
                 Instruction::Order { accept, left: self.put(left), right: self.put(right), target }

@@ -45,7 +45,8 @@ pub fn steps(clause: &Clause, proven: Proven) -> Steps {
             }
         }
     }
-    let body: Vec<&Goal> = clause.body.iter().skip(proven.has_guard().into()).collect();
+    let needed = |(index, goal)| (!proven.has_goal(index)).then_some(goal);
+    let body: Vec<&Goal> = clause.body.iter().enumerate().filter_map(needed).collect();
     generator.sequence(&body, arity, true);
     let (slots, labels) = (generator.next_slot as usize, generator.next_label as usize);
     Steps { list: generator.steps, slots, labels }

@@ -4,7 +4,7 @@ use super::Generator;
 use crate::compile::Slot;
 use crate::compile::instruction::{Instruction, SCRATCH};
 use crate::compile::steps::Step;
-use crate::term::{Cell, Functor, Tag, Terms, walk};
+use crate::term::{Cell, Functor, Number, Tag, Terms, walk};
 
 const MIN_BUILT_COMPOUNDS: usize = 3;
 const MAX_BUILT_NODES: usize = 200;
@@ -109,6 +109,8 @@ impl Generator<'_> {
             self.settle(term, slot)
         } else if term.is_immediate() {
             self.compute(|to| Instruction::Constant { to, value: term })
+        } else if let Some(Number::Float(value)) = self.block.as_number(term) {
+            self.compute(|to| Instruction::Float { to, value })
         } else {
             let parts = self.parts(term);
             let count = parts.len() as u32;
