@@ -1,5 +1,6 @@
 //! Random programs give the same answers, in the same order, on the machine and on the reference
-//! interpreter: compiled, not optimised, dynamic, and collecting at every call.
+//! interpreter: compiled, not optimised, dynamic, collecting at every call, and with goals woken
+//! in the middle of clauses.
 
 use oxylog::{Engine, Term};
 
@@ -81,7 +82,7 @@ fn clause(random: &mut Random, index: usize) -> (Term, Term) {
     if random.below(3) == 0 {
         body = Term::compound(",", [Term::atom("!"), body]);
     }
-    if random.below(2) == 0 {
+    for _ in 0..random.pick(&[0, 0, 0, 1, 1, 1, 2]) {
         body = Term::compound(",", [goal(random, PREDICATES.len(), 0), body]);
     }
     (call(random, PREDICATES[index]), body)
@@ -116,12 +117,23 @@ fn expected(
     Some(events.iter().map(|event| canonical(printer, event)).collect())
 }
 
+/// Gives `watch/1`, after which binding any variable of a term wakes a goal that changes nothing.
+const WATCHER: &str = "
+    watch(Term) :- term_variables(Term, Variables), maplist(watch_one, Variables).
+    watch_one(Variable) :- put_attr(Variable, user, watched).
+    attr_unify_hook(_, Value) :- watch(Value).
+";
+
 fn actual(printer: &mut Engine, program: &str, queries: &[Term]) -> Vec<String> {
     let mut engine = Engine::new();
-    engine.consult_str(program).unwrap();
+    engine.consult_str(&format!(":- dynamic watching/0.\n{WATCHER}{program}")).unwrap();
     let mut events = Vec::new();
     for query in queries {
-        for answer in engine.query("call(Goal)").unwrap().bind("Goal", query) {
+        for answer in engine
+            .query("( watching -> watch(Goal) ; true ), call(Goal)")
+            .unwrap()
+            .bind("Goal", query)
+        {
             let event = answer.map_or_else(
                 |error| error.term().unwrap().clone(),
                 |answer| answer.get("Goal").unwrap(),
@@ -138,6 +150,7 @@ fn check(seeds: std::ops::Range<u64>) {
         "set_prolog_flag(optimise, false)",
         "dynamic((p/3, q/2, r/3, s/1))",
         "set_prolog_flag(gc_stress, true)",
+        "set_prolog_flag(gc_stress, true), assertz(watching)",
     ];
     let (mut printer, mut compared, mut events) = (Engine::new(), 0, 0);
     for seed in seeds.clone() {

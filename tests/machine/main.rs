@@ -7,6 +7,7 @@ mod faults;
 mod generated;
 mod reference;
 mod shapes;
+mod short_cuts;
 mod terms;
 mod wakeups;
 

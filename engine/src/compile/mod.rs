@@ -60,9 +60,14 @@ impl Code {
 }
 
 /// Compiles clauses, each a stored block whose roots are the head's arguments and then the body.
-pub fn compile(unit: Unit, clauses: &[&[Cell]], linker: &mut dyn Linker) -> Option<Code> {
+pub fn compile(
+    unit: Unit,
+    clauses: &[impl AsRef<[Cell]>],
+    linker: &mut dyn Linker,
+) -> Option<Code> {
     let read = |block| goals::Clause::read(unit, block, linker);
-    let clauses: Vec<goals::Clause> = clauses.iter().copied().map(read).collect::<Option<_>>()?;
+    let clauses: Vec<goals::Clause> =
+        clauses.iter().map(AsRef::as_ref).map(read).collect::<Option<_>>()?;
     let summaries: Vec<_> = clauses.iter().map(summary::Summary::new).collect();
     let tree = select::tree(unit, &summaries);
     let mut bodies = Vec::with_capacity(tree.versions.len());

@@ -6,47 +6,9 @@
 
 use std::sync::Arc;
 
+use super::chains::{Chain, Chains, END};
 use super::table::Clauses;
-use crate::term::{Cell, Map, Set, Terms};
-
-pub const END: u32 = u32::MAX;
-
-/// A list of clauses, linked through a vector beside it.
-#[derive(Clone, Copy)]
-pub struct Chain {
-    pub first: u32,
-    last: u32,
-    pub live: u32,
-}
-
-impl Default for Chain {
-    fn default() -> Chain {
-        Chain { first: END, last: END, live: 0 }
-    }
-}
-
-impl Chain {
-    #[inline]
-    pub fn add(&mut self, clause: u32, at_front: bool, next: &mut [u32]) {
-        if self.first == END {
-            (self.first, self.last) = (clause, clause);
-        } else if at_front {
-            next[clause as usize] = std::mem::replace(&mut self.first, clause);
-        } else {
-            next[std::mem::replace(&mut self.last, clause) as usize] = clause;
-        }
-        self.live += 1;
-    }
-
-    /// Notes a death. New searches start after the dead at the front, which keeps a queue cheap.
-    #[inline]
-    pub fn lose_one(&mut self, next: &[u32], is_alive: impl Fn(u32) -> bool) {
-        self.live -= 1;
-        while self.first != END && !is_alive(self.first) {
-            self.first = next[self.first as usize];
-        }
-    }
-}
+use crate::term::{Cell, Set, Terms};
 
 /// Argument numbers from 1, outermost in the lowest byte.
 #[derive(Clone, Copy, PartialEq)]
@@ -88,7 +50,7 @@ fn key(paths: &[Path], cells: &[Cell], arguments: &[Cell]) -> Option<u64> {
 #[derive(Clone)]
 pub struct Index {
     paths: Vec<Path>,
-    keyed: Map<u64, Chain>,
+    keyed: Chains,
     unkeyed: Chain,
     next: Vec<u32>,
 }
@@ -97,7 +59,7 @@ impl Index {
     pub(super) fn build(paths: Vec<Path>, clauses: &Clauses) -> Index {
         let mut index = Index {
             paths,
-            keyed: Map::default(),
+            keyed: Chains::default(),
             unkeyed: Chain::default(),
             next: vec![END; clauses.slots()],
         };
@@ -121,15 +83,12 @@ impl Index {
     /// The clauses with a call's key, and those with none. `None` if the call has no key.
     #[inline]
     pub fn chains(&self, heap: &[Cell], arguments: &[Cell]) -> Option<[Chain; 2]> {
-        Some([
-            self.keyed.get(&key(&self.paths, heap, arguments)?).copied().unwrap_or_default(),
-            self.unkeyed,
-        ])
+        Some([self.keyed.get(key(&self.paths, heap, arguments)?), self.unkeyed])
     }
 
     fn chain(&mut self, block: &[Cell]) -> (&mut Chain, &mut [u32]) {
         let chain = key(&self.paths, block, block)
-            .map_or(&mut self.unkeyed, |key| self.keyed.entry(key).or_default());
+            .map_or(&mut self.unkeyed, |key| self.keyed.get_or_add(key));
         (chain, &mut self.next)
     }
 
@@ -164,7 +123,7 @@ impl Indexes {
 
     #[inline]
     pub fn bytes(&self) -> usize {
-        let bytes = |index: &Arc<Index>| index.keyed.capacity() * 29 + size_of_val(&index.next[..]);
+        let bytes = |index: &Arc<Index>| index.keyed.bytes() + size_of_val(&index.next[..]);
         self.indexes.iter().map(bytes).sum()
     }
 

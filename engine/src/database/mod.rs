@@ -4,6 +4,7 @@
 //! the engine's life. An undefined one is linked to the definition that its module sees when it is
 //! first called. Any new definition of a functor drops the links of all its namesakes.
 
+mod chains;
 mod index;
 mod modules;
 mod table;

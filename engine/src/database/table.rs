@@ -6,7 +6,8 @@
 
 use std::sync::Arc;
 
-use super::index::{Chain, END, Index, Indexes};
+use super::chains::{Chain, END};
+use super::index::{Index, Indexes};
 use crate::compile::Code;
 use crate::term::{Cell, Map, Tag, Terms};
 

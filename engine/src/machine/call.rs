@@ -1,5 +1,6 @@
 //! The slow side of a call: linking, compiling, builtins, and goals that are terms.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::raw::{self, Address};
@@ -214,22 +215,13 @@ impl Machine {
         let predicate = &mut self.database[id];
         let unit =
             Unit { module: predicate.module, functor: predicate.functor, optimise: self.optimise };
-        let lifts = unit.optimise && predicate.kind == Kind::Static;
+        let rewrites = unit.optimise && predicate.kind == Kind::Static;
         let table = predicate.table.take()?;
-        let mut lift = |&clause: &u32| {
-            lifts.then(|| {
-                let (arity, block) = (unit.functor.arity(), table.block(clause));
-                let lifted = self.lift_lambdas(unit.module, arity, block);
-                let block = lifted.as_deref().unwrap_or(block);
-                self.shorten_constraints(unit.module, arity, block).or(lifted)
-            })?
+        let block = |&clause: &u32| {
+            let rewritten = rewrites.then(|| self.rewrite(unit, table.block(clause))).flatten();
+            rewritten.map_or(Cow::Borrowed(table.block(clause)), Cow::Owned)
         };
-        let lifted: Vec<Option<Vec<Cell>>> = clauses.iter().map(&mut lift).collect();
-        let blocks: Vec<&[Cell]> = lifted
-            .iter()
-            .zip(clauses)
-            .map(|(lifted, &clause)| lifted.as_deref().unwrap_or(table.block(clause)))
-            .collect();
+        let blocks: Vec<Cow<[Cell]>> = clauses.iter().map(block).collect();
         let code = compile::compile(unit, &blocks, self);
         self.database[id].table = Some(table);
         code

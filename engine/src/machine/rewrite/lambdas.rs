@@ -1,13 +1,12 @@
-//! Before a static clause is compiled, each lambda that it gives to a library's meta-predicate
-//! becomes a predicate of its own, so that its body is compiled too.
+//! Each lambda that a clause gives to a library's meta-predicate becomes a predicate of its own, so
+//! that its body is compiled too.
 //!
 //! Calling a lambda copies it. The new predicate copies only the variables that the lambda shares
 //! with the rest of its clause, which comes to the same.
 
-use super::{Clause, Machine, Placement, State};
 use crate::compile::goals::is_control;
 use crate::database::{Kind, Origin};
-use crate::term::stored::Attributes;
+use crate::machine::{Clause, Machine, Placement, State};
 use crate::term::{Atom, Cell, Functor, Map, Set, Stored, Terms, known, walk};
 
 const LAMBDA: Functor = Functor::new(known::SHIFT_RIGHT, 2);
@@ -19,23 +18,18 @@ struct Lifted(Map<(Atom, Stored), Atom>);
 
 impl State for Lifted {}
 
+pub fn occur_in(block: &[Cell]) -> bool {
+    block.contains(&LAMBDA.header())
+}
+
 impl Machine {
-    /// The clause with its lambdas lifted out, if it has any.
-    pub(super) fn lift_lambdas(
-        &mut self,
-        module: Atom,
-        arity: usize,
-        block: &[Cell],
-    ) -> Option<Vec<Cell>> {
-        if !block.contains(&LAMBDA.header())
-            || !self.is_library_goal(module, Functor::new(known::SHIFT_RIGHT, 3))
-        {
-            return None;
+    /// Changes the body in place.
+    pub(super) fn lift_lambdas(&mut self, module: Atom, head: &[Cell], body: Cell) {
+        if self.library_definition(module, Functor::new(known::SHIFT_RIGHT, 3)).is_none() {
+            return;
         }
-        let start = self.heap.load(block);
-        let roots = self.heap[start..=start + arity].to_vec();
-        let clause = self.heap.list(roots.iter().copied());
-        let mut goals = vec![roots[arity]];
+        let clause = self.heap.list_with_tail(head.iter().copied(), body);
+        let mut goals = vec![body];
         for _ in 0..MAX_GOALS {
             let Some(goal) = goals.pop() else { break };
             let Some((functor, arguments)) = self.heap.callable(goal) else { continue };
@@ -43,10 +37,7 @@ impl Machine {
                 goals.extend_from_slice(arguments);
                 continue;
             }
-            let declared = self
-                .is_library_goal(module, functor)
-                .then(|| self.lookup(module, functor))
-                .flatten();
+            let declared = self.library_definition(module, functor);
             let Some(modes) = declared.and_then(|id| self.database[id].modes.clone()) else {
                 continue;
             };
@@ -59,15 +50,6 @@ impl Machine {
                 }
             }
         }
-        let mut lifted = Vec::new();
-        self.copier.copy(&mut self.heap, &roots, &mut lifted, 0, Attributes::Drop);
-        self.heap.cells.truncate(start);
-        Some(lifted)
-    }
-
-    pub(super) fn is_library_goal(&mut self, module: Atom, functor: Functor) -> bool {
-        self.lookup(module, functor)
-            .is_some_and(|id| self.database.is_library(self.database[id].module))
     }
 
     /// Replaces the argument at `place`, if it is a lambda with `extra` parameters.
