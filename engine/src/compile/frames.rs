@@ -263,10 +263,10 @@ impl Pass {
                 }
             }
         }
-        let is_branch = step.label_ahead().is_some()
-            || matches!(step, Step::Call { .. } | Step::Do(Instruction::TrustElse));
+        let opens_run =
+            matches!(step, Step::Call { .. } | Step::Try { .. } | Step::Do(Instruction::TrustElse));
         self.steps.push(step);
-        if is_branch {
+        if opens_run {
             self.loads_at = self.steps.len();
         }
     }

@@ -108,6 +108,8 @@ pub enum Instruction {
 
     // Tests.
     Test { from: Slot, accept: Classes, target: i32 },
+    /// `var/1` if `expect`, else `nonvar/1`.
+    IsVariable { expect: bool, from: Slot, target: i32 },
     /// `integer/1`, for one or two registers.
     Integers { first: Slot, second: Slot, target: i32 },
     /// As `var/1`, within a unification, where no woken goal may run yet.
@@ -431,6 +433,7 @@ impl Instruction {
             }
             Unbound { from, .. }
             | Test { from, .. }
+            | IsVariable { from, .. }
             | IdenticalConstant { from, .. }
             | CompareInt { left: from, .. } => {
                 visit(from, Access::Read);
@@ -494,6 +497,7 @@ impl Instruction {
             | Test { target, .. }
             | Unbound { target, .. }
             | Integers { target, .. }
+            | IsVariable { target, .. }
             | Identical { target, .. }
             | IdenticalConstant { target, .. }
             | Order { target, .. }

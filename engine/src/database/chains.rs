@@ -3,7 +3,6 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 
 pub const END: u32 = u32::MAX;
 
@@ -44,52 +43,69 @@ impl Chain {
     }
 }
 
-/// The hash table holds only numbers, so that much more of it fits in the processor's cache. The
-/// chains lie in the order in which their first clauses came, as those do.
+/// Keys that differ only below this lie side by side in the table.
+pub const NEIGHBOURS: u64 = 32;
+
+/// A large index is slowed by the processor's cache more than by its work. This one takes one miss
+/// to find a key, where a general hash table takes two, and none for the neighbour of the last key.
+/// The chains lie in the order in which their first clauses came, as those do.
 #[derive(Clone, Default)]
 pub struct Chains {
-    numbers: HashTable<u32>,
+    /// Some bits of a key's hash and the number of its chain, or [`END`]. At most half are taken.
+    places: Vec<(u32, u32)>,
     chains: Vec<(u64, Chain)>,
     hasher: RandomState,
 }
 
 impl Chains {
+    /// The place that has the key or is free for it, and the bits to keep there.
+    #[inline]
+    fn place(&self, key: u64) -> (usize, u32) {
+        let hash = self.hasher.hash_one(key / NEIGHBOURS).wrapping_add(key % NEIGHBOURS);
+        let (mut place, bits) = (hash as usize, (hash ^ hash >> 32) as u32);
+        loop {
+            place &= self.places.len() - 1;
+            let (kept, number) = self.places[place];
+            if number == END || kept == bits && self.chains[number as usize].0 == key {
+                return (place, bits);
+            }
+            // An odd step reaches every place, and this one passes a whole run of neighbours.
+            place += NEIGHBOURS as usize + 1;
+        }
+    }
+
     #[inline]
     pub fn get(&self, key: u64) -> Chain {
-        let has_key = |&number: &u32| self.chains[number as usize].0 == key;
-        let found = self.numbers.find(self.hasher.hash_one(key), has_key);
-        found.map_or_else(Chain::default, |&number| self.chains[number as usize].1)
+        if self.places.is_empty() {
+            return Chain::default();
+        }
+        let (_, number) = self.places[self.place(key).0];
+        self.chains.get(number as usize).map_or_else(Chain::default, |found| found.1)
     }
 
     pub fn get_or_add(&mut self, key: u64) -> &mut Chain {
-        if self.numbers.len() == self.numbers.capacity() {
+        if 2 * self.chains.len() == self.places.len() {
             self.grow();
         }
-        let Chains { numbers, chains, hasher } = self;
-        let key_of = |&number: &u32| chains[number as usize].0;
-        let entry = numbers.entry(
-            hasher.hash_one(key),
-            |number| key_of(number) == key,
-            |number| hasher.hash_one(key_of(number)),
-        );
-        let number = *entry.or_insert(chains.len() as u32).get() as usize;
-        chains.extend((number == chains.len()).then(|| (key, Chain::default())));
-        &mut chains[number].1
+        let (place, bits) = self.place(key);
+        if self.places[place].1 == END {
+            self.places[place] = (bits, self.chains.len() as u32);
+            self.chains.push((key, Chain::default()));
+        }
+        &mut self.chains[self.places[place].1 as usize].1
     }
 
-    /// Reads the keys in order, where the table's own growth would jump about among them.
     #[cold]
     fn grow(&mut self) {
-        let hash = |&number: &u32| self.hasher.hash_one(self.chains[number as usize].0);
-        let mut numbers = HashTable::with_capacity((2 * self.chains.len()).max(7));
-        for number in 0..self.chains.len() as u32 {
-            numbers.insert_unique(hash(&number), number, hash);
+        self.places = vec![(0, END); (2 * self.places.len()).max(16)];
+        for number in 0..self.chains.len() {
+            let (place, bits) = self.place(self.chains[number].0);
+            self.places[place] = (bits, number as u32);
         }
-        self.numbers = numbers;
     }
 
     #[inline]
     pub fn bytes(&self) -> usize {
-        self.numbers.capacity() * 6 + size_of_val(&self.chains[..])
+        size_of_val(&self.places[..]) + size_of_val(&self.chains[..])
     }
 }

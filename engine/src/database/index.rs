@@ -6,9 +6,9 @@
 
 use std::sync::Arc;
 
-use super::chains::{Chain, Chains, END};
+use super::chains::{Chain, Chains, END, NEIGHBOURS};
 use super::table::Clauses;
-use crate::term::{Cell, Set, Terms};
+use crate::term::{Cell, Set, Tag, Terms};
 
 /// Argument numbers from 1, outermost in the lowest byte.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,14 +37,23 @@ impl Path {
         }
         match cells.as_box(term) {
             Some(words) => Some(words.iter().fold(0, |hash, word| mix(hash, word.0))),
-            None => cells.key(term).map(|key| key.0),
+            // Consecutive integers, and atoms made one after another, get consecutive keys.
+            None => cells
+                .key(term)
+                .map(|key| key.0.rotate_right(if key.is(Tag::Integer) { 3 } else { 32 })),
         }
     }
 }
 
+/// A hash that keeps the low bits of the first path's key, as calls often go through those in order.
 #[inline]
 fn key(paths: &[Path], cells: &[Cell], arguments: &[Cell]) -> Option<u64> {
-    paths.iter().try_fold(0, |hash, path| Some(mix(hash, path.key(cells, arguments)?)))
+    let first = paths[0].key(cells, arguments)?;
+    let mut hash = first / NEIGHBOURS;
+    for path in &paths[1..] {
+        hash = mix(mix(1, hash), path.key(cells, arguments)?);
+    }
+    Some(hash.wrapping_mul(NEIGHBOURS) + first % NEIGHBOURS)
 }
 
 #[derive(Clone)]

@@ -258,6 +258,10 @@ impl Machine {
                 attend!();
                 branch!(self.is_of(*accept, self.value(*from)), target)
             }
+            IsVariable { expect, from, target } => {
+                attend!();
+                branch!(self.value(*from).is_var() == *expect, target)
+            }
             Integers { first, second, target } => {
                 // Woken goals cannot undo a binding, so only a failure need wait for them.
                 if self.small(*first).is_some() && self.small(*second).is_some() {

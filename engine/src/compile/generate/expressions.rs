@@ -77,6 +77,15 @@ impl Generator<'_> {
                 let first = self.put(term);
                 Instruction::Integers { first, second: first, target }
             }
+            Test::Class(Classes(accept), term)
+                if [accept, !accept].contains(&Classes::VARIABLE) =>
+            {
+                Instruction::IsVariable {
+                    expect: accept == Classes::VARIABLE,
+                    from: self.put(term),
+                    target,
+                }
+            }
             Test::Class(accept, term) => Instruction::Test { from: self.put(term), accept, target },
             Test::Order(accept, left, right) => {
                 Instruction::Order { accept, left: self.put(left), right: self.put(right), target }

@@ -69,9 +69,12 @@ impl Machine {
                 && (condition.is_none() || self.heap.matching::<2>(plain, IS).is_none())
         });
         let (tests, first) = match plain {
-            Some((tests, plain)) => {
-                budget.splits -= usize::from(!tests.is_empty());
+            Some((mut tests, plain)) => {
                 known.integers.extend(walk::variables(&self.heap, opening));
+                if !tests.is_empty() {
+                    budget.splits -= 1;
+                    tests.extend(rest.and_then(|rest| self.test_ahead(rest, &mut known)));
+                }
                 (
                     tests,
                     if condition.is_some() {
@@ -89,6 +92,15 @@ impl Machine {
             self.heap.compound(COMMA, &[first, rest])
         });
         self.guarded(&tests, quick, body)
+    }
+
+    /// The test for one more operand, of the comparison that opens `rest`. One instruction makes two
+    /// such tests for little more than one.
+    fn test_ahead(&mut self, rest: Cell, known: &mut Known) -> Option<Cell> {
+        let (tests, _) = self.as_arithmetic(self.opening(rest), known)?;
+        let [operand] = self.heap.matching(*tests.first()?, INTEGER)?;
+        known.integers.push(operand);
+        Some(tests[0])
     }
 
     /// The first condition of an if-then-else.
