@@ -60,8 +60,7 @@ pub(super) fn is_slow(function: Function, arguments: &[Number]) -> bool {
     let is_quadratic = |x, y| bits(x).saturating_mul(bits(y)) / SLOW_BITS > SLOW_BITS;
     let is_power = matches!(function, Power | FloatPower);
     match arguments {
-        [Float(_), _] | [_, Float(_)] => false,
-        [Int(_), Int(_)] if !is_power => false,
+        
         [x @ Number::Big(_), ..] | [_, x @ Number::Big(_)] if bits(x) > SLOW_BITS << 9 => true,
         [base, Int(exponent)] if is_power => {
             (bits(base) as u64).saturating_mul(exponent.unsigned_abs()) > 4 * SLOW_BITS as u64
@@ -76,6 +75,16 @@ pub(super) fn is_slow(function: Function, arguments: &[Number]) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether the time that an operation takes is too short to ask about.
+#[inline]
+pub(super) fn is_instant(function: Function, arguments: &[Number]) -> bool {
+ match arguments {
+ [] | [Int(_) | Float(_)] | [Float(_), _] | [_, Float(_)] => true,
+ [Int(_), Int(_)] => !matches!(function, Function::Power | Function::FloatPower),
+ _ => false,
+ }
 }
 
 fn zero_divisor() -> Fault {

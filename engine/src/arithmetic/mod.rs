@@ -159,13 +159,13 @@ impl Arithmetic {
 
     /// `arguments` has as many numbers as the function's arity.
     pub fn apply(&mut self, function: Function, arguments: &[Number]) -> Result<Number> {
+        if exact::is_instant(function, arguments) {
+            return self.apply_here(function, arguments);
+        }
+        // One expression may hold thousands of operations that are each nearly slow.
+        watch::checkpoint();
         if !exact::is_slow(function, arguments) {
-            let result = self.apply_here(function, arguments);
-            // One expression may hold thousands of operations that are each nearly slow.
-            if let Ok(Number::Big(_) | Number::Rational(_)) = result {
-                watch::checkpoint();
-            }
-            return result;
+            return self.apply_here(function, arguments);
         }
         let (mut copy, arguments) = (self.clone(), Arc::<[Number]>::from(arguments));
         watch::detached(move || copy.apply_here(function, &arguments))?

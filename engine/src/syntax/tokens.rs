@@ -44,15 +44,15 @@ pub(super) struct Lexer<'a> {
 
 /// As nom's, with checkpoints: one token may be as long as memory.
 #[inline(always)]
-fn take_while(test: impl Fn(char) -> bool) -> impl Fn(&str) -> Scanned<'_, &str> {
+fn take_while(test: impl Fn(char) -> bool + Copy) -> impl Fn(&str) -> Scanned<'_, &str> {
     move |input| {
-        let (taken, rest) = input.split_at(pace::span(input, &test));
+        let (taken, rest) = input.split_at(pace::span(input, test));
         Ok((rest, taken))
     }
 }
 
 #[inline(always)]
-fn take_while1(test: impl Fn(char) -> bool) -> impl Fn(&str) -> Scanned<'_, &str> {
+fn take_while1(test: impl Fn(char) -> bool + Copy) -> impl Fn(&str) -> Scanned<'_, &str> {
     let take = take_while(test);
     move |input| take(input).ok().filter(|(_, taken)| !taken.is_empty()).ok_or(nom::Err::Error(()))
 }
@@ -81,7 +81,7 @@ fn layout(input: &str) -> Scanned<'_, usize> {
 
 fn digits(radix: u32, grouped: bool) -> impl Fn(&str) -> Scanned<'_, &str> {
     move |input| {
-        let run = || take_while1(|c: char| c.is_digit(radix));
+        let run = || take_while1(move |c: char| c.is_digit(radix));
         let (rest, first) = run().parse(input)?;
         if grouped && rest.starts_with('_') {
             return recognize((run(), many0_count((char('_'), run())))).parse(input);

@@ -273,7 +273,7 @@ pub trait Terms {
     /// variable after a partial one, and a list cell when the list is cyclic.
     fn skip_list(&self, list: Cell) -> (usize, Cell) {
         let mut rest = self.resolve(list);
-        let (mut length, mut landmark, mut next_look) = (0usize, rest, 1);
+        let (mut length, mut landmark, mut next_look) = (0usize, rest, pace::STRIDE.min(64));
         while rest.is(Tag::List) {
             rest = self.resolve(self.cells()[rest.address() + 1]);
             length += 1;

@@ -158,12 +158,24 @@ pub fn find(text: &str, part: &str) -> Option<usize> {
 /// The length in bytes of the start of the text whose characters all pass the test.
 #[inline(always)]
 pub fn span(text: &str, test: impl Fn(char) -> bool) -> usize {
-    let mut pace = Pace::default();
-    let ends = |c| {
-        pace.step();
-        !test(c)
-    };
-    text.find(ends).unwrap_or(text.len())
+    let mut at = 0;
+    loop {
+        let end = text.len().min(at + STRIDE);
+        while at < end {
+            let (c, length) = match text.as_bytes()[at] {
+                byte @ ..128 => (char::from(byte), 1),
+                _ => text[at..].chars().next().map_or(('\0', 1), |c| (c, c.len_utf8())),
+            };
+            if !test(c) {
+                return at;
+            }
+            at += length;
+        }
+        if at == text.len() {
+            return at;
+        }
+        checkpoint();
+    }
 }
 
 /// Makes each hash a step, so that a table can be left even while it grows.

@@ -131,7 +131,8 @@ impl Copier {
         out.extend_from_slice(roots);
         while let Some(&(mut cell)) = out.get(scan) {
             pace.step();
-            if cell.is_box_header() && Moved::Variable.read(cell).is_none() {
+if cell.is_immediate() { scan += 1; continue; }
+ if cell.is_box_header() && Moved::Variable.read(cell).is_none() {
                 scan += 1 + cell.box_words();
                 continue;
             }
@@ -171,7 +172,7 @@ impl Copier {
             };
             scan += 1;
         }
-        while let Some((at, original)) = self.overwritten.pop() {
+        for &(at, original) in self.overwritten.iter().rev() {
             if original == Cell::pointer(Tag::Attributed, at)
                 && attributes == Attributes::Keep
                 && let Some(new) = Moved::Variable.read(heap[at])
@@ -179,9 +180,8 @@ impl Copier {
                 out[origin + new] = Cell::pointer(Tag::Attributed, new);
             }
             heap[at] = original;
-            pace.step();
-        }
-        self.overwritten.shrink_to(1024);
+            pace.step(); }
+self.overwritten.clear(); self.overwritten.shrink_to(1024);
         shared
     }
 
