@@ -48,3 +48,7 @@ pub use diagnostic::{Diagnostic, Limit, Location, Severity};
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/embedding.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct ReadMe;

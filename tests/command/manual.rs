@@ -3,9 +3,12 @@
 //! In a `console` block, `$ oxylog ...` is run in a scratch folder, and must print the lines below
 //! it. Those may be a session at the prompt: then each `?- ` line is piped to it, and the rest is
 //! what it must print. A `prolog` block that opens with `% NAME.pl` is saved under that name,
-//! and one with `% NAME.pl, continued` is added to it.
+//! and one with `% NAME.pl, continued` is added to it. Each must be loaded by a later command.
+//!
+//! In an `sh` block, `cargo run` lines are run too. The others take minutes, so the files and
+//! targets that they name must only exist. `rust` blocks are the engine's doc tests.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::Folder;
 
@@ -48,35 +51,75 @@ fn check(folder: &Folder, page: &Path, example: &str) {
     );
 }
 
-#[test]
-fn examples_run_as_shown() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let mut checked = 0;
-    for page in pages
-        .filter(|page| page.extension().is_some_and(|extension| extension == "md"))
-        .chain([root.join("README.md")])
-    {
-        let mut folder = Folder::new();
-        for block in std::fs::read_to_string(&page).unwrap().split("```").skip(1).step_by(2) {
-            if let Some(text) = block.strip_prefix("prolog\n")
-                && let Some(name) = text
-                    .lines()
-                    .next()
-                    .and_then(|line| line.trim_end_matches(", continued").strip_prefix("% "))
-                    .filter(|name| name.ends_with(".pl"))
-            {
-                let earlier =
-                    std::fs::read_to_string(folder.0.path().join(name)).unwrap_or_default();
-                folder = folder.with(name, earlier + text);
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+fn check_shell(line: &str) {
+    let words = words(line.split(" #").next().unwrap().trim());
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    if let ["cargo", "run", "--release"] | ["cargo", "run", "--release", "--", ..] = words[..] {
+        let run = crate::oxylog(words.get(4..).unwrap_or_default());
+        return assert_eq!((run.status, &*run.stderr), (0, ""), "{line}");
+    }
+    let read = |file: &str| std::fs::read_to_string(root().join(file)).expect(line);
+    if words[0].contains('/') {
+        assert!(read(words[0]).contains(&format!("\n{})", words[1])), "{line}");
+    }
+    let manifests = read("engine/Cargo.toml") + &read("repl/Cargo.toml");
+    for pair in words.windows(2) {
+        let exists = match pair[0] {
+            "--path" | "--manifest-path" => root().join(pair[1]).exists(),
+            "-p" | "--bench" | "--test" => manifests.contains(&format!("name = {:?}", pair[1])),
+            _ => true,
+        };
+        assert!(exists, "{line}");
+    }
+}
+
+/// Gives the number of commands that were run.
+fn check_page(page: &Path) -> usize {
+    let (mut folder, mut unused, mut checked) = (Folder::new(), Vec::new(), 0);
+    let (text, name) = (std::fs::read_to_string(page).unwrap(), page.file_name().unwrap());
+    for block in text.split("```").skip(1).step_by(2) {
+        match block.split_once('\n').unwrap() {
+            ("prolog", text) => {
+                let title = text.lines().next().unwrap().trim_end_matches(", continued");
+                let file =
+                    title.strip_prefix("% ").filter(|file| file.ends_with(".pl")).expect(text);
+                let earlier = std::fs::read_to_string(folder.0.path().join(file));
+                folder = folder.with(file, earlier.unwrap_or_default() + text);
+                unused.push(file);
             }
-            let examples =
-                block.strip_prefix("console").into_iter().flat_map(|text| text.split("\n$ "));
-            for example in examples.filter(|example| example.starts_with("oxylog")) {
-                check(&folder, &page, example);
-                checked += 1;
+            ("console", text) => {
+                for example in text.strip_prefix("$ ").expect(text).split("\n$ ") {
+                    assert!(example.starts_with("oxylog"), "{name:?}: {example}");
+                    check(&folder, page, example);
+                    unused.retain(|file| !example.lines().next().unwrap().contains(file));
+                    checked += 1;
+                }
             }
+            ("sh", text) => text.lines().for_each(check_shell),
+            ("rust", _) => {
+                let included = format!("{}\")]", name.display());
+                let crate_root = std::fs::read_to_string(root().join("engine/src/lib.rs")).unwrap();
+                assert!(crate_root.contains(&included), "{name:?} is not among the doc tests");
+            }
+            ("text", _) => {}
+            (kind, _) => panic!("{name:?}: nothing checks a `{kind}` block; is it plain `text`?"),
         }
     }
+    assert!(unused.is_empty(), "{name:?}: no command loads {unused:?}");
+    checked
+}
+
+#[test]
+fn examples_run_as_shown() {
+    let pages = std::fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let checked: usize = pages
+        .filter(|page| page.extension().is_some_and(|extension| extension == "md"))
+        .chain([root().join("README.md")])
+        .map(|page| check_page(&page))
+        .sum();
     assert!(checked >= 10, "only {checked} examples were found");
 }

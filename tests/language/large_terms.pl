@@ -40,6 +40,8 @@ refused(_, format(atom(_), "~10000000000|", [])).
 refused(_, format(atom(_), "~10000000000f", [1.0])).
 refused(T, term_string(T, _)) :- nested(100, a, both, T).
 refused(_, tab(10000000000)).
+refused(Name, Goal) :-
+    format(atom(Name), "~*c", [200000, 0'a]), member(Goal, [exists_file(Name), getenv(Name, _)]).
 refused(_, _ is 1 << 10000000000000).
 
 test(any_format) :-

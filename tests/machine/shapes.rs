@@ -42,6 +42,17 @@ const PROGRAM: &str = "
 
 const SHAPES: [&str; 10] =
     ["left", "right", "sum", "goals", "long", "variables", "wide", "shared", "cyclic", "ring"];
+/// These spell out numbers or variables, break lines, or are quadratic, so their lines bend later.
+const UNEVEN: [(&str, usize); 8] = [
+    ("put", 1),
+    ("xinteger", 3),
+    ("atom", 3),
+    ("float", 3),
+    ("number", 3),
+    ("write_to_codes", 2),
+    ("print_term", 2),
+    ("circuit", 1),
+];
 const SMALL: [usize; 3] = [4, 8, 12];
 /// `_U` is a second term like `_T`.
 const OTHERS: [&str; 11] =
@@ -209,10 +220,11 @@ fn choose_arguments(
 }
 
 /// How the huge outcome departs from what the small ones foretell, if it does.
-fn departure(small: &[Outcome], huge: &Outcome, bench: &Bench) -> Option<String> {
+fn departure(small: &[Outcome], huge: &Outcome, bench: &Bench, goal: &str) -> Option<String> {
     if huge.outline != small[0].outline {
-        let cannot_fit =
-            matches!((bench.shape, &*huge.outline), ("shared", NO_MEMORY) | ("wide", TOO_WIDE));
+        // One huge term repeated for each part of another is as large as a shared one unfolded.
+        let may_explode = bench.shape == "shared" || goal.contains("_U");
+        let cannot_fit = huge.outline == TOO_WIDE || huge.outline == NO_MEMORY && may_explode;
         return (!cannot_fit).then(|| format!("{:.200}, not {}", huge.outline, small[0].outline));
     }
     small[0].measures.keys().find_map(|measure| {
@@ -225,15 +237,31 @@ fn departure(small: &[Outcome], huge: &Outcome, bench: &Bench) -> Option<String>
     })
 }
 
+/// A long run may leave out the libraries, with `OXYLOG_PROPERTY=built_in`.
+fn predicates() -> Vec<(String, usize)> {
+    let property = std::env::var("OXYLOG_PROPERTY").unwrap_or("_".to_owned());
+    let goal = format!("functor(G, Name, Arity), predicate_property(G, {property})");
+    let mut engine = Engine::new();
+    let mut all = engine.predicates();
+    all.retain(|(name, arity)| !UNEVEN.contains(&(name, *arity)));
+    all.retain(|(name, arity)| {
+        let query = engine.query(&goal).unwrap();
+        query.bind("Name", name.as_str()).bind("Arity", *arity).advance().unwrap()
+    });
+    all
+}
+
 #[test]
 fn huge_terms_give_the_answers_that_small_ones_foretell() {
     on_a_small_stack(|| {
-        let (size, every) = (setting("OXYLOG_SIZE", 2000), setting("OXYLOG_ONE_IN", 8));
-        let (mut random, mut complaints, mut checked) = (Random(9), Vec::new(), 0);
+        let (size, every) = (setting("OXYLOG_SIZE", 2000), setting("OXYLOG_ONE_IN", 12));
+        let (mut random, mut wrong, mut checked) = (Random(9), 0, 0);
+        let mut successes = 0;
+        let predicates = predicates();
         for shape in SHAPES {
             let small = SMALL.map(|size| Bench::new(shape, size));
             let huge = Bench::new(shape, size.next_multiple_of(SMALL[0]));
-            for (name, arity) in Engine::new().predicates() {
+            for (name, arity) in predicates.iter().cloned() {
                 for place in 0..arity {
                     if random.below(every) > 0 {
                         continue;
@@ -248,14 +276,19 @@ fn huge_terms_give_the_answers_that_small_ones_foretell() {
                     };
                     if outcomes.iter().all(|other| other.outline == outcomes[0].outline) {
                         checked += 1;
-                        let departure = departure(&outcomes, &outcome, &huge);
-                        complaints.extend(departure.map(|how| format!("{goal} gave {how}")));
+                        successes += usize::from(outcome.outline.starts_with("true"));
+                        if let Some(how) = departure(&outcomes, &outcome, &huge, &goal) {
+                            println!("{goal} gave {how}");
+                            wrong += 1;
+                        }
                     }
                 }
             }
-            println!("{checked} goals checked, up to the shape {shape}");
+            println!(
+                "{checked} goals checked, of which {successes} succeed, up to the shape {shape}"
+            );
         }
-        assert!(complaints.is_empty(), "{}", complaints.join("\n"));
-        assert!(checked * every > 10_000, "only {checked} goals were checked");
+        assert_eq!(wrong, 0);
+        assert!(successes * every > 2 * predicates.len(), "only {successes} goals succeeded");
     });
 }

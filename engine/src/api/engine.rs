@@ -69,7 +69,7 @@ impl Engine {
 
     /// The name and arity of each predicate that a query could call, for completion.
     pub fn predicates(&mut self) -> Vec<(String, usize)> {
-        crate::builtins::messages::callable_names(&mut self.machine)
+        crate::builtins::predicates::callable_names(&mut self.machine)
     }
 
     /// Starts something that the host asked for. A cancellation from before is forgotten.

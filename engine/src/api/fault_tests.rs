@@ -123,7 +123,8 @@ fn cancellation(engine: &Engine) -> Injected {
 fn at_each_step(engine: &mut Engine, wrapper: &str, fault: Injected, error: ErrorKind) -> usize {
     // A collection at every call makes so many steps that a quick run takes only some.
     let one_in = std::env::var("OXYLOG_ONE_IN").map_or(29, |value| value.parse().unwrap());
-    let stride = if engine.machine.stress && !matches!(fault, Injected::Shortage(_)) { one_in } else { 1 };
+    let stride =
+        if engine.machine.stress && !matches!(fault, Injected::Shortage(_)) { one_in } else { 1 };
     let mut stopped = 0;
     for (name, expected) in GOALS {
         let goal = format!("{wrapper}({name}, R)");
@@ -188,7 +189,11 @@ fn cancellation_at_each_call_and_within_each_collection() {
 
 #[test]
 fn a_goals_time_limit_at_each_step() {
-    for setting in ["true", STRESS] { without_leaks(setting, |engine| { assert_eq!(at_each_step(engine, "timed", Injected::Delay, ErrorKind::Exception), 0); }); }
+    for setting in ["true", STRESS] {
+        without_leaks(setting, |engine| {
+            assert_eq!(at_each_step(engine, "timed", Injected::Delay, ErrorKind::Exception), 0);
+        });
+    }
 }
 
 #[test]

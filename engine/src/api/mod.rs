@@ -10,8 +10,10 @@ mod error;
 mod fault_tests;
 mod host;
 mod load;
+mod parse;
 mod prepared;
 mod query;
+mod reservation;
 #[cfg(feature = "serde")]
 mod serde;
 mod show;
@@ -20,14 +22,16 @@ mod transfer;
 
 pub use answer::Answer;
 pub use builder::Builder;
+pub use call::Call;
 pub(crate) use call::define as define_host_predicate;
-pub use call::{Call, Reservation};
 pub use convert::{Arguments, FromTerm, Text};
 pub use engine::{CancelHandle, Engine};
 pub use error::{Error, ErrorKind, Result};
 pub use host::{HostFunction, HostValue};
+pub use parse::{TextStatus, text_status};
 pub use prepared::Prepared;
-pub use query::{Query, TextStatus, text_status};
+pub use query::Query;
+pub use reservation::Reservation;
 #[cfg(feature = "serde")]
 pub use serde::Serde;
 pub use term::{Items, Term};

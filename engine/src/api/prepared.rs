@@ -4,11 +4,11 @@ use std::sync::{Arc, Weak};
 
 use indexmap::IndexSet;
 
-use super::query::parse;
+use super::parse::parse;
 use super::{Engine, Error, Query, Result, Term, transfer};
 use crate::database::{Kind, Origin};
 use crate::machine::{Machine, Placement, State};
-use crate::term::{self, Atom, Cell, Map, Terms, known};
+use crate::term::{self, Atom, Map, Terms, known};
 
 /// A query that is read and compiled once. It works with any engine.
 ///
@@ -68,10 +68,7 @@ impl Engine {
         Query::start(self.begin(), |m| {
             let (name, names) =
                 prepared.compiled(m).map_err(|fault| Error::from_fault(m, fault))?;
-            let first = m.heap.len();
-            let variables = m
-                .heap
-                .list((0..prepared.names.len()).map(|index| Cell::variable(first + 2 * index)));
+            let variables = m.heap.variables(prepared.names.len());
             Ok((names, variables, m.heap.compound(name, &[variables])))
         })
     }

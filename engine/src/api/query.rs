@@ -1,4 +1,4 @@
-//! Queries: reading one, binding its variables, and finding its answers.
+//! A running query: binding its variables, and finding its answers.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -6,11 +6,10 @@ use std::sync::atomic::Ordering;
 use indexmap::IndexSet;
 
 use super::answer::{cyclic, position};
+use super::parse::parse;
 use super::{Answer, Engine, Error, ErrorKind, Result, Term, show, transfer};
-use crate::builtins::messages;
-use crate::diagnostic::Location;
 use crate::machine::{Machine, Outcome};
-use crate::syntax::{self, Reader, Sentence, SyntaxError};
+
 use crate::term::fault::Abort;
 use crate::term::{Cell, Map, Terms, known};
 
@@ -46,68 +45,6 @@ enum Stage {
 const VARIABLES: usize = 0;
 const VALUES: usize = 1;
 const PENDING: usize = 2;
-
-/// How far a text has got toward being a query; see [`text_status`].
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub enum TextStatus {
-    /// Only white space and comments.
-    Blank,
-    /// No full stop yet.
-    Incomplete,
-    /// The first query ends at this byte offset.
-    Complete(usize),
-}
-
-/// For a prompt: tells whether to wait for more input.
-///
-/// ```
-/// use oxylog::{TextStatus, text_status};
-///
-/// assert_eq!(text_status("X = 'a. b'"), TextStatus::Incomplete);
-/// assert_eq!(text_status("true. more"), TextStatus::Complete(5));
-/// ```
-pub fn text_status(text: &str) -> TextStatus {
-    let unfinished =
-        || if syntax::is_blank(text) { TextStatus::Blank } else { TextStatus::Incomplete };
-    syntax::sentence_end(text).map_or_else(unfinished, TextStatus::Complete)
-}
-
-fn read(m: &mut Machine, text: &str) -> Result<Sentence> {
-    let mut reader = Reader::new(text).full_stop_optional();
-    let refusal = |span, kind, message: &str| SyntaxError {
-        span,
-        kind,
-        message: message.to_owned(),
-        help: None,
-    };
-    let error = match reader.read(&mut m.heap, &mut m.atoms, &m.syntax) {
-        Ok(Some(sentence)) if syntax::is_blank(&text[reader.offset()..]) => return Ok(sentence),
-        Ok(Some(_)) => {
-            let start = text.len() - text[reader.offset()..].trim_start().len();
-            refusal(
-                start..text.len(),
-                "end_of_clause_expected",
-                "there is more after the full stop that ends the query",
-            )
-        }
-        Ok(None) => refusal(0..0, "end_of_file", "the query is empty"),
-        Err(error) => error,
-    };
-    let line = 1 + text[..error.span.start].matches('\n').count();
-    let diagnostic =
-        messages::syntax_error(&error, Location::new("<query>", text, line, error.span.clone()));
-    let term = Error::from_fault(m, error.into()).term().cloned();
-    Err(Error::new(ErrorKind::Syntax, term, vec![diagnostic]))
-}
-
-/// The names of a query's variables, the list of them, and its goal.
-pub(super) fn parse(m: &mut Machine, text: &str) -> Result<(Arc<[String]>, Cell, Cell)> {
-    let sentence = read(m, text)?;
-    let variables = m.heap.list(sentence.variables.iter().map(|variable| variable.cell));
-    let [goal] = m.heap.matching(sentence.term, known::QUERY).unwrap_or([sentence.term]);
-    Ok((sentence.variables.into_iter().map(|variable| variable.name).collect(), variables, goal))
-}
 
 /// Whether the machine stopped with an answer.
 pub(super) fn answered(m: &mut Machine, outcome: Outcome) -> Result<bool> {

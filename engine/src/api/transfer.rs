@@ -1,7 +1,6 @@
 //! Moving terms between the host's [`Term`] and the machine's heap. Both ways keep shared subterms
 //! shared, and neither recurses.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -89,8 +88,7 @@ struct Open {
 /// A variable's number is its place in `variables`, which takes the new ones.
 pub fn from_heap(m: &Machine, term: Cell, variables: &mut IndexSet<Cell>) -> Result<Term> {
     let heap = &m.heap;
-    let is_shared = walk::subterms::<()>(heap, term, |_| ControlFlow::Continue(()))
-        == ControlFlow::Continue(true);
+    let is_shared = walk::is_shared(heap, term);
     if is_shared && walk::is_cyclic(heap, term) {
         return Err(
             Fault::representation("cyclic_term").because("a cyclic term cannot leave the engine")
@@ -141,7 +139,7 @@ pub fn from_heap(m: &Machine, term: Cell, variables: &mut IndexSet<Cell>) -> Res
         done.extend(leaf);
         while let Some(finished) = open.pop_if(|innermost| innermost.rest.is_empty()) {
             pace.step();
-            let items: Items = done.drain(finished.first..).collect();
+            let items: Items = done.drain(finished.first..).paced().collect();
             let term = finished.name.map_or_else(
                 || Term::List(items.clone()),
                 |name| Term::Compound(name, items.clone()),

@@ -60,7 +60,6 @@ pub(super) fn is_slow(function: Function, arguments: &[Number]) -> bool {
     let is_quadratic = |x, y| bits(x).saturating_mul(bits(y)) / SLOW_BITS > SLOW_BITS;
     let is_power = matches!(function, Power | FloatPower);
     match arguments {
-        
         [x @ Number::Big(_), ..] | [_, x @ Number::Big(_)] if bits(x) > SLOW_BITS << 9 => true,
         [base, Int(exponent)] if is_power => {
             (bits(base) as u64).saturating_mul(exponent.unsigned_abs()) > 4 * SLOW_BITS as u64
@@ -80,11 +79,11 @@ pub(super) fn is_slow(function: Function, arguments: &[Number]) -> bool {
 /// Whether the time that an operation takes is too short to ask about.
 #[inline]
 pub(super) fn is_instant(function: Function, arguments: &[Number]) -> bool {
- match arguments {
- [] | [Int(_) | Float(_)] | [Float(_), _] | [_, Float(_)] => true,
- [Int(_), Int(_)] => !matches!(function, Function::Power | Function::FloatPower),
- _ => false,
- }
+    match arguments {
+        [] | [Int(_) | Float(_)] | [Float(_), _] | [_, Float(_)] => true,
+        [Int(_), Int(_)] => !matches!(function, Function::Power | Function::FloatPower),
+        _ => false,
+    }
 }
 
 fn zero_divisor() -> Fault {

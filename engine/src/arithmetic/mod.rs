@@ -13,7 +13,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use crate::term::pace::{Map, Pace};
-use crate::term::{Atoms, Cell, Fault, Functor, Number, Result, Terms, View, walk, watch};
+use crate::term::{Atoms, Cell, Fault, Functor, Number, Result, Terms, View, detach, walk, watch};
 pub use function::Function;
 pub use random::Random;
 
@@ -168,7 +168,7 @@ impl Arithmetic {
             return self.apply_here(function, arguments);
         }
         let (mut copy, arguments) = (self.clone(), Arc::<[Number]>::from(arguments));
-        watch::detached(move || copy.apply_here(function, &arguments))?
+        detach::detached(move || copy.apply_here(function, &arguments))?
     }
 
     #[inline]

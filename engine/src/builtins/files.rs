@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use super::stream_control::file_error;
-use super::text::{any_text, unify_number, unify_text};
+use super::text::{Text, any_text, system_name, unify_number, unify_text};
 use crate::machine::{Builtin, Machine, State};
 use crate::syntax::TextType;
 use crate::term::{Cell, Fault, Map, Number, Result};
@@ -35,11 +35,11 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn readable(m: &Machine, name: Cell) -> Result<PathBuf> {
-    m.host.access.check_read(Path::new(&*any_text(m, name)?))
+    m.host.access.check_read(Path::new(&*system_name(any_text(m, name)?)?))
 }
 
 fn writable(m: &Machine, name: Cell) -> Result<PathBuf> {
-    m.host.access.check_write(Path::new(&*any_text(m, name)?))
+    m.host.access.check_write(Path::new(&*system_name(any_text(m, name)?)?))
 }
 
 fn metadata(m: &Machine, name: Cell) -> Result<fs::Metadata> {
@@ -100,7 +100,8 @@ fn current_directory(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn tmp_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     // A name that others could guess would not be safe in a shared folder.
     let unique = crate::arithmetic::Random::from_entropy().next_u64();
-    let path = std::env::temp_dir().join(format!("oxylog_{}_{unique:x}", &*any_text(m, a[0])?));
+    let path = std::env::temp_dir()
+        .join(format!("oxylog_{}_{unique:x}", &*system_name(any_text(m, a[0])?)?));
     m.host.access.check_write(&path)?;
     unify_text(m, a[1], TextType::Atom, &path.to_string_lossy())
 }
@@ -120,7 +121,7 @@ impl State for Environment {
 }
 
 fn getenv(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let name = any_text(m, a[0])?;
+    let name = system_name(any_text(m, a[0])?)?;
     m.host.access.check_environment()?;
     let inherited = || std::env::var_os(&*name).map(|value| value.to_string_lossy().into_owned());
     match m.state::<Environment>().0.get(&*name).cloned().unwrap_or_else(inherited) {
@@ -130,10 +131,10 @@ fn getenv(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn setenv(m: &mut Machine, name: Cell, value: Option<Cell>) -> Result<bool> {
-    let name = any_text(m, name)?.to_string();
-    let value = value.map(|value| any_text(m, value)).transpose()?;
+    let name = system_name(any_text(m, name)?)?.into_string();
+    let value = value.map(|value| any_text(m, value).map(Text::into_string)).transpose()?;
     m.host.access.check_environment()?;
-    m.state::<Environment>().0.insert(name, value.map(|value| value.to_string()));
+    m.state::<Environment>().0.insert(name, value);
     Ok(true)
 }
 

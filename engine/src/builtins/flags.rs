@@ -174,8 +174,8 @@ fn set(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }
         "occurs_check" if word == "false" => {}
         "occurs_check" => return Err(invalid().because("use unify_with_occurs_check/2")),
-        "debug" => switch.map(|_| remember(m, flag, a[1]))?,
-        "argv" => remember(m, flag, a[1]),
+        "debug" => switch.and_then(|_| remember(m, flag, a[1]))?,
+        "argv" => remember(m, flag, a[1])?,
         "bounded" if switch.is_err() => return Err(invalid()),
         "integer_rounding_function" if !matches!(word, "down" | "toward_zero") => {
             return Err(invalid());
@@ -187,17 +187,18 @@ fn set(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         _ if m.syntax.iso && !m.state::<Remembered>().0.contains_key(&flag) => {
             return Err(Fault::domain("prolog_flag", a[0]));
         }
-        _ => remember(m, flag, a[1]),
+        _ => remember(m, flag, a[1])?,
     }
     Ok(true)
 }
 
-fn remember(m: &mut Machine, flag: Atom, value: Cell) {
-    let value = Stored::new(&mut m.heap, value);
+fn remember(m: &mut Machine, flag: Atom, value: Cell) -> Result<()> {
+    let value = m.store(value)?;
     let bytes = |value: &Stored| size_of_val(&*value.0) + 64;
     let Remembered(flags, total) = m.state();
     *total += bytes(&value);
     *total -= flags.insert(flag, value).as_ref().map_or(0, bytes);
+    Ok(())
 }
 
 fn create(m: &mut Machine, a: &[Cell]) -> Result<bool> {
@@ -210,7 +211,7 @@ fn create(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     match value(m, flag) {
         Some(_) if keeps => {}
         Some(_) => return set(m, a),
-        None => remember(m, flag, a[1]),
+        None => remember(m, flag, a[1])?,
     }
     Ok(true)
 }

@@ -5,11 +5,12 @@
 
 use super::character_io::text_output;
 use super::format_numbers::{exponential, fixed, general, integer_text};
+use super::sink::Sink;
 use super::term_io::{Style, canonical, term_to_text};
-use super::text::{any_text, as_code, atomic_text, build};
+use super::text::{any_text, as_code, atomic_text};
 use crate::machine::{Builtin, Machine};
-use crate::streams::{self, Id, column_after};
-use crate::syntax::{TextType, WriteOptions};
+use crate::streams::column_after;
+use crate::syntax::WriteOptions;
 use crate::term::pace::Paced;
 use crate::term::{Cell, Fault, Number, Result, Terms, fault::Part, known, pace};
 
@@ -23,53 +24,6 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::called("$format", "+Output, +Format, +Arguments, +Texts", "Formats, given what each `~p` and `~@` writes.",
         |m, a| { let texts = m.list_argument(a[3])?; format(m, Some(a[0]), a[1], a[2], Some(texts)) }),
 ];
-
-/// Where text goes: to a stream, or into a term.
-pub enum Sink {
-    Stream(Id),
-    /// The result, and the tail that a list goes on with.
-    Term(TextType, Cell, Cell),
-}
-
-impl Sink {
-    pub fn of(m: &mut Machine, term: Cell) -> Result<Sink> {
-        if term.is_compound() && !streams::is_stream_term(m, term) {
-            return Sink::term(m, term);
-        }
-        text_output(m, Some(term)).map(Sink::Stream)
-    }
-
-    /// One of `atom(A)`, `string(S)`, `codes(Cs)`, `codes(Cs, Tail)` and the same for `chars`.
-    pub fn term(m: &Machine, term: Cell) -> Result<Sink> {
-        let parts = m.heap.callable(term);
-        match parts.map(|(functor, parts)| (TextType::named(m.atoms.text(functor.name())), parts)) {
-            Some((Some(kind), &[result])) => Ok(Sink::Term(kind, result, Cell::NIL)),
-            Some((Some(kind @ (TextType::Codes | TextType::Chars)), &[result, tail])) => {
-                Ok(Sink::Term(kind, result, tail))
-            }
-            _ if term.is_var() => Err(Fault::instantiation()),
-            _ => Err(Fault::domain("output_sink", term)),
-        }
-    }
-
-    pub fn put(self, m: &mut Machine, text: &str) -> Result<bool> {
-        match self {
-            Sink::Stream(id) => streams::write(m, id, text).map(|()| true),
-            Sink::Term(_, result, tail) if text.is_empty() && tail != Cell::NIL => {
-                Ok(m.unify(result, tail))
-            }
-            Sink::Term(kind, result, tail) => {
-                let built = build(m, kind, text)?;
-                if tail != Cell::NIL {
-                    // A new list ends in the last cell of the heap.
-                    let last = m.heap.len() - 1;
-                    m.heap[last] = tail;
-                }
-                Ok(m.unify(result, built))
-            }
-        }
-    }
-}
 
 fn format_error(message: &'static str) -> Fault {
     Fault::error("format", vec![Part::Atom(message)])

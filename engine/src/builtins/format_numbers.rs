@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 
 use crate::syntax::literals::{self, MANY_DIGITS};
 use crate::term::pace::{self, Paced};
-use crate::term::{Number, watch};
+use crate::term::{Number, detach};
 
 /// No float has a digit other than zero past this one.
 const EXACT_DIGITS: usize = 1100;
@@ -64,7 +64,7 @@ pub fn fixed(number: &Number, places: usize) -> String {
             let given = if exact.denominator().is_one() { places.min(1) } else { places };
             let is_slow = given.max(exact.denominator().as_words().len() * 20) > MANY_DIGITS;
             let scale = move || (exact * RBig::from(UBig::from(10u8).pow(given))).round();
-            let scaled = if is_slow { watch::detached_or_empty(scale) } else { scale() };
+            let scaled = if is_slow { detach::detached_or_empty(scale) } else { scale() };
             padded(&integer_text(&scaled, 'd', Some(given)).unwrap_or_default(), given)
         }
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::consult::{self, Manner};
 use super::sources::{self, Source, Sources};
+use super::text::{Text, atomic_text, system_name};
 use crate::diagnostic::Diagnostic;
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fault, Result, Terms, known};
@@ -59,10 +60,8 @@ fn file_name(m: &Machine, mut term: Cell) -> Result<String> {
             .matching(term, known::SLASH)
             .filter(|_| parts.len() < 256)
             .unwrap_or([term, term]);
-        let text = last
-            .as_atom()
-            .map(|atom| m.atoms.text(atom).to_owned())
-            .or_else(|| m.heap.as_string(last));
+        let text = atomic_text(m, last).filter(|_| !m.heap.is_number(last));
+        let text = text.map(|text| system_name(text).map(Text::into_string)).transpose()?;
         parts.push(text.ok_or_else(|| {
             if last.is_var() { Fault::instantiation() } else { Fault::domain("source_sink", last) }
         })?);

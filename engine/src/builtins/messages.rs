@@ -1,12 +1,13 @@
 //! Exceptions and other messages as sentences, with a likely fix where there is one.
 
 use super::consult::{self, Loader};
+use super::predicates::callable_names;
 use crate::database::Kind;
 use crate::diagnostic::{Diagnostic, Limit, Location, Severity};
 use crate::machine::{Builtin, Machine};
 use crate::syntax::{self, SyntaxError, WriteOptions};
 use crate::term::pace::Litter;
-use crate::term::{Cell, Functor, Result, Stored, Terms, known, walk};
+use crate::term::{Cell, Functor, Result, Terms, known, walk};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -56,7 +57,7 @@ pub fn syntax_error(error: &SyntaxError, location: Location) -> Diagnostic {
 /// Keeps the first error of a load, for the host that asked for the load.
 pub fn note_error(m: &mut Machine, ball: Cell) {
     if m.host.collected.is_some() && m.state::<Loader>().first_error.is_none() {
-        m.state::<Loader>().first_error = Some(Stored::new(&mut m.heap, ball));
+        m.state::<Loader>().first_error = m.store(ball).ok();
     }
 }
 
@@ -234,29 +235,6 @@ fn size(bytes: usize) -> String {
         || format!("{bytes} bytes"),
         |(shift, unit)| format!("{} {unit}", bytes >> shift),
     )
-}
-
-/// The name and arity of every predicate that a user may call, the user's own first.
-pub fn callable_names(m: &mut Machine) -> Vec<(String, usize)> {
-    let exports = m.library_exports();
-    let is_own = |id: &_| {
-        m.database.visible(known::USER, m.database[*id].functor) == Some(*id)
-            && m.database[*id].kind != Kind::Undefined
-    };
-    let mut ids: Vec<_> = m.database.ids().filter(is_own).collect();
-    ids.sort_by_key(|&id| m.database.is_library(m.database[id].module));
-    let defined = ids
-        .into_iter()
-        .map(|id| m.database[id].functor)
-        .map(|functor| (m.atoms.text(functor.name()).to_owned(), functor.arity()));
-    let mut exported: Vec<_> = exports
-        .iter()
-        .flat_map(|(name, arities)| arities.iter().map(|&(arity, _)| (name.clone(), arity)))
-        .collect();
-    exported.sort();
-    let names: indexmap::IndexSet<_> =
-        defined.chain(exported).filter(|(name, _)| !name.starts_with('$')).collect();
-    names.into_iter().collect()
 }
 
 /// Other arities of the name, or else the closest spelling.

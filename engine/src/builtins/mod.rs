@@ -9,6 +9,7 @@ pub mod clauses;
 mod clpfd;
 pub mod consult;
 mod control;
+mod conversions;
 mod documentation;
 mod files;
 mod flags;
@@ -22,8 +23,9 @@ mod modules;
 mod numbers;
 mod operators;
 mod options;
-mod predicates;
+pub mod predicates;
 mod references;
+mod sink;
 mod solutions;
 mod sorting;
 pub mod sources;
@@ -58,7 +60,7 @@ pub static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
         clpfd::BUILTINS,
         #[cfg(feature = "puzzle")]
         crate::puzzle::BUILTINS,
-        text::BUILTINS,
+        conversions::BUILTINS,
         substrings::BUILTINS,
         characters::BUILTINS,
         character_io::BUILTINS,

@@ -160,3 +160,26 @@ fn clause_sources(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let list = m.heap.list(places);
     Ok(m.unify(a[1], list))
 }
+
+/// The name and arity of every predicate that a user may call, the user's own first.
+pub fn callable_names(m: &mut Machine) -> Vec<(String, usize)> {
+    let exports = m.library_exports();
+    let is_own = |id: &_| {
+        m.database.visible(known::USER, m.database[*id].functor) == Some(*id)
+            && m.database[*id].kind != Kind::Undefined
+    };
+    let mut ids: Vec<_> = m.database.ids().filter(is_own).collect();
+    ids.sort_by_key(|&id| m.database.is_library(m.database[id].module));
+    let defined = ids
+        .into_iter()
+        .map(|id| m.database[id].functor)
+        .map(|functor| (m.atoms.text(functor.name()).to_owned(), functor.arity()));
+    let mut exported: Vec<_> = exports
+        .iter()
+        .flat_map(|(name, arities)| arities.iter().map(|&(arity, _)| (name.clone(), arity)))
+        .collect();
+    exported.sort();
+    let names: indexmap::IndexSet<_> =
+        defined.chain(exported).filter(|(name, _)| !name.starts_with('$')).collect();
+    names.into_iter().collect()
+}

@@ -32,7 +32,7 @@ fn locate(m: &mut Machine, reference: Cell) -> Result<Option<(PredicateId, u32)>
 
 fn assert(m: &mut Machine, a: &[Cell], placement: Placement) -> Result<bool> {
     if !a[1].is_var() {
-        return Err(Fault::error("uninstantiation_error", vec![a[1].into()]));
+        return Err(Fault::uninstantiation(a[1]));
     }
     let id = m.assert(m.context, a[0], placement)?;
     let reference = reference(m, id, m.database.generation);

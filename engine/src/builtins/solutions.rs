@@ -28,10 +28,7 @@ fn gather(m: &mut Machine, a: &[Cell], kind: &str) -> Result<bool> {
     if !goal.is_callable() {
         return Err(Fault::expected("callable", goal));
     }
-    let end = m.heap.skip_list(a[2]).1;
-    if end != Cell::NIL && !end.is_var() {
-        return Err(Fault::type_error("list", a[2]));
-    }
+    m.check_partial_list(a[2])?;
     let quantified = m.heap.list(quantified);
     let bound = Set::from_iter(walk::variables(&m.heap, quantified));
     let mut free = walk::variables(&m.heap, goal);

@@ -4,9 +4,9 @@ use std::fs::OpenOptions;
 use std::io::{self, BufWriter, SeekFrom};
 use std::path::Path;
 
-use super::format::Sink;
 use super::options::{Verdict, boolean, choice, each_of, each_option, set};
-use super::text::{any_text, atomic_text, optional_count};
+use super::sink::Sink;
+use super::text::{any_text, atomic_text, optional_count, system_name};
 use crate::machine::{Builtin, Machine};
 use crate::streams::{
     self, Content, Device, Direction, Encoding, EofAction, Id, Position, Stream, Streams,
@@ -105,7 +105,8 @@ fn open(m: &mut Machine, a: &[Cell], options: Cell) -> Result<bool> {
     if !a[2].is_var() {
         return Err(Fault::uninstantiation(a[2]));
     }
-    let name = atomic_text(m, a[0]).filter(|_| !m.heap.is_number(a[0]));
+    let name =
+        atomic_text(m, a[0]).filter(|_| !m.heap.is_number(a[0])).map(system_name).transpose()?;
     let name = name.ok_or_else(|| Fault::domain("source_sink", a[0]))?;
     let mut how = OpenOptions::new();
     match &*mode {

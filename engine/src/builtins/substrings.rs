@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
 use super::text::{
-    Text, any_text, atom_text, atomic_text, build, character_set, match_text, optional_count,
-    unify_text,
+    Text, any_text, atom_text, atomic_text, build, character_set, match_text, name_or_text,
+    optional_count, unify_text,
 };
 use crate::machine::{Builtin, Machine, Solution, State};
 use crate::syntax::TextType;
@@ -41,7 +41,7 @@ fn optional(
     match kind {
         _ if term.is_var() => Ok(None),
         TextType::Atom => atom_text(m, term, expected).map(Some),
-        _ => atomic_text(m, term).map_or_else(|| any_text(m, term), Ok).map(Some),
+        _ => name_or_text(m, term).map(Some),
     }
 }
 
@@ -271,7 +271,7 @@ fn unify_parts<'a>(
 }
 
 fn join_or_split(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let separator = atomic_text(m, a[1]).map_or_else(|| any_text(m, a[1]), Ok)?;
+    let separator = name_or_text(m, a[1])?;
     let (items, end) = m.heap.list_parts(a[0]);
     if a[2].is_var() || !end.is_var() && !items.iter().paced().any(|item| item.is_var()) {
         return join(m, a[0], &separator, a[2], TextType::Atom);

@@ -3,7 +3,7 @@
 use super::character_io::{split_stream, text_input, text_output};
 use super::options::{Verdict, boolean, choice, each_option, set};
 use super::stream_control::position_term;
-use super::text::{any_text, atomic_text, unify_text};
+use super::text::{name_or_text, unify_text};
 use crate::machine::{Builtin, Machine};
 use crate::streams::{self, Id, Position};
 use crate::syntax::{
@@ -281,7 +281,7 @@ fn read_term(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn read_text(m: &mut Machine, source: Cell, result: Cell, options: Cell) -> Result<bool> {
-    let text = atomic_text(m, source).map_or_else(|| any_text(m, source), Ok)?;
+    let text = name_or_text(m, source)?;
     let request = Request::of(m, options)?;
     let outcome = request.parse(m, &mut Reader::new(&text).full_stop_optional(), text.len())?;
     request.answer(m, outcome, result, Position::default())

@@ -119,10 +119,7 @@ fn argument_list(m: &mut Machine, term: Cell) -> Result<Cell> {
 
 fn univ(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     if !a[0].is_var() {
-        let end = m.heap.skip_list(a[1]).1;
-        if end != Cell::NIL && !end.is_var() {
-            return Err(Fault::type_error("list", a[1]));
-        }
+        m.check_partial_list(a[1])?;
         let arguments = argument_list(m, a[0])?;
         let list = m
             .heap
@@ -187,8 +184,7 @@ fn number_variables(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn fresh_list(m: &mut Machine, length: usize) -> Result<Cell> {
     m.reserve_cells(length.saturating_mul(2))?;
-    let first = m.heap.len();
-    Ok(m.heap.list((0..length).map(|index| Cell::variable(first + 2 * index))))
+    Ok(m.heap.variables(length))
 }
 
 fn length(m: &mut Machine, a: &[Cell]) -> Result<bool> {

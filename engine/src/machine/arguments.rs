@@ -50,9 +50,11 @@ impl Machine {
     /// In ISO mode, checks that an output could become a list.
     #[inline]
     pub fn check_list_output(&self, term: Cell) -> Result<()> {
-        if !self.syntax.iso {
-            return Ok(());
-        }
+        if self.syntax.iso { self.check_partial_list(term) } else { Ok(()) }
+    }
+
+    /// Checks that a term is a list, or could become one.
+    pub fn check_partial_list(&self, term: Cell) -> Result<()> {
         let end = self.heap.skip_list(term).1;
         if end == Cell::NIL || end.is_var() { Ok(()) } else { Err(Fault::type_error("list", term)) }
     }

@@ -3,7 +3,7 @@
 //! The body is built from the top down: each part waits in a list with the heap cell that its
 //! translation will fill, so nesting costs no native stack.
 
-use crate::term::pace::Pace;
+use crate::term::pace::{self, Pace};
 use crate::term::{Atom, Atoms, Cell, Fault, Functor, Heap, Result, Tag, Terms, known, walk};
 
 /// The clause for `Head --> Body`.
@@ -130,8 +130,13 @@ fn terminals(heap: &mut Heap, part: Cell, rest: Cell) -> Result<Cell> {
 fn extend(heap: &mut Heap, goal: Cell, before: Cell, after: Cell) -> Result<Cell> {
     let (functor, arguments) =
         heap.callable(goal).ok_or_else(|| Fault::expected("callable", goal))?;
-    let arguments = [arguments, &[before, after]].concat();
-    Ok(heap.compound(functor.name(), &arguments))
+    if arguments.len() > Functor::MAX_ARITY - 2 {
+        return Err(Fault::representation("max_arity"));
+    }
+    let mut all = Vec::with_capacity(arguments.len() + 2);
+    pace::extend(&mut all, arguments);
+    all.extend([before, after]);
+    Ok(heap.compound(functor.name(), &all))
 }
 
 fn extend_head(heap: &mut Heap, head: Cell, before: Cell, after: Cell) -> Result<Cell> {

@@ -7,7 +7,7 @@ use dashu_base::BitTest;
 use dashu_int::IBig;
 
 use super::characters::{is_alphanumeric, is_symbol, is_visible, starts_name};
-use crate::term::{Number, pace, watch};
+use crate::term::{Number, detach, pace};
 
 pub fn write_number(out: &mut String, number: &Number) {
     // Writing to a `String` cannot fail.
@@ -32,7 +32,7 @@ pub fn digits(value: &IBig, radix: u8) -> String {
         return value.in_radix(radix).to_string();
     }
     let value = Arc::new(value.clone());
-    watch::detached_or_empty(move || value.in_radix(radix).to_string())
+    detach::detached_or_empty(move || value.in_radix(radix).to_string())
 }
 
 pub fn number_text(number: &Number) -> String {

@@ -17,7 +17,7 @@ use nom::sequence::preceded;
 
 use super::characters::{self as class, is_alphanumeric, is_layout, is_symbol};
 use super::{SyntaxError, diagnosis};
-use crate::term::{Number, pace};
+use crate::term::{Number, detach, pace};
 
 type Scanned<'a, T> = nom::IResult<&'a str, T, ()>;
 
@@ -101,7 +101,7 @@ fn integer(digits: &str, radix: u32) -> IBig {
     }
     let digits = std::sync::Arc::<str>::from(digits);
     // Not zero, which could be a denominator.
-    crate::term::watch::detached_or_empty(move || Some(parse(&digits))).unwrap_or(IBig::ONE)
+    detach::detached_or_empty(move || Some(parse(&digits))).unwrap_or(IBig::ONE)
 }
 
 fn whole_number(digits: &str, radix: u32) -> Number {

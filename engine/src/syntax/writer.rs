@@ -3,8 +3,6 @@
 //! What is left to write is a stack of [`Task`]s. A cyclic term is written as
 //! `@(Template, Substitutions)`, unless names or a depth limit already make it finite.
 
-use std::ops::ControlFlow::Continue;
-
 use super::characters::{is_alphanumeric, is_symbol, starts_variable};
 use super::{Fixity, Operator, Syntax, literals};
 use crate::term::pace::{self, Litter, Map};
@@ -71,9 +69,7 @@ pub fn write(
 ) -> Result<()> {
     let term = cells.resolve(term);
     let mut cycles = Vec::new();
-    let is_shared = term.is_compound()
-        && options.max_depth == 0
-        && walk::subterms::<()>(cells, term, |_| Continue(())) == Continue(true);
+    let is_shared = term.is_compound() && options.max_depth == 0 && walk::is_shared(cells, term);
     if is_shared {
         cycles = walk::cycle_points(cells, term);
         cycles.retain(|point| !options.names.0.contains_key(point));

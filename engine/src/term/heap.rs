@@ -102,6 +102,12 @@ impl Heap {
         Cell::pointer(Tag::List, start)
     }
 
+    /// A list of fresh variables.
+    pub fn variables(&mut self, length: usize) -> Cell {
+        let first = self.len();
+        self.list((0..length).map(|index| Cell::variable(first + 2 * index)))
+    }
+
     /// `Name/Arity`.
     pub fn indicator(&mut self, functor: Functor) -> Cell {
         self.compound(super::known::SLASH, &[functor.name().into(), Cell::count(functor.arity())])

@@ -4,6 +4,7 @@
 
 pub mod atoms;
 pub mod cell;
+pub mod detach;
 pub mod fault;
 #[cfg(test)]
 pub mod faults;

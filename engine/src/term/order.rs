@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
-use super::pace::{self, Map};
+use super::pace::{self, Litter, Map};
 use super::{Atoms, Cell, Functor, Number, Tag, Terms, known, walk};
 
 /// Variable < number < string < atom < compound. Numbers go by value, a float before an equal
@@ -138,7 +138,7 @@ pub fn identical(cells: &[Cell], left: Cell, right: Cell) -> bool {
 
 /// `=@=/2`.
 pub fn variant(cells: &[Cell], left: Cell, right: Cell) -> bool {
-    let (mut forward, mut backward) = (Map::default(), Map::default());
+    let [forward, backward] = &mut Litter::<[Map<Cell, Cell>; 2]>::default().0;
     let visit = |a: Cell, b: Cell| {
         require(if a.is_var() && b.is_var() {
             *forward.entry(a).or_insert(b) == b && *backward.entry(b).or_insert(a) == a

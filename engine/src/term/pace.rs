@@ -210,7 +210,7 @@ pub fn release_if_huge<T: Send + 'static>(vector: &mut Vec<T>) {
     }
 }
 
-/// What a pass makes of many small allocations. A stop does not wait for them to be freed.
+/// What a pass makes that is slow to free. A stop does not wait for that.
 #[derive(Clone, Default)]
 pub struct Litter<T: Default + Send + 'static>(pub T);
 

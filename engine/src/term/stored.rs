@@ -131,8 +131,11 @@ impl Copier {
         out.extend_from_slice(roots);
         while let Some(&(mut cell)) = out.get(scan) {
             pace.step();
-if cell.is_immediate() { scan += 1; continue; }
- if cell.is_box_header() && Moved::Variable.read(cell).is_none() {
+            if cell.is_immediate() {
+                scan += 1;
+                continue;
+            }
+            if cell.is_box_header() && Moved::Variable.read(cell).is_none() {
                 scan += 1 + cell.box_words();
                 continue;
             }
@@ -180,8 +183,10 @@ if cell.is_immediate() { scan += 1; continue; }
                 out[origin + new] = Cell::pointer(Tag::Attributed, new);
             }
             heap[at] = original;
-            pace.step(); }
-self.overwritten.clear(); self.overwritten.shrink_to(1024);
+            pace.step();
+        }
+        self.overwritten.clear();
+        self.overwritten.shrink_to(1024);
         shared
     }
 

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::ops::ControlFlow;
 
-use super::pace::{Map, Pace, Paced, Set};
+use super::pace::{Litter, Map, Pace, Paced, Set};
 use super::{Cell, Terms};
 
 /// Notices when a walk meets a compound term again.
@@ -80,6 +80,11 @@ pub fn contains(cells: &[Cell], term: Cell, mut test: impl FnMut(Cell) -> bool) 
     subterms(cells, term, visit).is_break()
 }
 
+/// Whether a walk meets subterms again often enough to notice, as it does in any cyclic term.
+pub fn is_shared(cells: &[Cell], term: Cell) -> bool {
+    subterms::<()>(cells, term, |_| ControlFlow::Continue(())) == ControlFlow::Continue(true)
+}
+
 pub fn is_ground(cells: &[Cell], term: Cell) -> bool {
     !contains(cells, term, Cell::is_var)
 }
@@ -104,7 +109,7 @@ pub fn variables(cells: &[Cell], term: Cell) -> Vec<Cell> {
 /// The variables that occur once, in the order in which they appear.
 pub fn singletons(cells: &[Cell], term: Cell) -> Vec<Cell> {
     // A node is entered at most twice, which is enough to see all below it twice.
-    let mut visits: Map<Cell, u8> = Map::default();
+    let visits = &mut Litter::<Map<Cell, u8>>::default().0;
     let (mut waiting, mut found, mut pace) = (vec![term], Vec::new(), Pace::default());
     while let Some(cell) = waiting.pop().map(|cell| cells.resolve(cell)) {
         pace.step();
@@ -131,7 +136,7 @@ pub fn cycle_points(cells: &[Cell], term: Cell) -> Vec<Cell> {
         Reported,
         Closed,
     }
-    if subterms::<()>(cells, term, |_| ControlFlow::Continue(())) == ControlFlow::Continue(false) {
+    if !is_shared(cells, term) {
         return Vec::new();
     }
     let root = cells.resolve(term);

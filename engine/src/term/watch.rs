@@ -5,25 +5,15 @@
 //! nearest [`stoppable`], so that it never returns half a result and its callers test for nothing.
 //! The machine then throws, which undoes the bindings and frees the terms. Code that has anything
 //! else half changed while it calls a pass must be [`shielded`], and so must the host's own code.
-//!
-//! One operation on huge numbers can take minutes and has no checkpoints, so it runs on a thread of
-//! its own, which the query abandons if it must stop. Few abandoned threads run at once, because
-//! new work waits for them.
 
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
 
 use super::Result;
 use super::fault::Abort;
-
-const PAUSE: Duration = Duration::from_millis(2);
-const MAX_ABANDONED: usize = 2;
-
-static ABANDONED: AtomicUsize = AtomicUsize::new(0);
 
 #[derive(Default)]
 pub struct Watch {
@@ -108,54 +98,11 @@ pub fn shielded<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// Counts a thread as abandoned until the thread drops its share.
-struct Abandoned;
-
-impl Drop for Abandoned {
-    fn drop(&mut self) {
-        ABANDONED.fetch_sub(1, Relaxed);
-    }
-}
-
-/// Does long work, and fails as soon as the query should stop.
-#[cold]
-pub fn detached<T: Send + 'static>(work: impl FnOnce() -> T + Clone + Send + 'static) -> Result<T> {
-    while ABANDONED.load(Relaxed) >= MAX_ABANDONED {
-        check()?;
-        std::thread::sleep(PAUSE);
-    }
-    let (sender, receiver) = mpsc::channel();
-    let count = Arc::new(Mutex::new(None));
-    let (share, copy) = (count.clone(), work.clone());
-    // If there is no thread to be had, the sender is dropped unused and the work is done here.
-    let _ = std::thread::Builder::new().spawn(move || {
-        sender.send(copy()).ok();
-        drop(share);
-    });
-    loop {
-        match receiver.recv_timeout(PAUSE) {
-            Ok(result) => return Ok(result),
-            Err(RecvTimeoutError::Disconnected) => return Ok(work()),
-            Err(RecvTimeoutError::Timeout) => check().inspect_err(|_| {
-                if let Ok(mut count) = count.lock() {
-                    ABANDONED.fetch_add(1, Relaxed);
-                    *count = Some(Abandoned);
-                }
-            })?,
-        }
-    }
-}
-
-/// As [`detached`], for a caller that cannot fail. Where it cannot be unwound either, it gets an
-/// empty result, which the machine then discards: see [`confirm`].
-pub fn detached_or_empty<T: Default + Send + 'static>(
-    work: impl FnOnce() -> T + Clone + Send + 'static,
-) -> T {
-    detached(work).unwrap_or_else(|_| {
-        checkpoint();
-        GAVE_UP.set(true);
-        T::default()
-    })
+/// For work that should stop and cannot fail. If this returns, the work may go on with an empty
+/// stand-in for its result.
+pub fn give_up() {
+    checkpoint();
+    GAVE_UP.set(true);
 }
 
 /// Fails if some result since the last call was an empty stand-in.

@@ -434,7 +434,7 @@ fn style(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 /// Fails if no text is being read.
 fn later(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let goal = Stored::new(&mut m.heap, a[0]);
+    let goal = m.store(a[0])?;
     let load = m.state::<Loader>().loads.iter_mut().rfind(|load| !load.is_include);
     // Each of these goals gets limits of its own, so one of them must not be able to add another.
     let Some(load) = load.filter(|load| !load.is_read) else { return Ok(false) };
