@@ -3,10 +3,10 @@
 use std::any::{Any, TypeId};
 use std::sync::Arc;
 
-use super::raw::{self, Address};
+use super::raw::{self, Address, Unchecked};
 use super::{Machine, Redo};
 use crate::compile::Slot;
-use crate::compile::instruction::INLINE_ARGUMENTS;
+use crate::compile::instruction::{INLINE_ARGUMENTS, each_counted};
 use crate::database::Kind;
 use crate::term::{AtomMarks, Cell, Functor, Result, known, watch};
 
@@ -157,20 +157,24 @@ impl Machine {
         state.downcast_mut().expect("a state is stored under its own type")
     }
 
-    #[inline(never)]
-    pub(super) fn run_inline(&mut self, at: Address, row: u16, slots: &[Slot]) -> Address {
+    #[inline(always)]
+    pub(super) fn run_inline(
+        &mut self,
+        at: Address,
+        row: u16,
+        count: u8,
+        slots: &[Slot; INLINE_ARGUMENTS],
+    ) -> Address {
         let mut arguments = [Cell::NIL; INLINE_ARGUMENTS];
-        for (argument, &slot) in arguments.iter_mut().zip(slots) {
-            *argument = self.value(slot);
-        }
+        each_counted(count, slots, |index, &slot| arguments[index] = self.value(slot));
         let builtin = &self.builtins[row as usize];
-        let result = (builtin.function)(self, &arguments[..slots.len()]);
+        let result = (builtin.function)(self, arguments.below(count.into()));
         self.after_builtin();
         match watch::confirm().and(result) {
             Ok(true) => at.next(),
             Ok(false) => raw::backtrack(),
             Err(fault) => {
-                let functor = Functor::new(self.atoms.intern(builtin.name), slots.len());
+                let functor = Functor::new(self.atoms.intern(builtin.name), count.into());
                 self.throw_at(at, fault, functor)
             }
         }

@@ -61,15 +61,26 @@ type Handler = fn(&mut Machine, Address, i32) -> Address;
 
 macro_rules! handlers {
     ($($row:literal)*) => {
-        [$(handlers!($row; 0 1 2 3 4 5 6 7)),*].as_flattened()
+        [$(handlers!($row; 0 1 2 3 4 5 6 7)),*]
     };
     ($row:literal; $($column:literal)*) => {
         [$(quickly::<{ 8 * $row + $column }> as Handler),*]
     };
 }
 
-const HANDLERS: &[Handler] = handlers!(0 1 2 3 4 5 6 7 8 9);
+/// Without optimisation each copy would be all of `step`, with a large frame.
+const HANDLERS: &[Handler] = if cfg!(optimised) {
+    handlers!(0 1 2 3 4 5 6 7 8 9 10).as_flattened()
+} else {
+    &[singly as Handler; 88]
+};
+
 const _: () = assert!(raw::LAST_OPCODE < HANDLERS.len());
+
+fn singly(machine: &mut Machine, at: Address, _: i32) -> Address {
+    let Ok(then) = machine.step(Quick, at).or_else(|()| machine.step(Thorough, at));
+    machine.follow(then)
+}
 
 #[inline(never)]
 fn quickly<const OPCODE: u8>(machine: &mut Machine, at: Address, left: i32) -> Address {
@@ -79,7 +90,7 @@ fn quickly<const OPCODE: u8>(machine: &mut Machine, at: Address, left: i32) -> A
             raw::unlikely();
             next
         }
-        Ok(Then::Go(next)) => HANDLERS.at(next.opcode())(machine, next, left.wrapping_sub(1)),
+        Ok(Then::Go(next)) => machine.pass_to(next, left.wrapping_sub(1)),
         Ok(Then::Enter(predicate)) => machine.enter(predicate),
         Err(()) => thoroughly::<OPCODE>(machine, at),
     }
@@ -96,14 +107,13 @@ impl Machine {
     /// Runs until an answer, the end of the answers, or an uncaught exception.
     pub(super) fn run(&mut self, mut at: Address) {
         while !matches!(at.instruction(), Instruction::Stop) {
-            // Without optimisation each copy would be all of `step`, with a large frame.
-            at = if cfg!(debug_assertions) {
-                let Ok(then) = self.step(Quick, at).or_else(|()| self.step(Thorough, at));
-                self.follow(then)
-            } else {
-                HANDLERS.at(at.opcode())(self, at, RUN_LENGTH)
-            };
+            at = self.pass_to(at, RUN_LENGTH);
         }
+    }
+
+    #[inline(always)]
+    fn pass_to(&mut self, at: Address, left: i32) -> Address {
+        HANDLERS.at(at.opcode())(self, at, left)
     }
 
     #[inline(always)]

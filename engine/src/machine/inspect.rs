@@ -3,7 +3,7 @@
 
 use super::Machine;
 use super::dispatch::{Attempt, Gear};
-use super::raw::{self, Address, Unchecked};
+use super::raw::{self, Address, Cells, Unchecked};
 use crate::compile::goals::is_control;
 use crate::compile::instruction::MAX_ARGUMENTS;
 use crate::compile::{PredicateId, Slot};
@@ -20,31 +20,24 @@ impl Default for Callees {
 }
 
 impl Machine {
+    /// The argument of a structure, if the number is known and it has one.
     #[inline(always)]
-    pub(super) fn argument<G: Gear>(
-        &mut self,
-        gear: G,
-        at: Address,
-        to: Slot,
-        number: Cell,
-        term: Cell,
-    ) -> Attempt<Address, G> {
-        if number.is(Tag::Integer) && term.is(Tag::Structure) {
-            let (number, arity) = (
-                number.int_value() as usize,
-                Functor::from_header(*self.heap.cells.at(term.address())).arity(),
-            );
-            if (1..=arity).contains(&number) {
-                self.set(to, *self.heap.cells.at(term.address() + number));
-                return Ok(at.next());
-            }
-        }
-        gear.detour().map(|()| self.argument_slowly(at, to, number, term))
+    pub(super) fn argument(&self, number: Slot, from: Slot) -> Option<Cell> {
+        let number = self.small(number).filter(|_| !self.attention)?.int_value() as usize;
+        let term = Some(self.value(from)).filter(|term| term.is(Tag::Structure))?;
+        let arity = Functor::from_header(self.heap.behind(term, Tag::Structure, 0)).arity();
+        (number.wrapping_sub(1) < arity).then(|| self.heap.behind(term, Tag::Structure, number))
     }
 
     /// Calls the builtin from the middle of the clause, as it may have several solutions.
     #[inline(never)]
-    fn argument_slowly(&mut self, at: Address, to: Slot, number: Cell, term: Cell) -> Address {
+    pub(super) fn argument_slowly(
+        &mut self,
+        at: Address,
+        to: Slot,
+        number: Cell,
+        term: Cell,
+    ) -> Address {
         if let Some(index) = number.as_int().filter(|&number| number >= 0 && term.is_compound()) {
             let Some(&argument) = self.heap.arguments(term).get((index as usize).wrapping_sub(1))
             else {
@@ -90,7 +83,7 @@ impl Machine {
 
     /// Puts the arguments of the closure in the first register before the `extra` after it, and
     /// gives the predicate to call. `None`, with nothing changed, if it is no plain goal.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn load_closure(&mut self, mut module: Atom, extra: usize) -> Option<PredicateId> {
         let mut closure = self.value(0);
         if closure.is(Tag::Structure)
@@ -117,14 +110,16 @@ impl Machine {
                 self.callees.0[place].2
             }
         };
-        for step in (0..extra).filter(|_| count != 1) {
-            let index = if count == 0 { step } else { extra - 1 - step };
-            *self.registers.at_mut(count + index) = raw::read_singly(self.registers.at(1 + index));
+        let (registers, heap) = (&mut self.registers, &self.heap[..]);
+        let mut shift = |index: usize| *registers.at_mut(count + index) = *registers.at(1 + index);
+        match count {
+            0 => raw::count_down(extra, 0, |left| shift(extra - 1 - left)),
+            1 => {}
+            _ => raw::count_down(extra, 0, shift),
         }
-        for index in 0..count {
-            *self.registers.at_mut(index) =
-                raw::read_singly(self.heap.cells.at(closure.address() + 1 + index));
-        }
+        raw::count_down(count, 0, |index| {
+            *registers.at_mut(index) = heap.behind(closure, Tag::Structure, 1 + index);
+        });
         Some(id)
     }
 }

@@ -88,6 +88,7 @@ pub struct Machine {
     entries: Vec<Option<Address>>,
     /// The attributes and the new value of each attributed variable bound since the last call.
     woken: Vec<Cell>,
+
     guards: choice::Guards,
     next: call::Next,
     callees: inspect::Callees,
@@ -147,6 +148,7 @@ impl Machine {
             attention: false,
             entries: Vec::new(),
             woken: Vec::new(),
+
             guards: Default::default(),
             next: call::Next::Proceed,
             callees: Default::default(),

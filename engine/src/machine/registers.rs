@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::dispatch::{Attempt, Gear};
-use super::raw::{self, Address, Unchecked};
+use super::raw::{self, Address, Cells, Unchecked};
 use crate::compile::Slot;
 use crate::compile::instruction::{FRAME_HEADER, Loads, Moves, each_counted};
 use crate::term::{Cell, Tag};
@@ -72,10 +72,18 @@ impl Machine {
         });
     }
 
+    /// A variable in a frame is mostly one that a call has bound since. Taking its value here spares
+    /// every later use, and every term built from it, the link.
     #[inline(always)]
     pub(super) fn load_slots<const N: usize>(&mut self, moves: &Moves<N>) {
-        let frame = self.stack.below(self.frame);
-        moves.each(|to, from| *self.registers.at_mut(to as u8 as usize) = *frame.back(from.into()));
+        let (frame, heap) = (self.stack.below(self.frame), &self.heap[..]);
+        moves.each(|to, from| {
+            let mut term = *frame.back(from.into());
+            if term.is(Tag::Variable) {
+                term = heap.behind(term, Tag::Variable, 0);
+            }
+            *self.registers.at_mut(to as u8 as usize) = term;
+        });
     }
 
     #[inline(always)]

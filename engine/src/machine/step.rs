@@ -209,7 +209,7 @@ impl Machine {
             Builtin { count, row, arguments } => {
                 gear.detour()?;
                 attend!();
-                go!(self.run_inline(at, *row, &arguments[..*count as usize]))
+                go!(self.run_inline(at, *row, *count, arguments))
             }
 
             &Jump { target } => go!(at.offset(target)),
@@ -311,9 +311,14 @@ impl Machine {
                 attend!()
             }
 
-            &Argument { to, number, from } => {
+            Argument { to, number, from } => {
+                if let Some(argument) = self.argument(*number, *from) {
+                    self.set(*to, argument);
+                    go!()
+                }
+                gear.detour()?;
                 attend!();
-                go!(self.argument(gear, at, to, self.value(number), self.value(from))?)
+                go!(self.argument_slowly(at, *to, self.value(*number), self.value(*from)))
             }
             &NameArity { name, arity, from } => {
                 attend!();

@@ -148,27 +148,34 @@ impl Machine {
             Likeness::Clashing
         } else {
             gear.detour()?;
-            self.likeness_inside(left, right, 2)
+            self.look_inside(left, right, 2)
         })
     }
 
+    #[inline(never)]
+    fn look_deeper(&self, left: Cell, right: Cell, depth: u32) -> Likeness {
+        self.look_inside(left, right, depth)
+    }
+
     /// Looks at a few arguments, to a small `depth`, and along a few last arguments.
-    fn likeness_inside(&self, mut left: Cell, mut right: Cell, depth: u32) -> Likeness {
+    #[inline(always)]
+    fn look_inside(&self, mut left: Cell, mut right: Cell, depth: u32) -> Likeness {
         const WIDTH: usize = 8;
         let mut found = Likeness::Identical;
         'terms: for _ in 0..WIDTH {
             let Some((x, y, count)) = self.argument_pairs(left, right) else {
                 return if left.is(Tag::Boxed) { Likeness::Unknown } else { Likeness::Clashing };
             };
-            for index in 0..count {
-                (left, right) = (*self.heap.cells.at(x + index), *self.heap.cells.at(y + index));
-                if left == right {
+            for index in 0..count.min(4 * WIDTH) {
+                left = self.follow_bindings(*self.heap.at(x + index));
+                if left.is_var() {
+                    found = Likeness::Unknown;
                     continue;
                 }
-                (left, right) = (self.follow_bindings(left), self.follow_bindings(right));
+                right = self.follow_bindings(*self.heap.at(y + index));
                 if left == right {
                     continue;
-                } else if left.is_var() || right.is_var() {
+                } else if right.is_var() {
                     found = Likeness::Unknown;
                 } else if left.is_immediate() || left.tag() != right.tag() {
                     return Likeness::Clashing;
@@ -177,13 +184,13 @@ impl Machine {
                 } else if depth == 0 || index >= WIDTH {
                     return Likeness::Unknown;
                 } else {
-                    match self.likeness_inside(left, right, depth - 1) {
+                    match self.look_deeper(left, right, depth - 1) {
                         Likeness::Identical => {}
                         other => return other,
                     }
                 }
             }
-            return found;
+            return if count > 4 * WIDTH { Likeness::Unknown } else { found };
         }
         Likeness::Unknown
     }
