@@ -135,15 +135,18 @@ pub enum Instruction {
     AddInt { to: Slot, left: Slot, right: Cell },
     SubtractInt { to: Slot, left: Slot, right: Cell },
     MultiplyInt { to: Slot, left: Slot, right: Cell },
+    QuotientInt { to: Slot, left: Slot, right: Cell },
+    ModuloInt { to: Slot, left: Slot, right: Cell },
     Binary { operator: Operator, function: Function, to: Slot, left: Slot, right: Slot },
     BinaryInt { operator: Operator, function: Function, to: Slot, left: Slot, right: Cell },
     Unary { function: Function, to: Slot, from: Slot },
     Evaluate { to: Slot, from: Slot },
 
     // Choosing a clause.
-    /// Jumps by the principal functor of a register. `cases` is the number of `Case`s that follow
-    /// or, above [`LINEAR_CASES`], the bits of a hash into them.
+    /// Jumps by the principal functor of a register, by way of the `cases` that follow.
     Switch { cases: u8, from: Slot, variable: i32, list: i32, default: i32 },
+    /// The same with a hash table of `Case`s, whose size has these `bits`.
+    HashSwitch { bits: u8, from: Slot, variable: i32, list: i32, default: i32 },
     /// Comes before a `Switch`. If the register holds a list, takes it apart and jumps.
     SplitList { from: Slot, head: Slot, tail: Slot, target: i32 },
     /// An operand of `Switch`, from which its target counts. An empty one has the target 0.
@@ -157,8 +160,8 @@ pub enum Instruction {
     Alike { left: Position, right: Position },
     /// Jumps by whether a register holds a variable without attributes.
     IfFree { from: Slot, free: i32, other: i32 },
-    /// Loads the scratch register for a switch inside an argument.
-    Inspect { position: Position },
+    /// Loads the scratch register for the switch that follows, or jumps if there is no such position.
+    Inspect { position: Position, missing: i32 },
     Try { arity: u16, target: i32 },
     /// These two are operands of the choice point that `Try` makes.
     Retry { target: i32 },
@@ -469,6 +472,8 @@ impl Instruction {
             AddInt { to, left: from, .. }
             | SubtractInt { to, left: from, .. }
             | MultiplyInt { to, left: from, .. }
+            | QuotientInt { to, left: from, .. }
+            | ModuloInt { to, left: from, .. }
             | BinaryInt { to, left: from, .. }
             | Unary { to, from, .. }
             | Move { to, from }

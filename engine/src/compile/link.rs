@@ -103,20 +103,29 @@ fn emit(
             }]
         }
         Node::Switch { position, variable, list, default, cases } => {
-            let mut code = Vec::from_iter(
-                (position.inside > 0).then_some(Instruction::Inspect { position: *position }),
-            );
+            let mut code =
+                Vec::from_iter((position.inside > 0).then_some(Instruction::Inspect {
+                    position: *position,
+                    missing: node(*variable),
+                }));
             let from = if code.is_empty() { Slot::from(position.argument) } else { SCRATCH };
             let skipped = code.len() as i32;
             let node = |child: usize| node(child) - skipped;
-            let (count, table) = case_table(cases);
-            code.push(Instruction::Switch {
-                cases: count,
-                from,
-                variable: node(*variable),
-                list: node(*list),
-                default: node(*default),
-            });
+            let [variable, list, default] = [variable, list, default].map(|&child| node(child));
+            let table = if cases.len() <= LINEAR_CASES.into() {
+                code.push(Instruction::Switch {
+                    cases: cases.len() as u8,
+                    from,
+                    variable,
+                    list,
+                    default,
+                });
+                cases.iter().copied().map(Some).collect()
+            } else {
+                let bits = (cases.len() * 4).next_power_of_two().ilog2() as u8;
+                code.push(Instruction::HashSwitch { bits, from, variable, list, default });
+                hash_table(cases, bits)
+            };
             code.extend(table.into_iter().map(|case| match case {
                 Some((key, child)) => Instruction::Case { target: node(child), key },
                 None => Instruction::Case { target: 0, key: Cell(0) },
@@ -126,11 +135,7 @@ fn emit(
     }
 }
 
-fn case_table(cases: &[(Cell, usize)]) -> (u8, Vec<Option<(Cell, usize)>>) {
-    if cases.len() <= LINEAR_CASES as usize {
-        return (cases.len() as u8, cases.iter().copied().map(Some).collect());
-    }
-    let bits = ((cases.len() * 2).next_power_of_two().ilog2() as u8).max(LINEAR_CASES + 1);
+fn hash_table(cases: &[(Cell, usize)], bits: u8) -> Vec<Option<(Cell, usize)>> {
     let mut table = vec![None; 1 << bits];
     for &case in cases {
         let mut at = case_hash(case.0, bits);
@@ -139,5 +144,5 @@ fn case_table(cases: &[(Cell, usize)]) -> (u8, Vec<Option<(Cell, usize)>>) {
         }
         table[at] = Some(case);
     }
-    (bits, table)
+    table
 }

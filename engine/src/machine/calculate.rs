@@ -59,6 +59,8 @@ impl Machine {
             }
             (_, Operator::Add) => Function::Add,
             (_, Operator::Subtract) => Function::Subtract,
+            (_, Operator::Quotient) => Function::Quotient,
+            (_, Operator::Modulo) => Function::Mod,
             _ => Function::Multiply,
         };
         Ok(self.calculate(at, Some(function), *to, &operands(self)))

@@ -120,13 +120,24 @@ impl Machine {
             gear.detour()?;
             self.make_room_for_choice(top + ALWAYS_COPIED);
         }
+        let level = self.choices.len();
+        self.choices.put([Choice {
+            alternative,
+            continuation,
+            frame: self.frame,
+            top,
+            saved,
+            heap: 0,
+            trail: 0,
+        }]);
+        // Apart from the rest, so that the processor has registers enough for each half.
+        let choice = self.choices.at_mut(level);
+        (choice.heap, choice.trail) = (self.heap.len(), self.trail.len());
+        self.heap_boundary = choice.heap;
         let stack = &mut self.stack[..];
         each_saved(saved, |index| {
             *stack.at_mut(start + index) = raw::read_singly(self.registers.at(index))
         });
-        let (frame, heap, trail) = (self.frame, self.heap.len(), self.trail.len());
-        self.choices.put([Choice { alternative, continuation, frame, top, saved, heap, trail }]);
-        self.heap_boundary = heap;
         Ok(())
     }
 

@@ -95,7 +95,7 @@ impl Machine {
     #[inline(always)]
     pub(super) fn write_parts(&mut self, mut part: Address, count: usize, start: usize) -> Address {
         self.set(START, Cell::variable(start));
-        let (last, mut end) = (part.offset(count as i32), self.heap.cells.end());
+        let (last, mut end) = (part.after(count), self.heap.cells.end());
         loop {
             let Instruction::Part { to, from, value, .. } = *part.instruction() else {
                 raw::misplaced()
@@ -140,7 +140,7 @@ impl Machine {
                 if self.heap.behind(term, Tag::Structure, 0) == functor.header() =>
             {
                 gear.detour()?;
-                let end = part.offset(functor.arity() as i32);
+                let end = part.after(functor.arity());
                 loop {
                     term = term.shifted(1);
                     match self.match_part(part, self.heap.behind(term, Tag::Structure, 0)) {

@@ -48,8 +48,14 @@ impl Address {
     }
 
     #[inline(always)]
+    pub(super) fn after(self, count: usize) -> Address {
+        // SAFETY: as above.
+        Address(unsafe { self.0.add(count) })
+    }
+
+    #[inline(always)]
     pub(super) fn next(self) -> Address {
-        self.offset(1)
+        self.after(1)
     }
 
     /// Where the `Jump` here leads.

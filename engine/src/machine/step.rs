@@ -337,6 +337,8 @@ impl Machine {
             SubtractInt { to, left, right } => binary!(Operator::Subtract, to, left, Err(right)),
             Multiply { to, left, right } => binary!(Operator::Multiply, to, left, Ok(right)),
             MultiplyInt { to, left, right } => binary!(Operator::Multiply, to, left, Err(right)),
+            QuotientInt { to, left, right } => binary!(Operator::Quotient, to, left, Err(right)),
+            ModuloInt { to, left, right } => binary!(Operator::Modulo, to, left, Err(right)),
             Binary { operator, to, left, right, .. } => binary!(*operator, to, left, Ok(right)),
             BinaryInt { operator, to, left, right, .. } => binary!(*operator, to, left, Err(right)),
             &Unary { function, to, from } => {
@@ -351,6 +353,7 @@ impl Machine {
             }
 
             Switch { .. } => go!(self.switch(at)),
+            HashSwitch { .. } => go!(self.hash_switch(at)),
             SplitList { .. } => go!(self.try_split_list(at)),
             Guard { left, right } => go!(guard(at, self.small_at(left), || self.small_at(right))),
             GuardInt { left, right } => go!(guard(at, self.small_at(left), || Some(*right))),
@@ -358,11 +361,14 @@ impl Machine {
             IfFree { from, free, other } => {
                 go!(at.offset(if self.value(*from).is(Tag::Variable) { *free } else { *other }))
             }
-            Inspect { position } => {
-                let Switch { variable, .. } = at.next().instruction() else { raw::misplaced() };
-                let Some(term) = self.inspect(position) else { go!(at.offset(1 + variable)) };
+            Inspect { position, missing } => {
+                let Some(term) = self.inspect(position) else { go!(at.offset(*missing)) };
                 self.set(SCRATCH, term);
-                go!(self.switch(at.next()))
+                go!(if let Switch { .. } = at.next().instruction() {
+                    self.switch(at.next())
+                } else {
+                    at.next()
+                })
             }
             Try { arity, target } => {
                 self.push_choice(gear, at.next(), self.continuation, (*arity).into())?;

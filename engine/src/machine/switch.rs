@@ -3,8 +3,8 @@
 use super::Machine;
 use super::dispatch::{Attempt, Gear, Thorough};
 use super::raw::{self, Address, Cells, Unchecked};
-use crate::compile::Instruction;
 use crate::compile::instruction::{Classes, LINEAR_CASES, Orders, Position, case_hash};
+use crate::compile::{Instruction, Slot};
 use crate::term::{Cell, Functor, Tag};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,39 +62,53 @@ impl Machine {
         let Instruction::Switch { cases, from, variable, list, default } = at.instruction() else {
             raw::misplaced()
         };
-        let mut term = self.get(*from);
+        self.switch_by(at, *from, [variable, list], |wanted| {
+            for index in (0..LINEAR_CASES).take_while(|index| index != cases) {
+                let (key, target) = case(at, index.into());
+                if key == wanted {
+                    return target;
+                }
+            }
+            *default
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn hash_switch(&mut self, at: Address) -> Address {
+        let Instruction::HashSwitch { bits, from, variable, list, default } = at.instruction()
+        else {
+            raw::misplaced()
+        };
+        self.switch_by(at, *from, [variable, list], |wanted| {
+            let mut index = case_hash(wanted, *bits);
+            loop {
+                match case(at, index) {
+                    (key, target) if key == wanted => return target,
+                    (_, 0) => return *default,
+                    _ => index = (index + 1) & ((1 << bits) - 1),
+                }
+            }
+        })
+    }
+
+    /// `find` gives the target for a key.
+    #[inline(always)]
+    fn switch_by(
+        &mut self,
+        at: Address,
+        from: Slot,
+        [variable, list]: [&i32; 2],
+        find: impl FnOnce(Cell) -> i32,
+    ) -> Address {
+        let mut term = self.get(from);
         if term.is_var() {
             term = self.follow_bindings(term);
             if term.is_var() {
                 return at.offset(*variable);
             }
-            self.set(*from, term);
+            self.set(from, term);
         }
-        if term.is(Tag::List) {
-            return at.offset(*list);
-        }
-        let wanted = self.key(term);
-        let case = |index: usize| match *at.offset(index as i32 + 1).instruction() {
-            Instruction::Case { target, key } => (key, target),
-            _ => raw::misplaced(),
-        };
-        if *cases <= LINEAR_CASES {
-            for index in (0..LINEAR_CASES).take_while(|index| index != cases) {
-                let (key, target) = case(index.into());
-                if key == wanted {
-                    return at.offset(target);
-                }
-            }
-            return at.offset(*default);
-        }
-        let mut index = case_hash(wanted, *cases);
-        loop {
-            match case(index) {
-                (key, target) if key == wanted => return at.offset(target),
-                (_, 0) => return at.offset(*default),
-                _ => index = (index + 1) & ((1 << cases) - 1),
-            }
-        }
+        at.offset(if term.is(Tag::List) { *list } else { find(self.key(term)) })
     }
 
     #[inline(always)]
@@ -220,6 +234,15 @@ impl Machine {
     }
 }
 
+/// The key and the target of a case of the switch at `at`.
+#[inline(always)]
+fn case(at: Address, index: usize) -> (Cell, i32) {
+    match *at.next().after(index).instruction() {
+        Instruction::Case { target, key } => (key, target),
+        _ => raw::misplaced(),
+    }
+}
+
 /// Where the `Guard` at `at` leads, given those of its operands that are small integers.
 #[inline(always)]
 pub(super) fn guard(
@@ -230,7 +253,7 @@ pub(super) fn guard(
     if let Some(left) = left
         && let Some(right) = right()
     {
-        return at.next().offset(Orders::outcome(left, right) as i32).jump();
+        return at.next().after(Orders::outcome(left, right)).jump();
     }
     raw::unlikely();
     at.offset(4).jump()

@@ -45,6 +45,8 @@ impl Generator<'_> {
                 Operator::Add => Instruction::AddInt { to, left, right },
                 Operator::Subtract => Instruction::SubtractInt { to, left, right },
                 Operator::Multiply => Instruction::MultiplyInt { to, left, right },
+                Operator::Quotient => Instruction::QuotientInt { to, left, right },
+                Operator::Modulo => Instruction::ModuloInt { to, left, right },
                 _ => Instruction::BinaryInt { operator, function, to, left, right },
             });
         }

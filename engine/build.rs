@@ -1,0 +1,10 @@
+//! Tells the crate whether it is optimised, which decides how the machine passes between
+//! instructions: see `src/machine/dispatch.rs`.
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(optimised)");
+    if std::env::var("OPT_LEVEL").is_ok_and(|level| level != "0") {
+        println!("cargo::rustc-cfg=optimised");
+    }
+}
