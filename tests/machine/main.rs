@@ -8,6 +8,7 @@ mod generated;
 mod reference;
 mod shapes;
 mod short_cuts;
+mod slots;
 mod terms;
 mod wakeups;
 

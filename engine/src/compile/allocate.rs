@@ -7,11 +7,36 @@ use super::instruction::{Access, FIRST_RESERVED, Lifetime};
 use super::steps::{Liveness, Source, Step, Steps};
 use super::{Slot, Unit};
 
+#[derive(Clone, Default)]
+struct Register {
+    /// The values that it holds now or further on.
+    holders: Vec<Slot>,
+    busy_until: u32,
+}
+
+impl Register {
+    /// Takes a value that the step at `at` writes, if it is free. That is enough, because of two
+    /// values that are ever live together, one is live where the other is written.
+    fn take(&mut self, value: Slot, at: u32, liveness: &Liveness) -> bool {
+        if self.busy_until <= at {
+            self.holders.retain(|&holder| {
+                let span = liveness.next_span(holder, at);
+                if let Some(span) = span.as_ref().filter(|span| span.start <= at) {
+                    self.busy_until = span.end;
+                }
+                span.is_some()
+            });
+        }
+        self.holders.extend((self.busy_until <= at).then_some(value));
+        self.busy_until <= at
+    }
+}
+
 /// Rewrites the steps in place, and gives the lifetimes by positions of steps. `homes` has the
 /// places in the frame. `None` if the clause needs more registers than there are.
 pub fn registers(unit: Unit, steps: &mut Steps, mut homes: Vec<Slot>) -> Option<Vec<Lifetime>> {
     let arity = unit.functor.arity();
-    let liveness = Liveness::of(steps);
+    let liveness = Liveness::of(steps)?;
     let mut wanted = vec![None; steps.slots];
     // The register after the arguments takes the values that nothing reads.
     let mut unread = arity;
@@ -25,26 +50,25 @@ pub fn registers(unit: Unit, steps: &mut Steps, mut homes: Vec<Slot>) -> Option<
         }
     }
 
-    // For each register, the values that it holds now or further on.
-    let mut holders: Vec<Vec<Slot>> = (0..arity).map(|slot| vec![slot as Slot]).collect();
-    (0..arity).for_each(|slot| homes[slot] = slot as Slot);
+    let mut registers = vec![Register::default(); unread + 1];
+    for argument in 0..arity {
+        homes[argument] = argument as Slot;
+        registers[argument].holders.push(argument as Slot);
+    }
     let mut is_full = false;
     for (at, step) in (1..).zip(&mut steps.list) {
         step.visit_slots(|slot, access| {
             let value = *slot as usize;
             if access == Access::Write && homes[value] == 0 {
-                // Of two values that are live together, one is live where the other is written.
-                let mut is_free = |register: &usize| {
-                    holders.resize(holders.len().max(register + 1), Vec::new());
-                    let holders = &mut holders[*register];
-                    holders.retain(|&other| liveness.spans(other).any(|span| span.end > at));
-                    !holders.iter().any(|&other| liveness.is_live_after(other, at))
+                let mut takes = |&number: &usize| {
+                    registers.resize(registers.len().max(number + 1), Register::default());
+                    registers[number].take(*slot, at, &liveness)
                 };
-                let register = if liveness.is_live_after(*slot, at) {
-                    let mut choices = wanted[value].into_iter().chain(unread + 1..FIRST_RESERVED);
-                    choices.find(&mut is_free).inspect(|&found| holders[found].push(*slot))
-                } else {
-                    Some(unread)
+                let register = match liveness.is_live_after(*slot, at) && !is_full {
+                    true => {
+                        wanted[value].into_iter().chain(unread + 1..FIRST_RESERVED).find(&mut takes)
+                    }
+                    false => Some(unread),
                 };
                 is_full |= register.is_none();
                 homes[value] = register.unwrap_or(unread) as Slot;

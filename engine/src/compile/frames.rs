@@ -32,7 +32,7 @@ pub fn store_and_load(unit: Unit, steps: &mut Steps) -> Option<Vec<Slot>> {
     if steps.slots > MAX_SLOTS {
         return None;
     }
-    let liveness = Liveness::of(steps);
+    let liveness = Liveness::of(steps)?;
     let level = unit.functor.arity() as Slot;
     let mut pass = Pass {
         lasting: lasting(steps, &liveness),

@@ -20,7 +20,10 @@ mod summary;
 
 pub use instruction::{Instruction, Layout, Slot};
 
-use crate::term::{Atom, Cell, Functor};
+use crate::term::{Atom, Cell, Functor, watch};
+
+/// A query may be stopped before a clause with more nodes than this is compiled.
+const LONG_CLAUSE: usize = 100;
 
 /// A predicate's place in its engine's table.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -72,6 +75,9 @@ pub fn compile(
     let tree = select::tree(unit, &summaries);
     let mut bodies = Vec::with_capacity(tree.versions.len());
     for &(clause, proven) in &tree.versions {
+        if clauses[clause].nodes > LONG_CLAUSE {
+            watch::checkpoint();
+        }
         let mut steps = generate::steps(&clauses[clause], proven);
         let places = frames::store_and_load(unit, &mut steps)?;
         let lifetimes = allocate::registers(unit, &mut steps, places)?;

@@ -12,6 +12,9 @@ use crate::term::Cell;
 /// The target of a test that backtracks. Until assembly, other targets are label numbers.
 pub const BACKTRACK: i32 = 0;
 
+/// How many values, in all, the jumps of a clause may carry to their labels.
+const MAX_WORK: usize = 100_000;
+
 pub enum Step {
     /// The parts of a `Build` come before it, as its slot holds a term only when they are written.
     Do(Instruction),
@@ -140,8 +143,10 @@ impl Scan {
 }
 
 impl Liveness {
-    pub fn of(steps: &mut Steps) -> Liveness {
+    /// `None` if the clause keeps so many values across so many branches that it would be slow to compile.
+    pub fn of(steps: &mut Steps) -> Option<Liveness> {
         let mut scan = Scan { live: Vec::new(), until: vec![0; steps.slots], spans: Vec::new() };
+        let mut budget = MAX_WORK;
         let mut at_labels: Vec<Vec<Slot>> = vec![Vec::new(); steps.labels + 1];
         // A shallow condition may fail at any step, and must keep what the next arm needs.
         let (mut open_conditions, mut conditions) = (Vec::new(), Vec::new());
@@ -171,6 +176,7 @@ impl Liveness {
                 .extend(conditions.pop_if(|&mut (_, end)| end == at).map(|ended| ended.0));
             let failures = open_conditions.iter().map(|&label| label as usize);
             for label in step.label_ahead().into_iter().chain(failures) {
+                budget = budget.checked_sub(at_labels[label].len())?;
                 at_labels[label].iter().for_each(|&slot| scan.open(slot, at));
             }
             match *step {
@@ -188,15 +194,24 @@ impl Liveness {
         let mut starts = vec![0; steps.slots + 1];
         spans.iter().for_each(|(slot, _)| starts[*slot as usize + 1] += 1);
         (0..steps.slots).for_each(|slot| starts[slot + 1] += starts[slot]);
-        Liveness { spans, starts }
+        Some(Liveness { spans, starts })
+    }
+
+    fn of_slot(&self, slot: Slot) -> &[(Slot, Range<u32>)] {
+        &self.spans[self.starts[slot as usize] as usize..self.starts[slot as usize + 1] as usize]
     }
 
     pub fn spans(&self, slot: Slot) -> impl Iterator<Item = Range<u32>> {
-        let [start, end] = [0, 1].map(|next| self.starts[slot as usize + next] as usize);
-        self.spans[start..end].iter().map(|(_, span)| span.clone())
+        self.of_slot(slot).iter().map(|(_, span)| span.clone())
+    }
+
+    /// The slot's first span that has not ended by the step at `at`.
+    pub fn next_span(&self, slot: Slot, at: u32) -> Option<Range<u32>> {
+        let spans = self.of_slot(slot);
+        spans.get(spans.partition_point(|(_, span)| span.end <= at)).map(|(_, span)| span.clone())
     }
 
     pub fn is_live_after(&self, slot: Slot, at: u32) -> bool {
-        self.spans(slot).any(|span| span.contains(&at))
+        self.next_span(slot, at).is_some_and(|span| span.start <= at)
     }
 }

@@ -135,7 +135,7 @@ impl Machine {
                 self.with_arguments(arity, &*self.foreign[number as usize].clone())
             }
             Kind::Static => {
-                let Some(entry) = self.static_entry(target) else {
+                let Some(entry) = self.static_entry(target)? else {
                     return self.search_clauses(target, Search::Call);
                 };
                 // A meta-predicate in another module must be entered this way every time.
@@ -190,39 +190,36 @@ impl Machine {
 
     /// Compiles a static predicate on its first call. `None` if it runs as a table.
     #[inline]
-    fn static_entry(&mut self, id: PredicateId) -> Option<Address> {
+    fn static_entry(&mut self, id: PredicateId) -> Result<Option<Address>> {
         let predicate = &self.database[id];
-        if predicate.code.is_none() {
-            let table = self
-                .database
-                .table(id)
-                .filter(|table| table.len() <= MAX_COMPILED_CLAUSES && !predicate.oversized)?;
+        if predicate.code.is_none()
+            && !predicate.oversized
+            && let Some(table) =
+                self.database.table(id).filter(|table| table.len() <= MAX_COMPILED_CLAUSES)
+        {
             let clauses: Vec<u32> = table.alive().collect();
-            let code = self.compile(id, &clauses).map(Arc::new);
+            let code = self.compile(id, &clauses)?.map(Arc::new);
             self.database.bytes += code.as_deref().map_or(0, Code::bytes);
             self.database[id].oversized = code.is_none();
             self.database[id].code = code;
         }
-        self.database[id].code.as_deref().map(Address::start)
+        Ok(self.database[id].code.as_deref().map(Address::start))
     }
 
-    pub(super) fn compile(&mut self, id: PredicateId, clauses: &[u32]) -> Option<Code> {
-        watch::shielded(|| self.compile_clauses(id, clauses))
-    }
-
-    /// Takes the table out of its predicate meanwhile, so it must not be stopped.
-    fn compile_clauses(&mut self, id: PredicateId, clauses: &[u32]) -> Option<Code> {
+    /// `None` if a clause is too large.
+    pub(super) fn compile(&mut self, id: PredicateId, clauses: &[u32]) -> Result<Option<Code>> {
         let predicate = &mut self.database[id];
         let unit =
             Unit { module: predicate.module, functor: predicate.functor, optimise: self.optimise };
         let rewrites = unit.optimise && predicate.kind == Kind::Static;
-        let table = predicate.table.take()?;
+        // The table is out of its predicate meanwhile, so no stop may unwind past here.
+        let Some(table) = predicate.table.take() else { return Ok(None) };
         let block = |&clause: &u32| {
             let rewritten = rewrites.then(|| self.rewrite(unit, table.block(clause))).flatten();
             rewritten.map_or(Cow::Borrowed(table.block(clause)), Cow::Owned)
         };
-        let blocks: Vec<Cow<[Cell]>> = clauses.iter().map(block).collect();
-        let code = compile::compile(unit, &blocks, self);
+        let blocks: Vec<Cow<[Cell]>> = watch::shielded(|| clauses.iter().map(block).collect());
+        let code = watch::stoppable(|| compile::compile(unit, &blocks, self));
         self.database[id].table = Some(table);
         code
     }

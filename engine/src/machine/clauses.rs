@@ -126,7 +126,7 @@ impl Machine {
         let arity = self.database[id].functor.arity();
         let Some(table) = self.database.table(id) else { return Ok(false) };
         let runs_rule = search == Search::Call && !table.is_fact(clause);
-        if runs_rule && let Some(entry) = self.rule_entry(id, clause) {
+        if runs_rule && let Some(entry) = self.rule_entry(id, clause)? {
             self.cut_level = level;
             self.next = Next::Code(entry);
             return Ok(true);
@@ -153,12 +153,12 @@ impl Machine {
         Ok(true)
     }
 
-    fn rule_entry(&mut self, id: PredicateId, clause: u32) -> Option<Address> {
-        if self.database.table(id)?.code(clause).is_none() {
-            let code = self.compile(id, &[clause]);
+    fn rule_entry(&mut self, id: PredicateId, clause: u32) -> Result<Option<Address>> {
+        if self.database.table(id).is_some_and(|table| table.code(clause).is_none()) {
+            let code = self.compile(id, &[clause])?;
             self.database.update(id, |table| table.set_code(clause, code));
         }
-        self.database.table(id)?.code(clause)?.map(Address::start)
+        Ok(self.database.table(id).and_then(|table| table.code(clause)?).map(Address::start))
     }
 
     /// Gives the number of these clauses that were still alive. Clause numbers mean nothing after this.
