@@ -129,7 +129,7 @@ impl Pass {
             let size = FRAME_HEADER as u16;
             let allocate = Instruction::Allocate { level: false, size, count: 0, saved: [0; 11] };
             self.steps.push(Step::Do(allocate));
-            // Nothing is loaded from a frame before it is filled.
+            // A load put before this step would move it.
             self.loads_at = self.steps.len();
             self.steps.len() - 1
         })

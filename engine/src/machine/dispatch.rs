@@ -78,7 +78,7 @@ const HANDLERS: &[Handler] = if cfg!(optimised) {
 const _: () = assert!(raw::LAST_OPCODE < HANDLERS.len());
 
 fn singly(machine: &mut Machine, at: Address, _: i32) -> Address {
-    let Ok(then) = machine.step(Quick, at).or_else(|()| machine.step(Thorough, at));
+    let Ok(then) = machine.step(Thorough, at);
     machine.follow(then)
 }
 

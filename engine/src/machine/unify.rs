@@ -159,7 +159,9 @@ impl Machine {
     /// Most terms are small. A larger one starts again, watching for cycles; the bindings so far stand.
     #[inline(always)]
     fn unify_arguments(&mut self, left: Cell, right: Cell) -> bool {
-        self.unify_small(left, right, &mut 64).unwrap_or_else(|| self.unify_large(left, right))
+        // Without optimisation, each level of recursion takes kilobytes of the native stack.
+        let mut budget = if cfg!(optimised) { 64 } else { 8 };
+        self.unify_small(left, right, &mut budget).unwrap_or_else(|| self.unify_large(left, right))
     }
 
     /// `None` at a wide term, or once `budget` compound terms have been entered, which also bounds

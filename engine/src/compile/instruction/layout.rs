@@ -1,0 +1,40 @@
+//! The table that closes the code of each clause.
+
+use std::ops::Range;
+
+use super::Slot;
+use crate::term::{Atom, Functor};
+
+/// A slot holds a needed term just before each instruction in `from..until`.
+#[derive(Clone, Copy, Debug)]
+pub struct Lifetime {
+    pub slot: Slot,
+    pub from: u32,
+    pub until: u32,
+}
+
+/// What the collector, a suspension and a backtrace need to know about a clause.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub module: Atom,
+    pub functor: Functor,
+    /// The number of instructions before the `End`.
+    pub length: u32,
+    /// Where the clause has a frame.
+    pub framed: Box<[Range<u32>]>,
+    pub lifetimes: Box<[Lifetime]>,
+    /// Conditions whose choice point saves no registers, because they call nothing.
+    pub shallow: Box<[Range<u32>]>,
+}
+
+impl Layout {
+    pub fn is_framed(&self, position: u32) -> bool {
+        self.framed.iter().any(|part| part.contains(&position))
+    }
+
+    /// The slots that hold terms just before the instruction at `position` runs.
+    pub fn live(&self, position: u32) -> impl Iterator<Item = Slot> {
+        let is_live = move |life: &&Lifetime| (life.from..life.until).contains(&position);
+        self.lifetimes.iter().filter(is_live).map(|life| life.slot)
+    }
+}
