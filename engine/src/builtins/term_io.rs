@@ -37,8 +37,11 @@ pub fn term_to_text(m: &mut Machine, term: Cell, options: WriteOptions) -> Resul
     let mut text = String::new();
     let max_bytes = if term.is_immediate() { usize::MAX } else { m.free_memory() / 3 };
     let options = WriteOptions { max_bytes, ..options };
-    syntax::write(&mut text, &m.heap, &m.atoms, &m.syntax, term, &options)?;
-    Ok(text)
+    let written = syntax::write(&mut text, &m.heap, &m.atoms, &m.syntax, term, &options);
+    if options.names.0.len() > 1 << 18 {
+        pace::free_elsewhere(options);
+    }
+    written.map(|()| text)
 }
 
 fn write(m: &mut Machine, a: &[Cell], options: WriteOptions, ending: &str) -> Result<bool> {

@@ -198,7 +198,7 @@ pub type Set<K> = HashSet<K, Hashing>;
 
 /// Frees a value on another thread, if there is one to be had.
 #[cold]
-fn free_elsewhere(value: impl Send + 'static) {
+pub fn free_elsewhere(value: impl Send + 'static) {
     let _ = std::thread::Builder::new().spawn(move || drop(value));
 }
 
