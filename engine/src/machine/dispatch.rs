@@ -77,6 +77,7 @@ const HANDLERS: &[Handler] = if cfg!(optimised) {
 
 const _: () = assert!(raw::LAST_OPCODE < HANDLERS.len());
 
+#[inline(never)]
 fn singly(machine: &mut Machine, at: Address, _: i32) -> Address {
     let Ok(then) = machine.step(Thorough, at);
     machine.follow(then)
@@ -92,6 +93,8 @@ fn quickly<const OPCODE: u8>(machine: &mut Machine, at: Address, left: i32) -> A
         }
         Ok(Then::Go(next)) => machine.pass_to(next, left.wrapping_sub(1)),
         Ok(Then::Enter(predicate)) => machine.enter(predicate),
+        // One copy for every opcode makes a checked build much quicker to compile.
+        Err(()) if cfg!(debug_assertions) => singly(machine, at, left),
         Err(()) => thoroughly::<OPCODE>(machine, at),
     }
 }
