@@ -25,6 +25,7 @@ const PROGRAM: &str = r#"
     data(source, T) :- numlist(1, 3000000, L), term_string(L, T).
     data(integer, T) :- T is 1 << 1600000000.
     data(twice(Kind), T-U) :- data(Kind, T), data(Kind, U).
+    data(rows, _) :- forall(between(1, 3000000, N), assertz(row(a, N))).
     data(none, _).
     deep(0, T, T) :- !.
     deep(N, T0, T) :- M is N - 1, deep(M, T0 + 1, T).
@@ -48,7 +49,7 @@ const PROGRAM: &str = r#"
         Late is (End - Start - 0.02) * 1000.
 "#;
 
-const GOALS: [(&str, &str); 59] = [
+const GOALS: [(&str, &str); 60] = [
     ("numbers", "duplicate_term(T, _)"),
     ("variables", "copy_term(T, _)"),
     ("wide", "copy_term(T, _)"),
@@ -58,6 +59,7 @@ const GOALS: [(&str, &str); 59] = [
     ("numbers", "catch(throw(T), _, true)"),
     ("numbers", "nb_setval(key, T), nb_delete(key)"),
     ("numbers", "tabled(T)"),
+    ("rows", "row(_, 7)"),
     ("numbers", "ground(T), length(T, _), is_list(T)"),
     ("variables", "term_variables(T, _)"),
     ("variables", "term_singletons(T, _)"),

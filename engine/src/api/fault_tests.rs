@@ -284,3 +284,31 @@ fn long_work_checks_in_proportion_to_its_data() {
         assert!(makes_checks(&mut engine, goal, SIZE / 40), "{goal}");
     }
 }
+
+#[test]
+fn an_index_that_was_stopped_is_finished_with_the_changes_since() {
+    let mut filled = Engine::new();
+    let fill =
+        "forall(between(1, 40, N), ( K is N mod 10, assertz(row(N, K)) )), asserta(row(0, 7))";
+    assert!(filled.run(fill).unwrap());
+    let mut stopped = 0;
+    for step in 0.. {
+        let mut engine = filled.clone();
+        let (result, was_reached) =
+            inject(cancellation(&engine), step, || first(&mut engine, "row(R, 7)"));
+        stopped += usize::from(result.is_err());
+        assert!(engine.run("asserta(row(first, 7)), assertz(row(last, 7))").unwrap());
+        // Finding these without an index leaves the unfinished one in place.
+        assert!(
+            engine
+                .run("forall(( clause(row(N, _), true, Ref), memberchk(N, [7, 37]) ), erase(Ref))")
+                .unwrap()
+        );
+        let found = first(&mut engine, "findall(N, row(N, 7), R)");
+        assert_eq!(found.as_deref(), Ok("[first,0,17,27,last]"), "at {step}");
+        if !was_reached {
+            break;
+        }
+    }
+    assert!(stopped >= 10, "only {stopped} stops");
+}

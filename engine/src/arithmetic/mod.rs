@@ -167,7 +167,8 @@ impl Arithmetic {
         if !exact::is_slow(function, arguments) {
             return self.apply_here(function, arguments);
         }
-        let (mut copy, arguments) = (self.clone(), Arc::<[Number]>::from(arguments));
+        let (mut copy, arguments) =
+            (self.clone(), arguments.iter().map(Number::copy).collect::<Arc<[Number]>>());
         detach::detached(move || copy.apply_here(function, &arguments))?
     }
 

@@ -47,12 +47,13 @@ fn candidates(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let arguments: Vec<Cell> =
         m.heap.arguments(head).iter().map(|&argument| m.heap.resolve(argument)).collect();
     let (heap, generation) = (&m.heap, m.database.generation);
-    let births: Vec<u64> = m.database.update(id, |table| {
+    let births = m.database.update(id, |table| -> Result<Vec<u64>> {
         let found = table.search(heap, &arguments, generation);
-        let mut cursor = found.unwrap_or_else(|| table.search_harder(heap, &arguments, generation));
+        let mut cursor =
+            found.map_or_else(|| table.search_harder(heap, &arguments, generation), Ok)?;
         let next = || table.advance(&mut cursor, heap, &arguments).map(|(n, _)| table.birth(n));
-        std::iter::from_fn(next).collect()
-    });
+        Ok(std::iter::from_fn(next).collect())
+    })?;
     m.reserve(births.len() * 5 * size_of::<Cell>())?;
     let references: Vec<Cell> = births.into_iter().map(|birth| reference(m, id, birth)).collect();
     let list = m.heap.list(references);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::chains::{Chain, Chains, END, NEIGHBOURS};
 use super::table::Clauses;
-use crate::term::{Cell, Set, Tag, Terms};
+use crate::term::{Cell, Result, Set, Tag, Terms, pace, watch};
 
 /// Argument numbers from 1, outermost in the lowest byte.
 #[derive(Clone, Copy, PartialEq)]
@@ -65,23 +65,27 @@ pub struct Index {
 }
 
 impl Index {
-    pub(super) fn build(paths: Vec<Path>, clauses: &Clauses) -> Index {
-        let mut index = Index {
-            paths,
-            keyed: Chains::default(),
-            unkeyed: Chain::default(),
-            next: vec![END; clauses.slots()],
-        };
-        for clause in clauses.in_order() {
-            let (chain, next) = index.chain(clauses.block(clause));
-            chain.add(clause, false, next);
-            chain.live -= u32::from(!clauses.is_alive(clause));
-        }
+    fn new(paths: Vec<Path>) -> Index {
+        Index { paths, keyed: Chains::default(), unkeyed: Chain::default(), next: Vec::new() }
+    }
+
+    fn build(paths: Vec<Path>, clauses: &Clauses) -> Index {
+        let mut index = Index::new(paths);
+        index.catch_up(clauses, clauses.slots());
         index
     }
 
-    pub fn paths(&self) -> &[Path] {
-        &self.paths
+    /// Adds up to `count` of the clauses that it lacks, and tells whether it then has them all.
+    fn catch_up(&mut self, clauses: &Clauses, count: usize) -> bool {
+        for clause in (self.next.len() as u32..clauses.slots() as u32).take(count) {
+            let chain = self.add(clause, clauses.block(clause), clauses.went_in_front(clause));
+            chain.live -= u32::from(!clauses.is_alive(clause));
+        }
+        self.next.len() == clauses.slots()
+    }
+
+    fn bytes(&self) -> usize {
+        self.keyed.bytes() + size_of_val(&self.next[..])
     }
 
     #[inline]
@@ -101,13 +105,14 @@ impl Index {
         (chain, &mut self.next)
     }
 
-    pub fn add(&mut self, clause: u32, block: &[Cell], at_front: bool) {
+    fn add(&mut self, clause: u32, block: &[Cell], at_front: bool) -> &mut Chain {
         self.next.push(END);
         let (chain, next) = self.chain(block);
         chain.add(clause, at_front, next);
+        chain
     }
 
-    pub(super) fn erase(&mut self, clause: u32, clauses: &Clauses) {
+    fn erase(&mut self, clause: u32, clauses: &Clauses) {
         let (chain, next) = self.chain(clauses.block(clause));
         chain.lose_one(next, |clause| clauses.is_alive(clause));
     }
@@ -116,6 +121,8 @@ impl Index {
 #[derive(Clone, Default)]
 pub struct Indexes {
     indexes: Vec<Arc<Index>>,
+    /// An index whose building was stopped. Keeping it lets short queries finish it between them.
+    draft: Option<Arc<Index>>,
     /// Hashes of the sets of bound paths that need no further index.
     assessed: Set<u64>,
     assessed_at: usize,
@@ -132,17 +139,30 @@ impl Indexes {
 
     #[inline]
     pub fn bytes(&self) -> usize {
-        let bytes = |index: &Arc<Index>| index.keyed.bytes() + size_of_val(&index.next[..]);
-        self.indexes.iter().map(bytes).sum()
+        self.indexes.iter().chain(&self.draft).map(|index| index.bytes()).sum()
     }
 
     #[inline]
-    pub fn each_mut(&mut self, mut change: impl FnMut(&mut Index)) {
-        self.indexes.iter_mut().for_each(|index| change(Arc::make_mut(index)));
+    pub fn add(&mut self, clause: u32, block: &[Cell], at_front: bool) {
+        self.indexes
+            .iter_mut()
+            .for_each(|index| _ = Arc::make_mut(index).add(clause, block, at_front));
     }
 
-    pub fn replace_each(&mut self, rebuild: impl Fn(&Index) -> Index) {
-        self.indexes.iter_mut().for_each(|index| *index = Arc::new(rebuild(index)));
+    #[inline]
+    pub(super) fn erase(&mut self, clause: u32, clauses: &Clauses) {
+        let draft = self.draft.as_mut().filter(|draft| (clause as usize) < draft.next.len());
+        self.indexes
+            .iter_mut()
+            .chain(draft)
+            .for_each(|index| Arc::make_mut(index).erase(clause, clauses));
+    }
+
+    pub(super) fn rebuild(&mut self, clauses: &Clauses) {
+        self.draft = None;
+        for index in &mut self.indexes {
+            *index = Arc::new(Index::build(index.paths.clone(), clauses));
+        }
     }
 
     #[inline]
@@ -159,13 +179,17 @@ impl Indexes {
     }
 
     /// Builds the index that suits calls bound like this one, unless it exists or would not help.
-    pub(super) fn extend(&mut self, clauses: &Clauses, heap: &[Cell], arguments: &[Cell]) {
+    pub(super) fn extend(
+        &mut self,
+        clauses: &Clauses,
+        heap: &[Cell],
+        arguments: &[Cell],
+    ) -> Result<()> {
         if clauses.live() > 2 * self.assessed_at || self.assessed.len() > 1024 {
             self.assessed.clear();
             self.assessed_at = clauses.live();
         }
         let bound = BoundPaths::new(heap, arguments);
-        self.assessed.insert(bound.shape());
         let candidates = &bound.found[..bound.count];
         let sample = sample(clauses);
         let mut paths: Vec<Path> = Vec::new();
@@ -186,8 +210,16 @@ impl Indexes {
         }
         paths.sort_by_key(|path| path.0);
         if !paths.is_empty() && self.iter().all(|index| index.paths != paths) {
-            self.indexes.push(Arc::new(Index::build(paths, clauses)));
+            self.draft.take_if(|draft| draft.paths != paths);
+            let draft =
+                Arc::make_mut(self.draft.get_or_insert_with(|| Arc::new(Index::new(paths))));
+            while !draft.catch_up(clauses, pace::STRIDE) {
+                watch::check()?;
+            }
+            self.indexes.extend(self.draft.take());
         }
+        self.assessed.insert(bound.shape());
+        Ok(())
     }
 }
 

@@ -7,9 +7,9 @@
 use std::sync::Arc;
 
 use super::chains::{Chain, END};
-use super::index::{Index, Indexes};
+use super::index::Indexes;
 use crate::compile::Code;
-use crate::term::{Cell, Map, Tag, Terms};
+use crate::term::{Cell, Map, Result, Tag, Terms};
 
 const ALIVE: u64 = u64::MAX;
 
@@ -59,8 +59,13 @@ impl Clauses {
         self.entries[clause as usize].died == ALIVE
     }
 
+    /// Whether the clause comes before all those with lower numbers. If not, it comes after them.
+    pub(super) fn went_in_front(&self, clause: u32) -> bool {
+        self.entries[clause as usize].rank < self.entries[0].rank
+    }
+
     /// Every clause, dead ones too, in order.
-    pub(super) fn in_order(&self) -> Vec<u32> {
+    fn in_order(&self) -> Vec<u32> {
         let mut all: Vec<u32> = (0..self.entries.len() as u32).collect();
         all.sort_by_key(|&clause| self.entries[clause as usize].rank);
         all
@@ -167,7 +172,7 @@ impl Table {
         clauses.entries.push(Entry { rank, died: ALIVE, start, origin });
         clauses.next.push(END);
         clauses.order.add(clause, at_front, &mut clauses.next);
-        self.indexes.each_mut(|index| index.add(clause, block, at_front));
+        self.indexes.add(clause, block, at_front);
     }
 
     /// False if the clause was already erased.
@@ -179,7 +184,7 @@ impl Table {
         clauses.entries[clause as usize].died = generation;
         let Clauses { entries, order, next, .. } = clauses;
         order.lose_one(next, |clause| entries[clause as usize].died == ALIVE);
-        self.indexes.each_mut(|index| index.erase(clause, clauses));
+        self.indexes.erase(clause, clauses);
         self.waste += 2 + clauses.block(clause).len() / 32;
         true
     }
@@ -194,9 +199,14 @@ impl Table {
     }
 
     /// Starts a search, after building an index for it if that would pay.
-    pub fn search_harder(&mut self, heap: &[Cell], arguments: &[Cell], generation: u64) -> Cursor {
-        self.indexes.extend(&self.clauses, heap, arguments);
-        self.best_cursor(heap, arguments, generation).0
+    pub fn search_harder(
+        &mut self,
+        heap: &[Cell],
+        arguments: &[Cell],
+        generation: u64,
+    ) -> Result<Cursor> {
+        self.indexes.extend(&self.clauses, heap, arguments)?;
+        Ok(self.best_cursor(heap, arguments, generation).0)
     }
 
     /// The cursor with the fewest clauses ahead of it, and their number.
@@ -323,7 +333,7 @@ impl Table {
                 self.code.insert(moved[clause as usize], code);
             }
         }
-        self.indexes.replace_each(|index| Index::build(index.paths().to_vec(), &new));
+        self.indexes.rebuild(&new);
         self.clauses = Arc::new(new);
         self.waste = 0;
     }

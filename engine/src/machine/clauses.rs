@@ -71,9 +71,9 @@ impl Machine {
         let Some(table) = self.database[id].table.as_deref_mut() else { return Ok(false) };
         let mut cursor = match table.search(heap, arguments, generation) {
             Some(cursor) => cursor,
-            None => {
-                self.database.update(id, |table| table.search_harder(heap, arguments, generation))
-            }
+            None => self
+                .database
+                .update(id, |table| table.search_harder(heap, arguments, generation))?,
         };
         let Some((clause, more)) = self.advance(id, &mut cursor) else { return Ok(false) };
         let level = self.choices.len();

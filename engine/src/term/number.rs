@@ -4,6 +4,7 @@
 //! has the denominator 1. Equal numbers of one type therefore have equal cells or equal boxes.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use dashu_base::Sign;
 use dashu_int::{IBig, UBig};
@@ -11,7 +12,10 @@ use dashu_ratio::RBig;
 
 use super::cell::BoxKind;
 use super::pace::{self, Paced};
-use super::{Cell, Heap};
+use super::{Cell, Heap, detach, watch};
+
+/// Copying more digits than this, of a word each, takes milliseconds.
+const HUGE_DIGITS: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Number {
@@ -38,6 +42,17 @@ impl From<RBig> for Number {
 }
 
 impl Number {
+    /// A clone that a stop may end.
+    pub fn copy(&self) -> Number {
+        match self {
+            Number::Big(value) => {
+                let (sign, digits) = value.as_sign_words();
+                from_digits(sign, digits.iter().copied()).into()
+            }
+            _ => self.clone(),
+        }
+    }
+
     /// The exact value; infinities and NaN have none.
     pub fn to_rational(&self) -> Option<RBig> {
         match self {
@@ -103,9 +118,22 @@ impl Number {
 /// An integer in a box is a word with its length and sign, then its digits, lowest first.
 fn read_integer(words: &[Cell]) -> (IBig, &[Cell]) {
     let (digits, rest) = words[1..].split_at((words[0].0 >> 1) as usize);
-    let digits: Vec<_> = digits.iter().paced().map(|digit| digit.0 as dashu_int::Word).collect();
     let sign = if words[0].0 & 1 == 1 { Sign::Negative } else { Sign::Positive };
-    (IBig::from_parts(sign, UBig::from_words(&digits)), rest)
+    (from_digits(sign, digits.iter().map(|digit| digit.0 as dashu_int::Word)), rest)
+}
+
+/// A stop may end this, however many digits there are.
+fn from_digits(sign: Sign, digits: impl Iterator<Item = dashu_int::Word>) -> IBig {
+    let digits: Vec<_> = digits.paced().collect();
+    if digits.len() < HUGE_DIGITS {
+        return IBig::from_parts(sign, UBig::from_words(&digits));
+    }
+    let digits = Arc::new(digits);
+    let convert = move || IBig::from_parts(sign, UBig::from_words(&digits));
+    detach::detached(convert.clone()).unwrap_or_else(|_| {
+        watch::checkpoint();
+        convert()
+    })
 }
 
 impl Heap {
