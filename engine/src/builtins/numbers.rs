@@ -38,7 +38,7 @@ fn succ(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         (Some(n @ 0..Cell::MAX_INT), _) if a[1].is_var() => {
             return Ok(m.unify(a[1], Cell::int(n + 1)));
         }
-        (_, Some(n @ 1..)) if a[0].is_var() => return Ok(m.unify(a[0], Cell::int(n - 1))),
+        (_, Some(n @ 0..)) if a[0].is_var() => return Ok(n > 0 && m.unify(a[0], Cell::int(n - 1))),
         _ => {}
     }
     let natural = |term: Cell| match optional_integer(m, term)? {

@@ -4,7 +4,7 @@
 use std::cmp::Ordering;
 
 use crate::compile::goals::type_test;
-use crate::machine::{Builtin, Likeness, Machine};
+use crate::machine::{Builtin, Machine};
 use crate::term::pace::Paced;
 use crate::term::{Atom, Cell, Fault, Result, Terms, known, order, walk};
 
@@ -105,15 +105,7 @@ fn by_value(m: &mut Machine, a: &[Cell]) -> Result<Option<Ordering>> {
     Ok(m.arithmetic.compare(&left, &right))
 }
 
-/// Passes over elements that plainly do not unify with the term. It stops after a while, so that a
-/// search of a cyclic list can be interrupted.
 fn skip_clashes(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let mut rest = a[1];
-    for _ in 0..1024 {
-        match m.heap.as_cons(rest) {
-            Some((first, tail)) if m.likeness(a[0], first) == Likeness::Clashing => rest = tail,
-            _ => break,
-        }
-    }
+    let rest = m.skip_clashes(a[0], a[1]);
     Ok(m.unify(a[2], rest))
 }

@@ -22,6 +22,7 @@ mod globals;
 pub mod host;
 mod inspect;
 mod interrupt;
+mod likeness;
 mod memory;
 mod parts;
 mod query;
@@ -44,7 +45,6 @@ pub use define::{Clause, Placement};
 pub use exception::{CATCH, CLEANUP};
 pub use interrupt::{Alarm, Limits};
 pub use query::Outcome;
-pub use switch::Likeness;
 
 use crate::arithmetic::Arithmetic;
 use crate::compile::instruction::REGISTERS;

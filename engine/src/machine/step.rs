@@ -1,10 +1,11 @@
 //! What each instruction does. An arm that succeeds says where to go; one that fails falls out of
 //! the `match`, to the backtracking at the bottom.
 
+use super::Machine;
 use super::dispatch::{Attempt, Gear, Then};
+use super::likeness::Likeness;
 use super::raw::{self, Address};
 use super::switch::guard;
-use super::{Likeness, Machine};
 use crate::compile::Instruction;
 use crate::compile::instruction::{Classes, Operator, SCRATCH};
 use crate::term::{Cell, Tag, order};

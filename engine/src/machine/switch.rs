@@ -1,19 +1,12 @@
 //! The instructions that choose a clause: switches, and looks inside arguments.
 
 use super::Machine;
-use super::dispatch::{Attempt, Gear, Thorough};
+use super::dispatch::{Attempt, Gear};
+use super::likeness::Likeness;
 use super::raw::{self, Address, Cells, Unchecked};
 use crate::compile::instruction::{Classes, LINEAR_CASES, Orders, Position, case_hash};
 use crate::compile::{Instruction, Slot};
 use crate::term::{Cell, Functor, Tag};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Likeness {
-    /// They cannot unify.
-    Clashing,
-    Identical,
-    Unknown,
-}
 
 impl Machine {
     /// [`Terms::key`](crate::term::Terms::key) of a resolved, bound term.
@@ -143,70 +136,6 @@ impl Machine {
         } else {
             at.next()
         }
-    }
-
-    /// How two resolved terms compare, as far as a short look without binding can tell.
-    #[inline(always)]
-    pub fn likeness(&self, left: Cell, right: Cell) -> Likeness {
-        let Ok(likeness) = self.look(Thorough, left, right);
-        likeness
-    }
-
-    #[inline(always)]
-    pub(super) fn look<G: Gear>(&self, gear: G, left: Cell, right: Cell) -> Attempt<Likeness, G> {
-        Ok(if left.is_var() || right.is_var() {
-            Likeness::Unknown
-        } else if left == right {
-            Likeness::Identical
-        } else if left.is_immediate() || left.tag() != right.tag() {
-            Likeness::Clashing
-        } else {
-            gear.detour()?;
-            self.look_inside(left, right, 2)
-        })
-    }
-
-    #[inline(never)]
-    fn look_deeper(&self, left: Cell, right: Cell, depth: u32) -> Likeness {
-        self.look_inside(left, right, depth)
-    }
-
-    /// Looks at a few arguments, to a small `depth`, and along a few last arguments.
-    #[inline(always)]
-    fn look_inside(&self, mut left: Cell, mut right: Cell, depth: u32) -> Likeness {
-        const WIDTH: usize = 8;
-        let mut found = Likeness::Identical;
-        'terms: for _ in 0..WIDTH {
-            let Some((x, y, count)) = self.argument_pairs(left, right) else {
-                return if left.is(Tag::Boxed) { Likeness::Unknown } else { Likeness::Clashing };
-            };
-            for index in 0..count.min(4 * WIDTH) {
-                left = self.follow_bindings(*self.heap.at(x + index));
-                if left.is_var() {
-                    found = Likeness::Unknown;
-                    continue;
-                }
-                right = self.follow_bindings(*self.heap.at(y + index));
-                if left == right {
-                    continue;
-                } else if right.is_var() {
-                    found = Likeness::Unknown;
-                } else if left.is_immediate() || left.tag() != right.tag() {
-                    return Likeness::Clashing;
-                } else if index + 1 == count {
-                    continue 'terms;
-                } else if depth == 0 || index >= WIDTH {
-                    return Likeness::Unknown;
-                } else {
-                    match self.look_deeper(left, right, depth - 1) {
-                        Likeness::Identical => {}
-                        other => return other,
-                    }
-                }
-            }
-            return if count > 4 * WIDTH { Likeness::Unknown } else { found };
-        }
-        Likeness::Unknown
     }
 
     /// The term at a position of the call, if it has that position.

@@ -8,6 +8,8 @@ use crate::term::{Cell, Functor, Number, Tag, Terms, walk};
 
 const MIN_BUILT_COMPOUNDS: usize = 3;
 const MAX_BUILT_NODES: usize = 200;
+/// How many terms, one within another, may each have code that builds it whole.
+const BUILT_LEVELS: usize = 2;
 
 impl Generator<'_> {
     /// The part for a variable or an immediate in the cell `offset` of a term.
@@ -21,7 +23,10 @@ impl Generator<'_> {
 
     /// Unifies what a slot holds with a term of the clause.
     pub(super) fn get(&mut self, from: Slot, term: Cell) {
-        self.get_parts(from, term, self.clause.unit.optimise);
+        self.get_parts(
+            vec![(from, term)],
+            if self.clause.unit.optimise { BUILT_LEVELS } else { 0 },
+        );
     }
 
     /// Whether a term has enough nesting to be built in one piece when it meets a variable, and no new
@@ -45,7 +50,7 @@ impl Generator<'_> {
     }
 
     /// Two ways through: one builds the whole term for a variable, and the other matches it.
-    fn build_or_match(&mut self, from: Slot, term: Cell) {
+    fn build_or_match(&mut self, from: Slot, term: Cell, levels: usize) {
         let (bound, end, settled) = (self.label(), self.label(), self.settled.len());
         self.emit(Instruction::Unbound { from, target: bound });
         let right = self.put(term);
@@ -53,50 +58,57 @@ impl Generator<'_> {
         self.emit(Instruction::Jump { target: end });
         self.forget_since(settled);
         self.place(bound);
-        self.get_parts(from, term, false);
+        let mut nested = Vec::new();
+        self.get_compound(from, term, &mut nested);
+        self.get_parts(nested, levels - 1);
         self.place(end);
     }
 
-    fn get_parts(&mut self, from: Slot, term: Cell, may_build: bool) {
-        let mut waiting = vec![(from, term)];
+    /// Unifies each slot with its term, the last first.
+    fn get_parts(&mut self, mut waiting: Vec<(Slot, Cell)>, levels: usize) {
         while let Some((from, term)) = waiting.pop() {
             let term = self.block.resolve(term);
             if self.is_fresh(term) {
                 self.settle(term, from);
             } else if term.is_immediate() {
                 self.emit(Instruction::GetConstant { from, value: term });
-            } else if may_build && self.is_worth_building(term) {
-                self.build_or_match(from, term);
-            } else if let Some((functor, arguments)) = self.block.callable(term) {
-                let mut arguments = arguments.to_vec();
-                if functor == Functor::LIST {
-                    let (elements, tail) = self.block.list_parts(term);
-                    self.emit(Instruction::GetList { from, count: elements.len() as u32 });
-                    arguments = [elements, vec![tail]].concat();
-                } else {
-                    self.emit(Instruction::GetStructure { from, functor });
-                }
-                let first_nested = waiting.len();
-                for (index, &argument) in arguments.iter().enumerate() {
-                    let offset = match functor {
-                        Functor::LIST => 2 * index - usize::from(index + 1 == arguments.len()),
-                        _ => index + 1,
-                    };
-                    let part = self
-                        .simple_part(self.block.resolve(argument), offset)
-                        .unwrap_or_else(|| {
-                            let to = self.slot();
-                            waiting.push((to, argument));
-                            Instruction::first_part(to, offset)
-                        });
-                    self.emit(part);
-                }
-                waiting[first_nested..].reverse();
+            } else if levels > 0 && self.is_worth_building(term) {
+                self.build_or_match(from, term, levels);
+            } else if term.is_compound() {
+                self.get_compound(from, term, &mut waiting);
             } else {
                 let right = self.put(term);
                 self.emit(Instruction::GetValue { left: from, right });
             }
         }
+    }
+
+    /// Unifies one level of a term, and leaves what is nested in it `waiting`.
+    fn get_compound(&mut self, from: Slot, term: Cell, waiting: &mut Vec<(Slot, Cell)>) {
+        let Some((functor, arguments)) = self.block.callable(term) else { return };
+        let mut arguments = arguments.to_vec();
+        if functor == Functor::LIST {
+            let (elements, tail) = self.block.list_parts(term);
+            self.emit(Instruction::GetList { from, count: elements.len() as u32 });
+            arguments = [elements, vec![tail]].concat();
+        } else {
+            self.emit(Instruction::GetStructure { from, functor });
+        }
+        let first_nested = waiting.len();
+        for (index, &argument) in arguments.iter().enumerate() {
+            let offset = match functor {
+                Functor::LIST => 2 * index - usize::from(index + 1 == arguments.len()),
+                _ => index + 1,
+            };
+            let part =
+                self.simple_part(self.block.resolve(argument), offset).unwrap_or_else(|| {
+                    let to = self.slot();
+                    waiting.push((to, argument));
+                    Instruction::first_part(to, offset)
+                });
+            self.emit(part);
+        }
+        waiting[first_nested..].reverse();
     }
 
     /// A slot that holds the term.
