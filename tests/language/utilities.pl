@@ -21,6 +21,10 @@ test(outer_inference_limit_outlives_inner) :-
     forall(( between(1, 30, Inner), between(1, 60, Outer) ),
            call_with_inference_limit(( between(1, 100, _), call_with_inference_limit(Spin, Inner, _), fail ),
                                      Outer, inference_limit_exceeded)).
+test(inference_limit_in_a_cleanup_outranks_its_exception, X == inference_limit_exceeded) :-
+    call_with_inference_limit(catch(setup_call_cleanup(true, throw(a), ( repeat, fail )), a, true), 1000, X).
+test(time_limit_in_a_cleanup_outranks_its_exception, throws(time_limit_exceeded)) :-
+    call_with_time_limit(0.05, catch(setup_call_cleanup(true, throw(a), sleep(60)), a, true)).
 test(depth_of_true, X == 1) :- call_with_depth_limit(true, 5, X).
 test(error_message, X == "99 is too hot") :- message_to_string(error(too_hot(99), _), X).
 test(flat_conjunction, X == "a :-\n    b,\n    c,\n    d.\n") :-

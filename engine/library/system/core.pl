@@ -76,8 +76,14 @@ call_cleanup(Goal, Cleanup) :- setup_call_cleanup(true, Goal, Cleanup).
 '$cleanup'(Cleanup) :- ignore(Cleanup).
 '$cleanup_and_fail'(Cleanup) :- '$cleanup'(Cleanup), fail.
 '$cleanup_and_cut'(Cleanup, Level) :- '$cleanup'(Cleanup), '$cut'(Level).
-'$cleanup_and_throw'(Cleanup, Ball) :- catch('$cleanup'(Cleanup), _, true), '$rethrow'(Ball).
+% The first exception stands, unless the cleanup goal meets a limit, which would not ring again.
+'$cleanup_and_throw'(Cleanup, Ball) :-
+    catch('$cleanup'(Cleanup), Later, true),
+    (   nonvar(Later), '$is_limit'(Later), \+ '$is_limit'(Ball) -> throw(Later) ; '$rethrow'(Ball) ).
 '$cleanup_and_abort'(Cleanup) :- catch('$cleanup'(Cleanup), _, true), '$continue_abort'.
+
+'$is_limit'(time_limit_exceeded).
+'$is_limit'('$inference_limit'(_)).
 
 %! retractall(:Head)
 %  Removes every clause whose head unifies. An unknown predicate becomes dynamic.

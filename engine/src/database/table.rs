@@ -185,6 +185,13 @@ impl Table {
         let Clauses { entries, order, next, .. } = clauses;
         order.lose_one(next, |clause| entries[clause as usize].died == ALIVE);
         self.indexes.erase(clause, clauses);
+        // A search that still sees the clause compiles it again.
+        if !self.code.is_empty()
+            && let Some(Some(code)) = self.code.remove(&clause)
+        {
+            self.code_bytes -= code.bytes();
+            self.released.push(code);
+        }
         self.waste += 2 + clauses.block(clause).len() / 32;
         true
     }
