@@ -93,7 +93,7 @@ impl Prepared {
         let head = m.heap.compound(name, &parts[..1]);
         let clause = crate::machine::Clause { body: parts[1], ..m.clause(known::USER, head)? };
         let id = m.predicate(known::USER, clause.functor);
-        crate::builtins::clauses::erase_where(m, id, |_| true);
+        m.erase_where(id, |_| true);
         m.add_clause(id, &clause, Kind::Static, Placement::Back, Origin::default())?;
         let compiled = &mut m.state::<Compiled>().0;
         compiled.splice(

@@ -61,6 +61,7 @@ pub(super) fn is_slow(function: Function, arguments: &[Number]) -> bool {
     let is_power = matches!(function, Power | FloatPower);
     match arguments {
         [x @ Number::Big(_), ..] | [_, x @ Number::Big(_)] if bits(x) > SLOW_BITS << 9 => true,
+        [_, Int(distance)] if is_far_shift(function, *distance) => true,
         [base, Int(exponent)] if is_power => {
             (bits(base) as u64).saturating_mul(exponent.unsigned_abs()) > 4 * SLOW_BITS as u64
         }
@@ -81,9 +82,17 @@ pub(super) fn is_slow(function: Function, arguments: &[Number]) -> bool {
 pub(super) fn is_instant(function: Function, arguments: &[Number]) -> bool {
     match arguments {
         [] | [Int(_) | Float(_)] | [Float(_), _] | [_, Float(_)] => true,
+        [Int(_), Int(distance)] if is_far_shift(function, *distance) => false,
         [Int(_), Int(_)] => !matches!(function, Function::Power | Function::FloatPower),
         _ => false,
     }
+}
+
+#[inline]
+fn is_far_shift(function: Function, distance: i64) -> bool {
+    const FAR: i64 = 1 << 27;
+    function == Function::ShiftLeft && distance > FAR
+        || function == Function::ShiftRight && distance < -FAR
 }
 
 fn zero_divisor() -> Fault {

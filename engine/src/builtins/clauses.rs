@@ -75,15 +75,7 @@ fn abolish(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     } else {
         m.own_predicate(module, functor)?
     };
-    erase_where(m, id, |_| true);
+    m.erase_where(id, |_| true);
     m.set_kind(id, Kind::Undefined);
     Ok(true)
-}
-
-/// Erases the clauses that came from the sources which pass the test, and tells whether any did.
-pub fn erase_where(m: &mut Machine, id: PredicateId, test: impl Fn(u32) -> bool) -> bool {
-    let Some(table) = m.database.table(id) else { return false };
-    let clauses: Vec<u32> =
-        table.alive().filter(|&clause| test(table.origin(clause).source)).collect();
-    !clauses.is_empty() && m.erase_all(id, &clauses) > 0
 }

@@ -4,6 +4,7 @@ use super::sources::Sources;
 use crate::compile::PredicateId;
 use crate::database::Kind;
 use crate::machine::{Builtin, Machine};
+use crate::term::pace::Paced;
 use crate::term::{Cell, Fault, Functor, Result, Terms, known};
 
 #[rustfmt::skip]
@@ -74,13 +75,13 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             .collect(),
     };
     let found: Vec<PredicateId> =
-        ids.into_iter().filter(|&id| is_users(m, id) && is_seen(id)).collect();
+        ids.into_iter().paced().filter(|&id| is_users(m, id) && is_seen(id)).collect();
     let row = |id: PredicateId| {
         let (owner, functor) = (m.database[id].module, m.database[id].functor);
         let owner = if module.is_var() { owner.into() } else { module };
         m.heap.compound(known::COLON, &[owner, functor.name().into(), Cell::count(functor.arity())])
     };
-    let rows: Vec<Cell> = found.into_iter().map(row).collect();
+    let rows: Vec<Cell> = found.into_iter().paced().map(row).collect();
     let wanted = m.heap.compound(known::COLON, &[module, name, arity]);
     Ok(m.unify(indicator, pattern) && m.each(wanted, &rows)?)
 }

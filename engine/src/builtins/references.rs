@@ -5,6 +5,7 @@ use super::clauses::readable;
 use crate::compile::PredicateId;
 use crate::database::Kind;
 use crate::machine::{Builtin, Machine, Placement};
+use crate::term::pace::Paced;
 use crate::term::{Cell, Fault, Result, Terms};
 
 #[rustfmt::skip]
@@ -52,10 +53,11 @@ fn candidates(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         let mut cursor =
             found.map_or_else(|| table.search_harder(heap, &arguments, generation), Ok)?;
         let next = || table.advance(&mut cursor, heap, &arguments).map(|(n, _)| table.birth(n));
-        Ok(std::iter::from_fn(next).collect())
+        Ok(std::iter::from_fn(next).paced().collect())
     })?;
     m.reserve(births.len() * 5 * size_of::<Cell>())?;
-    let references: Vec<Cell> = births.into_iter().map(|birth| reference(m, id, birth)).collect();
+    let references: Vec<Cell> =
+        births.into_iter().paced().map(|birth| reference(m, id, birth)).collect();
     let list = m.heap.list(references);
     Ok(m.unify(a[1], list))
 }
@@ -79,5 +81,5 @@ fn erase(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     if m.database[id].kind != Kind::Dynamic {
         return Err(Fault::permission("modify", "static_procedure", m.database[id].functor));
     }
-    Ok(m.erase_all(id, &[clause]) == 1)
+    Ok(m.erase(id, clause))
 }

@@ -89,7 +89,9 @@ fn finish(
             }
             let order = radix_sort(m, order)?;
             let mut sorted = Vec::with_capacity(items.len());
-            for run in order.chunk_by(|a, b| a.0 == b.0).paced() {
+            let mut pace = pace::Pace::default();
+            for run in order.chunk_by(|a, b| a.0 == b.0) {
+                pace.advance(run.len());
                 let start = sorted.len();
                 sorted.extend(run.iter().paced().map(|&(_, index)| items[index]));
                 if sorted[start..].iter().paced().any(|item| item.0 != sorted[start].0) {

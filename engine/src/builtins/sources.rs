@@ -5,6 +5,7 @@ use std::time::SystemTime;
 
 use crate::database::Kind;
 use crate::machine::{Machine, State};
+use crate::term::pace::Paced;
 use crate::term::{Atom, Fault, Result};
 
 #[derive(Clone)]
@@ -67,8 +68,9 @@ impl Sources {
 /// Removes the clauses that a source added. A predicate that is left with none is undefined again.
 pub fn unload(m: &mut Machine, number: u32) {
     m.state::<Sources>().get(number).loaded = false;
-    for id in m.database.ids() {
-        if super::clauses::erase_where(m, id, |source| source == number) {
+    super::tabling::forget_answers(m);
+    for id in m.database.ids().paced() {
+        if m.erase_where(id, |source| source == number) {
             let predicate = &m.database[id];
             if predicate.kind == Kind::Static
                 && !predicate.multifile

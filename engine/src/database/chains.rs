@@ -4,6 +4,9 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 
+use super::shared::Resumable;
+use crate::term::pace::{self, Paced};
+
 pub const END: u32 = u32::MAX;
 
 /// A list of clauses, linked through a vector beside it.
@@ -33,10 +36,9 @@ impl Chain {
         self.live += 1;
     }
 
-    /// Notes a death. New searches start after the dead at the front, which keeps a queue cheap.
+    /// Makes new searches start after the dead at the front, which keeps a queue cheap.
     #[inline]
-    pub fn lose_one(&mut self, next: &[u32], is_alive: impl Fn(u32) -> bool) {
-        self.live -= 1;
+    pub fn skip_dead(&mut self, next: &[u32], is_alive: impl Fn(u32) -> bool) {
         while self.first != END && !is_alive(self.first) {
             self.first = next[self.first as usize];
         }
@@ -51,21 +53,34 @@ pub const NEIGHBOURS: u64 = 32;
 /// The chains lie in the order in which their first clauses came, as those do.
 #[derive(Clone, Default)]
 pub struct Chains {
-    /// Some bits of a key's hash and the number of its chain, or [`END`]. At most half are taken.
-    places: Vec<(u32, u32)>,
+    /// At most half are taken.
+    places: Vec<Place>,
     chains: Vec<(u64, Chain)>,
     hasher: RandomState,
+    /// The places that will replace these, and how many chains they have, if a stop left any.
+    larger: (Vec<Place>, usize),
+}
+
+/// Some bits of a key's hash and the number of its chain, or [`END`].
+type Place = (u32, u32);
+
+impl Resumable for Chains {
+    fn resume_copy(&mut self, original: &Chains) {
+        pace::resume_copy(&mut self.places, &original.places);
+        pace::resume_copy(&mut self.chains, &original.chains);
+        self.hasher = original.hasher.clone();
+    }
 }
 
 impl Chains {
     /// The place that has the key or is free for it, and the bits to keep there.
     #[inline]
-    fn place(&self, key: u64) -> (usize, u32) {
+    fn place(&self, places: &[Place], key: u64) -> (usize, u32) {
         let hash = self.hasher.hash_one(key / NEIGHBOURS).wrapping_add(key % NEIGHBOURS);
         let (mut place, bits) = (hash as usize, (hash ^ hash >> 32) as u32);
         loop {
-            place &= self.places.len() - 1;
-            let (kept, number) = self.places[place];
+            place &= places.len() - 1;
+            let (kept, number) = places[place];
             if number == END || kept == bits && self.chains[number as usize].0 == key {
                 return (place, bits);
             }
@@ -79,15 +94,13 @@ impl Chains {
         if self.places.is_empty() {
             return Chain::default();
         }
-        let (_, number) = self.places[self.place(key).0];
+        let (_, number) = self.places[self.place(&self.places, key).0];
         self.chains.get(number as usize).map_or_else(Chain::default, |found| found.1)
     }
 
+    /// Adding needs a table that is not full.
     pub fn get_or_add(&mut self, key: u64) -> &mut Chain {
-        if 2 * self.chains.len() == self.places.len() {
-            self.grow();
-        }
-        let (place, bits) = self.place(key);
+        let (place, bits) = self.place(&self.places, key);
         if self.places[place].1 == END {
             self.places[place] = (bits, self.chains.len() as u32);
             self.chains.push((key, Chain::default()));
@@ -95,13 +108,27 @@ impl Chains {
         &mut self.chains[self.places[place].1 as usize].1
     }
 
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        2 * self.chains.len() == self.places.len()
+    }
+
+    /// If this is stopped, the next call goes on with the work.
     #[cold]
-    fn grow(&mut self) {
-        self.places = vec![(0, END); (2 * self.places.len()).max(16)];
-        for number in 0..self.chains.len() {
-            let (place, bits) = self.place(self.chains[number].0);
-            self.places[place] = (bits, number as u32);
+    pub fn grow(&mut self) {
+        let size = (2 * self.places.len()).max(16);
+        let (larger, _) = &mut self.larger;
+        larger.reserve_exact(size - larger.len());
+        for length in (larger.len()..size).step_by(16).paced() {
+            larger.resize(length + 16, (0, END));
         }
+        for number in (self.larger.1..self.chains.len()).paced() {
+            let (place, bits) = self.place(&self.larger.0, self.chains[number].0);
+            self.larger.0[place] = (bits, number as u32);
+            self.larger.1 += 1;
+        }
+        pace::release_if_huge(&mut self.places);
+        (self.places, _) = std::mem::take(&mut self.larger);
     }
 
     #[inline]

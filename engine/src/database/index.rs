@@ -4,11 +4,11 @@
 //! call uses the index that gives it the shortest chain. When none gives a short one, a sample of
 //! the clauses shows which of the call's bound paths would tell them apart best.
 
-use std::sync::Arc;
-
 use super::chains::{Chain, Chains, END, NEIGHBOURS};
-use super::table::Clauses;
-use crate::term::{Cell, Result, Set, Tag, Terms, pace, watch};
+use super::clauses::Clauses;
+use super::shared::{Resumable, Shared};
+use crate::term::pace::{self, Paced};
+use crate::term::{Cell, Result, Set, Tag, Terms, watch};
 
 /// Argument numbers from 1, outermost in the lowest byte.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,6 +17,8 @@ pub struct Path(u64);
 const MAX_PATH_DEPTH: u32 = 7;
 const MAX_CANDIDATE_PATHS: usize = 24;
 const MAX_INDEXES: usize = 12;
+/// Of a longer string or number, only about this many words, evenly spread, make its key.
+const KEY_WORDS: usize = 256;
 
 fn mix(hash: u64, word: u64) -> u64 {
     let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
@@ -36,7 +38,10 @@ impl Path {
             (term, steps) = (inner, steps >> 8);
         }
         match cells.as_box(term) {
-            Some(words) => Some(words.iter().fold(0, |hash, word| mix(hash, word.0))),
+            Some(words) => {
+                let spread = words.iter().rev().step_by(1 + words.len() / KEY_WORDS);
+                Some(spread.fold(0, |hash, word| mix(hash, word.0)))
+            }
             // Consecutive integers, and atoms made one after another, get consecutive keys.
             None => cells
                 .key(term)
@@ -56,7 +61,7 @@ fn key(paths: &[Path], cells: &[Cell], arguments: &[Cell]) -> Option<u64> {
     Some(hash.wrapping_mul(NEIGHBOURS) + first % NEIGHBOURS)
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Index {
     paths: Vec<Path>,
     keyed: Chains,
@@ -64,20 +69,34 @@ pub struct Index {
     next: Vec<u32>,
 }
 
+impl Resumable for Index {
+    fn resume_copy(&mut self, original: &Index) {
+        self.keyed.resume_copy(&original.keyed);
+        pace::resume_copy(&mut self.next, &original.next);
+        (self.paths, self.unkeyed) = (original.paths.clone(), original.unkeyed);
+    }
+}
+
 impl Index {
     fn new(paths: Vec<Path>) -> Index {
-        Index { paths, keyed: Chains::default(), unkeyed: Chain::default(), next: Vec::new() }
+        Index { paths, ..Index::default() }
     }
 
-    fn build(paths: Vec<Path>, clauses: &Clauses) -> Index {
-        let mut index = Index::new(paths);
-        index.catch_up(clauses, clauses.slots());
-        index
+    /// An index on the same paths, of no clauses.
+    pub(super) fn emptied(&self) -> Index {
+        Index::new(self.paths.clone())
+    }
+
+    pub(super) fn has(&self, clause: u32) -> bool {
+        (clause as usize) < self.next.len()
     }
 
     /// Adds up to `count` of the clauses that it lacks, and tells whether it then has them all.
-    fn catch_up(&mut self, clauses: &Clauses, count: usize) -> bool {
-        for clause in (self.next.len() as u32..clauses.slots() as u32).take(count) {
+    pub(super) fn catch_up(&mut self, clauses: &Clauses, count: usize) -> bool {
+        for clause in (self.next.len() as u32..clauses.slots() as u32).take(count).paced() {
+            if self.keyed.is_full() {
+                self.keyed.grow();
+            }
             let chain = self.add(clause, clauses.block(clause), clauses.went_in_front(clause));
             chain.live -= u32::from(!clauses.is_alive(clause));
         }
@@ -112,17 +131,23 @@ impl Index {
         chain
     }
 
+    /// Notes a death, and leaves the clause where searches pass it.
+    pub(super) fn kill(&mut self, clause: u32, clauses: &Clauses) {
+        self.chain(clauses.block(clause)).0.live -= 1;
+    }
+
     fn erase(&mut self, clause: u32, clauses: &Clauses) {
         let (chain, next) = self.chain(clauses.block(clause));
-        chain.lose_one(next, |clause| clauses.is_alive(clause));
+        chain.live -= 1;
+        chain.skip_dead(next, |clause| clauses.is_alive(clause));
     }
 }
 
 #[derive(Clone, Default)]
 pub struct Indexes {
-    indexes: Vec<Arc<Index>>,
+    indexes: Vec<Shared<Index>>,
     /// An index whose building was stopped. Keeping it lets short queries finish it between them.
-    draft: Option<Arc<Index>>,
+    draft: Option<Shared<Index>>,
     /// Hashes of the sets of bound paths that need no further index.
     assessed: Set<u64>,
     assessed_at: usize,
@@ -142,27 +167,41 @@ impl Indexes {
         self.indexes.iter().chain(&self.draft).map(|index| index.bytes()).sum()
     }
 
+    /// Does the part of an addition that may be stopped.
+    #[inline]
+    pub fn make_room(&mut self) {
+        for index in &mut self.indexes {
+            index.unshare();
+            if index.keyed.is_full() {
+                index.get_mut().keyed.grow();
+            }
+        }
+    }
+
     #[inline]
     pub fn add(&mut self, clause: u32, block: &[Cell], at_front: bool) {
-        self.indexes
-            .iter_mut()
-            .for_each(|index| _ = Arc::make_mut(index).add(clause, block, at_front));
+        self.indexes.iter_mut().for_each(|index| _ = index.get_mut().add(clause, block, at_front));
+    }
+
+    /// Does the part of an erasure that may be stopped.
+    #[inline]
+    pub fn unshare(&mut self) {
+        self.indexes.iter_mut().chain(&mut self.draft).for_each(Shared::unshare);
     }
 
     #[inline]
     pub(super) fn erase(&mut self, clause: u32, clauses: &Clauses) {
-        let draft = self.draft.as_mut().filter(|draft| (clause as usize) < draft.next.len());
-        self.indexes
-            .iter_mut()
-            .chain(draft)
-            .for_each(|index| Arc::make_mut(index).erase(clause, clauses));
+        let draft = self.draft.as_mut().filter(|draft| draft.has(clause));
+        let all = self.indexes.iter_mut().chain(draft);
+        all.for_each(|index| index.get_mut().erase(clause, clauses));
     }
 
-    pub(super) fn rebuild(&mut self, clauses: &Clauses) {
-        self.draft = None;
-        for index in &mut self.indexes {
-            *index = Arc::new(Index::build(index.paths.clone(), clauses));
-        }
+    /// Takes the same indexes for renumbered clauses, and gives the old ones.
+    pub(super) fn replace(&mut self, indexes: Vec<Index>) -> Vec<Shared<Index>> {
+        let new = indexes.into_iter().map(Shared::from).collect();
+        let mut old = std::mem::replace(&mut self.indexes, new);
+        old.extend(self.draft.take());
+        old
     }
 
     #[inline]
@@ -211,8 +250,7 @@ impl Indexes {
         paths.sort_by_key(|path| path.0);
         if !paths.is_empty() && self.iter().all(|index| index.paths != paths) {
             self.draft.take_if(|draft| draft.paths != paths);
-            let draft =
-                Arc::make_mut(self.draft.get_or_insert_with(|| Arc::new(Index::new(paths))));
+            let draft = self.draft.get_or_insert_with(|| Index::new(paths).into()).get_mut();
             while !draft.catch_up(clauses, pace::STRIDE) {
                 watch::check()?;
             }

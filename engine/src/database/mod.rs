@@ -5,14 +5,18 @@
 //! first called. Any new definition of a functor drops the links of all its namesakes.
 
 mod chains;
+mod clauses;
+mod compaction;
 mod index;
 mod modules;
+mod shared;
 mod table;
 
 use std::sync::Arc;
 
+pub use clauses::Origin;
 pub use modules::Module;
-pub use table::{Cursor, Origin, Table};
+pub use table::{Cursor, Table};
 
 use crate::compile::{Code, PredicateId};
 use crate::term::{Atom, AtomMarks, Functor, Map, Stored, known};
@@ -60,6 +64,25 @@ pub struct Database {
     pub retired: Vec<Arc<Code>>,
     /// The size of all tables and code.
     pub bytes: usize,
+}
+
+/// Keeps the accounts of a change to a table, also of one that is stopped.
+struct Update<'a> {
+    table: &'a mut Table,
+    before: usize,
+    bytes: &'a mut usize,
+    retired: &'a mut Vec<Arc<Code>>,
+}
+
+impl Drop for Update<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        *self.bytes = *self.bytes + self.table.bytes() - self.before;
+        while let Some(code) = self.table.released.pop() {
+            *self.bytes += code.bytes();
+            self.retired.push(code);
+        }
+    }
 }
 
 impl std::ops::Index<PredicateId> for Database {
@@ -142,14 +165,9 @@ impl Database {
         let predicate = &mut self.predicates[id.0 as usize];
         let table =
             predicate.table.get_or_insert_with(|| Box::new(Table::new(predicate.functor.arity())));
-        let before = table.bytes();
-        let result = change(table);
-        self.bytes = self.bytes + table.bytes() - before;
-        for code in table.released.drain(..) {
-            self.bytes += code.bytes();
-            self.retired.push(code);
-        }
-        result
+        let (before, bytes, retired) = (table.bytes(), &mut self.bytes, &mut self.retired);
+        let update = Update { table, before, bytes, retired };
+        change(update.table)
     }
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {

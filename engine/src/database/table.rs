@@ -6,71 +6,14 @@
 
 use std::sync::Arc;
 
-use super::chains::{Chain, END};
+use super::chains::END;
+use super::clauses::{Clauses, Origin};
+use super::compaction::Unfinished;
 use super::index::Indexes;
+use super::shared::Shared;
 use crate::compile::Code;
+use crate::term::pace::{self, Pace, Paced};
 use crate::term::{Cell, Map, Result, Tag, Terms};
-
-const ALIVE: u64 = u64::MAX;
-
-/// Where a clause was loaded from. Source 0 is none: the clause was asserted.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Origin {
-    pub source: u32,
-    pub line: u32,
-}
-
-#[derive(Clone, Copy)]
-struct Entry {
-    /// The generation of birth, negated for a clause added at the front, so it orders clauses too.
-    rank: i64,
-    died: u64,
-    start: usize,
-    origin: Origin,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Clauses {
-    entries: Vec<Entry>,
-    /// Stored blocks whose roots are the arguments of the head, and then the body.
-    cells: Vec<Cell>,
-    order: Chain,
-    next: Vec<u32>,
-}
-
-impl Clauses {
-    #[inline]
-    pub(super) fn block(&self, clause: u32) -> &[Cell] {
-        let end =
-            self.entries.get(clause as usize + 1).map_or(self.cells.len(), |entry| entry.start);
-        &self.cells[self.entries[clause as usize].start..end]
-    }
-
-    pub(super) fn slots(&self) -> usize {
-        self.entries.len()
-    }
-
-    pub(super) fn live(&self) -> usize {
-        self.order.live as usize
-    }
-
-    #[inline]
-    pub(super) fn is_alive(&self, clause: u32) -> bool {
-        self.entries[clause as usize].died == ALIVE
-    }
-
-    /// Whether the clause comes before all those with lower numbers. If not, it comes after them.
-    pub(super) fn went_in_front(&self, clause: u32) -> bool {
-        self.entries[clause as usize].rank < self.entries[0].rank
-    }
-
-    /// Every clause, dead ones too, in order.
-    fn in_order(&self) -> Vec<u32> {
-        let mut all: Vec<u32> = (0..self.entries.len() as u32).collect();
-        all.sort_by_key(|&clause| self.entries[clause as usize].rank);
-        all
-    }
-}
 
 /// A place in a search of a table. A search follows two chains of one index at once: the clauses
 /// with the call's key, and those that have a variable there.
@@ -86,20 +29,21 @@ pub struct Cursor {
 #[derive(Clone)]
 pub struct Table {
     arity: usize,
-    clauses: Arc<Clauses>,
+    clauses: Shared<Clauses>,
     indexes: Indexes,
-    /// The code of rules that have run; `None` for one too large to compile.
-    code: Map<u32, Option<Arc<Code>>>,
+    /// The code of rules that have run, by their births; `None` for one too large to compile.
+    code: Map<u64, Option<Arc<Code>>>,
     code_bytes: usize,
     pub(super) released: Vec<Arc<Code>>,
     /// The work that dead clauses have caused since the last compaction.
     waste: usize,
+    compaction: Unfinished,
 }
 
 impl Table {
     pub(super) fn new(arity: usize) -> Table {
-        let (clauses, indexes, code) = Default::default();
-        Table { arity, clauses, indexes, code, code_bytes: 0, released: Vec::new(), waste: 0 }
+        let (clauses, indexes, code, released, compaction) = Default::default();
+        Table { arity, clauses, indexes, code, code_bytes: 0, released, waste: 0, compaction }
     }
 
     pub fn len(&self) -> usize {
@@ -108,8 +52,7 @@ impl Table {
 
     #[inline]
     pub(super) fn bytes(&self) -> usize {
-        let entries = self.clauses.entries.len() * (size_of::<Entry>() + size_of::<u32>());
-        entries + size_of_val(self.all_cells()) + self.indexes.bytes() + self.code_bytes
+        self.clauses.bytes() + self.indexes.bytes() + self.code_bytes
     }
 
     pub(super) fn all_cells(&self) -> &[Cell] {
@@ -131,25 +74,13 @@ impl Table {
 
     /// The generation in which a clause was added.
     pub fn birth(&self, clause: u32) -> u64 {
-        self.clauses.entries[clause as usize].rank.unsigned_abs()
+        self.clauses.entries[clause as usize].birth()
     }
 
     /// The living clause that was added in a generation.
     pub fn born_in(&self, generation: u64) -> Option<u32> {
-        // Compaction sorts by rank and later clauses are appended, so births fall and then rise.
-        let entries = &self.clauses.entries;
-        let birth = |entry: &Entry| entry.rank.unsigned_abs();
-        let (mut oldest, mut limit) = (0, entries.len().checked_sub(1)?);
-        while oldest < limit {
-            let middle = oldest.midpoint(limit);
-            match birth(&entries[middle]) > birth(&entries[middle + 1]) {
-                true => oldest = middle + 1,
-                false => limit = middle,
-            }
-        }
-        let falling = entries[..oldest].binary_search_by(|entry| generation.cmp(&birth(entry)));
-        let rising = entries[oldest..].binary_search_by_key(&generation, birth);
-        let clause = falling.or(rising.map(|index| oldest + index)).ok()? as u32;
+        let found = self.clauses.entries.binary_search_by_key(&generation, |entry| entry.birth());
+        let clause = found.ok()? as u32;
         self.clauses.is_alive(clause).then_some(clause)
     }
 
@@ -162,38 +93,41 @@ impl Table {
         .filter(|&clause| self.clauses.is_alive(clause))
     }
 
+    /// A stop adds nothing.
     pub fn add(&mut self, block: &[Cell], at_front: bool, origin: Origin, generation: u64) {
-        let clauses = Arc::make_mut(&mut self.clauses);
-        let clause = clauses.entries.len() as u32;
+        self.indexes.make_room();
         let rank = if at_front { -(generation as i64) } else { generation as i64 };
-        let start = clauses.cells.len();
-        // This may be stopped, so it comes before any other change.
-        crate::term::pace::extend(&mut clauses.cells, block);
-        clauses.entries.push(Entry { rank, died: ALIVE, start, origin });
-        clauses.next.push(END);
-        clauses.order.add(clause, at_front, &mut clauses.next);
+        let clause = self.clauses.get_mut().add(block, rank, origin);
         self.indexes.add(clause, block, at_front);
     }
 
-    /// False if the clause was already erased.
+    /// False if the clause was already erased. A stop erases nothing.
     pub fn erase(&mut self, clause: u32, generation: u64) -> bool {
         if !self.clauses.is_alive(clause) {
             return false;
         }
-        let clauses = Arc::make_mut(&mut self.clauses);
-        clauses.entries[clause as usize].died = generation;
-        let Clauses { entries, order, next, .. } = clauses;
-        order.lose_one(next, |clause| entries[clause as usize].died == ALIVE);
-        self.indexes.erase(clause, clauses);
+        self.indexes.unshare();
+        self.clauses.get_mut().erase(clause, generation);
+        self.indexes.erase(clause, &self.clauses);
+        if let Some(compaction) = &mut self.compaction.0 {
+            compaction.kill(clause, generation);
+        }
         // A search that still sees the clause compiles it again.
         if !self.code.is_empty()
-            && let Some(Some(code)) = self.code.remove(&clause)
+            && let Some(Some(code)) = self.code.remove(&self.birth(clause))
         {
             self.code_bytes -= code.bytes();
             self.released.push(code);
         }
-        self.waste += 2 + clauses.block(clause).len() / 32;
+        self.waste += 2 + self.block(clause).len() / 32;
         true
+    }
+
+    /// The first living clause, from the number `start` up, whose source passes the test.
+    pub fn next_from(&self, start: u32, test: impl Fn(u32) -> bool) -> Option<u32> {
+        (start..self.clauses.slots() as u32)
+            .paced()
+            .find(|&clause| self.clauses.is_alive(clause) && test(self.origin(clause).source))
     }
 
     /// Starts a search for the clauses that may match these resolved arguments. `None` if a new
@@ -251,7 +185,7 @@ impl Table {
             index => self.indexes.get(index - 1).next(),
         };
         let entries = &self.clauses.entries;
-        let mut found = None;
+        let (mut found, mut pace) = (None, Pace::default());
         while cursor.keyed != END || cursor.unkeyed != END {
             let keyed_first = cursor.unkeyed == END
                 || cursor.keyed != END
@@ -260,7 +194,7 @@ impl Table {
             let entry = &entries[*place as usize];
             if entry.died <= cursor.generation {
                 self.waste += 1;
-            } else if entry.rank.unsigned_abs() > cursor.generation {
+            } else if entry.birth() > cursor.generation {
                 // A search starts after any clause added at the front, so all the rest are newer.
                 *place = END;
                 continue;
@@ -271,17 +205,18 @@ impl Table {
                 found = Some(*place);
             }
             *place = next[*place as usize];
+            pace.step();
         }
         found.map(|clause| (clause, false))
     }
 
     pub fn code(&self, clause: u32) -> Option<Option<&Code>> {
-        self.code.get(&clause).map(Option::as_deref)
+        self.code.get(&self.birth(clause)).map(Option::as_deref)
     }
 
     pub fn set_code(&mut self, clause: u32, code: Option<Code>) {
         self.code_bytes += code.as_ref().map_or(0, Code::bytes);
-        self.code.insert(clause, code.map(Arc::new));
+        self.code.insert(self.birth(clause), code.map(Arc::new));
     }
 
     pub fn drop_code(&mut self) {
@@ -293,55 +228,35 @@ impl Table {
     #[inline]
     pub fn wants_compaction(&self, extra: usize) -> bool {
         self.waste > self.clauses.slots() + self.clauses.cells.len() / 64 + extra + 64
+            || self.compaction.0.is_some()
     }
 
-    /// Drops the dead clauses that none of the searches can see, and updates those.
+    /// Drops the dead clauses that none of the searches can see, and updates those. If this is
+    /// stopped, they are all as they were, and the next call goes on with the work.
     pub fn compact(&mut self, cursors: &mut [Cursor]) {
-        let mut generations: Vec<u64> = cursors.iter().map(|cursor| cursor.generation).collect();
-        generations.sort_unstable();
-        let old = std::mem::take(&mut self.clauses);
-        let is_visible = |entry: &Entry| {
-            let first =
-                generations.partition_point(|&generation| generation < entry.rank.unsigned_abs());
-            entry.died == ALIVE
-                || generations.get(first).is_some_and(|&generation| generation < entry.died)
-        };
-        let mut new = Clauses::default();
-        let mut moved = vec![END; old.slots()];
-        for clause in old.in_order() {
-            let entry = old.entries[clause as usize];
-            if is_visible(&entry) {
-                moved[clause as usize] = new.slots() as u32;
-                new.entries.push(Entry { start: new.cells.len(), ..entry });
-                new.cells.extend_from_slice(old.block(clause));
-                new.next.push(END);
-                new.order.add(moved[clause as usize], false, &mut new.next);
-                new.order.live -= u32::from(entry.died != ALIVE);
+        let compaction = self.compaction.0.get_or_insert_default();
+        compaction.resume((&self.clauses, &self.indexes), cursors, |birth| {
+            if !self.code.is_empty()
+                && let Some(Some(code)) = self.code.remove(&birth)
+            {
+                self.code_bytes -= code.bytes();
+                self.released.push(code);
             }
-        }
+        });
         for cursor in cursors {
-            let next = if cursor.index == 0 {
-                &old.next[..]
-            } else {
-                self.indexes.get(cursor.index - 1).next()
+            let next = match cursor.index {
+                0 => &self.clauses.next[..],
+                index => self.indexes.get(index - 1).next(),
             };
-            for place in [&mut cursor.keyed, &mut cursor.unkeyed] {
-                while *place != END && moved[*place as usize] == END {
-                    *place = next[*place as usize];
-                }
-                *place = moved.get(*place as usize).copied().unwrap_or(END);
-            }
+            cursor.keyed = compaction.follow(cursor.keyed, next);
+            cursor.unkeyed = compaction.follow(cursor.unkeyed, next);
         }
-        for (clause, code) in std::mem::take(&mut self.code) {
-            if moved[clause as usize] == END {
-                self.code_bytes -= code.as_deref().map_or(0, Code::bytes);
-                self.released.extend(code);
-            } else {
-                self.code.insert(moved[clause as usize], code);
-            }
-        }
-        self.indexes.rebuild(&new);
-        self.clauses = Arc::new(new);
+        let bytes = self.clauses.bytes() + self.indexes.bytes();
+        let clauses = std::mem::take(&mut compaction.clauses).into();
+        let indexes = self.indexes.replace(std::mem::take(&mut compaction.indexes));
+        let old =
+            (std::mem::replace(&mut self.clauses, clauses), indexes, self.compaction.0.take());
+        pace::release(old, bytes);
         self.waste = 0;
     }
 

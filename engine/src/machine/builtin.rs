@@ -8,7 +8,7 @@ use super::{Machine, Redo};
 use crate::compile::Slot;
 use crate::compile::instruction::{INLINE_ARGUMENTS, each_counted};
 use crate::database::Kind;
-use crate::term::{AtomMarks, Cell, Functor, Result, known, watch};
+use crate::term::{AtomMarks, Cell, Functor, Heap, Result, known, watch};
 
 /// Takes resolved arguments, and gives true to succeed.
 pub type Function = fn(&mut Machine, &[Cell]) -> Result<bool>;
@@ -145,6 +145,10 @@ impl Machine {
 
     /// This engine's value of `T`, made on first use.
     pub fn state<T: State + Default + Clone>(&mut self) -> &mut T {
+        self.state_and_heap().0
+    }
+
+    pub fn state_and_heap<T: State + Default + Clone>(&mut self) -> (&mut T, &mut Heap) {
         let states = &mut self.states.0;
         let index =
             states.iter().position(|(id, ..)| *id == TypeId::of::<T>()).unwrap_or_else(|| {
@@ -154,7 +158,7 @@ impl Machine {
                 states.len() - 1
             });
         let state: &mut dyn Any = &mut *states[index].1;
-        state.downcast_mut().expect("a state is stored under its own type")
+        (state.downcast_mut().expect("a state is stored under its own type"), &mut self.heap)
     }
 
     #[inline(always)]

@@ -277,13 +277,17 @@ impl Machine {
         }
     }
 
+    /// The newest choice point, from `level` up, that holds a cleanup goal.
+    pub(super) fn newest_cleanup(&self, level: usize) -> Option<usize> {
+        let guarded = self.guards.stack.iter().rev().map(|guard| guard.0);
+        guarded
+            .take_while(|&index| index >= level)
+            .find(|&index| self.choices[index].alternative == Address::of_redo(&CLEANUP))
+    }
+
     /// Cuts toward `level`, and stops early with the goal of the first cleanup that it removes.
     pub fn cut_to_cleanup(&mut self, level: usize) -> Option<Cell> {
-        let guarded =
-            self.guards.stack.iter().rev().map(|guard| guard.0).take_while(|&index| index >= level);
-        let cleanup = guarded
-            .into_iter()
-            .find(|&index| self.choices[index].alternative == Address::of_redo(&CLEANUP));
+        let cleanup = self.newest_cleanup(level);
         let goal = cleanup.map(|index| self.stack[self.choices[index].top - 1]);
         self.drop_choices(cleanup.unwrap_or(level).min(self.choices.len()));
         goal

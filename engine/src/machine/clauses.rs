@@ -5,8 +5,9 @@ use super::call::Next;
 use super::raw::Address;
 use super::{Machine, Redo};
 use crate::compile::PredicateId;
-use crate::database::Cursor;
-use crate::term::{Cell, Result, known};
+use crate::database::{Cursor, Table};
+use crate::term::pace::{Pace, Paced};
+use crate::term::{Cell, Result, known, watch};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Search {
@@ -148,7 +149,7 @@ impl Machine {
         }
         // By the logical update view, a clause that was erased since the search began still counts.
         if search == Search::Retract {
-            self.erase_all(id, &[clause]);
+            self.erase(id, clause);
         }
         Ok(true)
     }
@@ -161,25 +162,52 @@ impl Machine {
         Ok(self.database.table(id).and_then(|table| table.code(clause)?).map(Address::start))
     }
 
-    /// Gives the number of these clauses that were still alive. Clause numbers mean nothing after this.
-    pub fn erase_all(&mut self, id: PredicateId, clauses: &[u32]) -> usize {
-        self.database.generation += 1;
-        let (generation, choices) = (self.database.generation, self.choices.len());
-        let (erased, compact) = self.database.update(id, |table| {
-            let erased = clauses.iter().filter(|&&clause| table.erase(clause, generation)).count();
-            (erased, table.wants_compaction(choices))
-        });
-        self.clauses_changed(id);
-        if compact {
-            self.compact(id);
-        }
+    /// False if the clause was erased already. Clause numbers mean nothing after this.
+    pub fn erase(&mut self, id: PredicateId, clause: u32) -> bool {
+        let erased = self.erase_in_place(id, clause);
+        self.compact_if_due(id);
         erased
+    }
+
+    /// Erases the clauses that came from the sources which pass the test, and tells whether any
+    /// did. A stop leaves the rest of them.
+    pub fn erase_where(&mut self, id: PredicateId, test: impl Fn(u32) -> bool) -> bool {
+        let (mut start, mut pace) = (0, Pace::default());
+        while let Some(clause) = self.database.table(id).and_then(|t| t.next_from(start, &test)) {
+            pace.advance((clause - start) as usize + 1);
+            self.erase_in_place(id, clause);
+            start = clause + 1;
+        }
+        if start > 0 {
+            self.compact_if_due(id);
+        }
+        start > 0
+    }
+
+    #[inline]
+    fn erase_in_place(&mut self, id: PredicateId, clause: u32) -> bool {
+        self.database.generation += 1;
+        let generation = self.database.generation;
+        let erased = self.database.update(id, |table| table.erase(clause, generation));
+        self.clauses_changed(id);
+        erased
+    }
+
+    #[inline]
+    fn compact_if_due(&mut self, id: PredicateId) {
+        let is_due = |table: &Table| table.wants_compaction(self.choices.len());
+        // The caller's own work is done, so a stop is left for the machine to find.
+        if self.database.table(id).is_some_and(is_due)
+            && watch::stoppable(|| self.compact(id)).is_err()
+        {
+            self.interrupt();
+        }
     }
 
     #[cold]
     fn compact(&mut self, id: PredicateId) {
         let searches = [&CALL, &INSPECT, &RETRACT].map(Address::of_redo);
-        let places: Vec<usize> = (self.choices.iter())
+        let places: Vec<usize> = (self.choices.iter().paced())
             .filter(|choice| searches.contains(&choice.alternative))
             .map(|choice| choice.top - CURSOR_CELLS)
             .filter(|&place| unpack(&self.stack[place..]).0 == id)

@@ -5,14 +5,18 @@
 //! pointer from old cells to young ones. Marks are kept for single cells: a variable keeps only
 //! its own cell alive, not the structure around it.
 //!
-//! A stop may end a collection while it marks. It may also end the slide, once that has passed all
-//! that the stop will not throw away.
+//! A stop may end a collection while it marks, which changes nothing. It may also end the moving,
+//! once that has passed all that the stop will not throw away.
+
+use std::ops::Range;
 
 use super::Machine;
+use super::bits::{Bits, Ranks};
+use super::interrupt::Extent;
 use super::raw::Address;
 use crate::compile::Layout;
 use crate::term::pace::{self, Pace, Paced};
-use crate::term::{Cell, Functor, Set, Tag, watch};
+use crate::term::{Cell, Functor, Tag, watch};
 
 #[derive(Clone, Default)]
 pub(super) struct Generations {
@@ -27,6 +31,8 @@ pub(super) struct Generations {
     /// The bytes of atoms, and the pieces of replaced code, that their last collections kept.
     pub atoms_kept: usize,
     pub code_kept: usize,
+    /// The last collection of atoms was stopped.
+    pub are_atoms_overdue: bool,
     pub requested: bool,
     pub collections: u64,
 }
@@ -40,50 +46,12 @@ impl Generations {
     }
 }
 
-struct Bits(Vec<u64>);
-
-impl Bits {
-    fn new(count: usize) -> Bits {
-        Bits(vec![0; count / 64 + 1])
-    }
-
-    #[inline(always)]
-    fn get(&self, index: usize) -> bool {
-        self.0[index / 64] >> (index % 64) & 1 == 1
-    }
-
-    /// Tells whether the bit was clear.
-    #[inline(always)]
-    fn set(&mut self, index: usize) -> bool {
-        let (word, bit) = (&mut self.0[index / 64], 1 << (index % 64));
-        let was_clear = *word & bit == 0;
-        *word |= bit;
-        was_clear
-    }
-
-    /// From the bit `stoppable` on, there are checkpoints.
-    #[inline(always)]
-    fn each(&self, stoppable: usize, mut visit: impl FnMut(usize)) {
-        for (index, &(mut word)) in self.0.iter().enumerate() {
-            if index.is_multiple_of(pace::STRIDE / 4) && index * 64 >= stoppable {
-                watch::checkpoint();
-            }
-            while word != 0 {
-                visit(index * 64 + word.trailing_zeros() as usize);
-                word &= word - 1;
-            }
-        }
-    }
-}
-
 /// Which of the cells from `base` up are alive.
 struct Marks {
     base: usize,
     bits: Bits,
     waiting: Vec<Cell>,
     pace: Pace,
-    /// For each word of bits, the new address of its first live cell.
-    starts: Vec<usize>,
 }
 
 impl Marks {
@@ -122,22 +90,19 @@ impl Marks {
     fn is_alive(&self, address: usize) -> bool {
         address < self.base || self.bits.get(address - self.base)
     }
+}
 
-    fn count(&mut self) {
-        let mut next = self.base;
-        let start = |word: &u64| {
-            next += word.count_ones() as usize;
-            next - word.count_ones() as usize
-        };
-        self.starts = self.bits.0.iter().map(start).collect();
-    }
+/// Where the live cells go.
+struct Moves<'a> {
+    base: usize,
+    ranks: Ranks<'a>,
+}
 
+impl Moves<'_> {
     /// Where the first live cell at or after `address` goes.
     #[inline(always)]
     fn forward(&self, address: usize) -> usize {
-        let Some(index) = address.checked_sub(self.base) else { return address };
-        self.starts[index / 64]
-            + (self.bits.0[index / 64] & ((1 << (index % 64)) - 1)).count_ones() as usize
+        address.checked_sub(self.base).map_or(address, |index| self.ranks.of(index))
     }
 
     #[inline(always)]
@@ -149,10 +114,11 @@ impl Marks {
         }
     }
 
-    /// Moves at least the cells below `needed`, even if it is stopped.
-    fn slide(&self, heap: &mut Vec<Cell>, needed: usize) {
-        let (mut to, mut raw_words) = (self.base, 0);
-        self.bits.each(needed.saturating_sub(self.base), |index| {
+    /// Moves the live cells in a range. Takes and gives the number of raw words that remain of a box.
+    fn slide(&self, heap: &mut [Cell], live: &Bits, range: Range<usize>, raw: usize) -> usize {
+        let [start, end] = [range.start, range.end].map(|at| at.saturating_sub(self.base));
+        let (mut to, mut raw_words) = (self.ranks.of(start), raw);
+        live.each(start..end, |index| {
             let mut cell = heap[self.base + index];
             if raw_words > 0 {
                 raw_words -= 1;
@@ -164,7 +130,7 @@ impl Marks {
             heap[to] = cell;
             to += 1;
         });
-        heap.truncate(to);
+        raw_words
     }
 }
 
@@ -182,23 +148,17 @@ impl Machine {
 
     pub(super) fn collect_heap(&mut self, arity: usize, full: bool) {
         let base = if full { 0 } else { self.generations.old };
-        let mut marks = Marks {
-            base,
-            bits: Bits::new(self.heap.len() - base),
-            waiting: Vec::new(),
-            pace: Pace::default(),
-            starts: Vec::new(),
-        };
-        // Old cells that were bound since they became old.
-        let is_changed = |&address: &usize| address < base && marks.is_young(self.heap[address]);
-        let mut changed: Vec<usize> =
-            self.trail.iter().paced().map(|entry| entry.0).filter(is_changed).collect();
-        changed.sort_unstable();
-        changed.dedup();
+        let all = Extent { choices: self.level(), stack: self.stack_top(), heap: self.heap.len() };
+        let bits = Bits::new(all.heap - base);
+        let mut marks = Marks { base, bits, waiting: Vec::new(), pace: Pace::default() };
+        // Old cells that were bound since they became old, with their values.
+        let trailed = self.trail.iter().paced().map(|entry| entry.0).filter(|&at| at < base);
+        let changed: Vec<(usize, Cell)> =
+            trailed.map(|at| (at, self.heap[at])).filter(|cell| marks.is_young(cell.1)).collect();
         let slots = self.live_slots();
 
-        slots.each(0, |place| marks.mark(&self.heap, self.stack[place]));
-        changed.iter().for_each(|&address| marks.mark(&self.heap, self.heap[address]));
+        slots.each(0..all.stack, |place| marks.mark(&self.heap, self.stack[place]));
+        changed.iter().for_each(|&(_, value)| marks.mark(&self.heap, value));
         for root in self
             .roots
             .iter_mut()
@@ -207,70 +167,83 @@ impl Machine {
         {
             marks.mark(&self.heap, *root);
         }
-        // The trail now loses its record of the changed cells, so there is no way back.
-        self.drop_useless_trail();
-        watch::shielded(|| {
-            for &(address, old) in &self.trail {
-                // An attributed variable's attributes come back when its binding is undone.
-                if old != Cell::variable(address) {
-                    marks.mark(&self.heap, old);
-                }
-            }
-        });
-        self.retain_trail(|_, address, _| marks.is_alive(address));
-        marks.count();
+        let entries = self.live_trail(&mut marks);
+        let (moves, entry_ranks) =
+            (Moves { base, ranks: marks.bits.ranks(base) }, entries.ranks(0));
 
-        let (needed_heap, needed_stack) = self.needed_after_stop();
-        changed.iter().for_each(|&address| self.heap[address] = marks.moved(self.heap[address]));
+        let (needed, top) = (self.needed_after_stop(), moves.forward(all.heap));
+
+        // From here on there is no way back.
+        changed.iter().for_each(|&(address, value)| self.heap[address] = moves.moved(value));
         self.roots
             .iter_mut()
             .chain(self.globals.cells_mut())
             .chain(&mut self.registers[..arity])
-            .for_each(|root| *root = marks.moved(*root));
-        self.trail
-            .iter_mut()
-            .for_each(|entry| *entry = (marks.forward(entry.0), marks.moved(entry.1)));
-        self.choices.iter_mut().for_each(|choice| choice.heap = marks.forward(choice.heap));
-        let (generations, top) = (&mut self.generations, marks.forward(self.heap.len()));
-        generations.frozen = marks.forward(generations.frozen);
+            .for_each(|root| *root = moves.moved(*root));
+        let generations = &mut self.generations;
+        generations.frozen = moves.forward(generations.frozen);
         generations.old = top;
         generations.collections += 1;
         if full {
             generations.survivors = top;
         }
         self.heap_boundary = top;
-
-        let needed_stack = if needed_heap > base { usize::MAX } else { needed_stack };
-        slots.each(needed_stack, |place| self.stack[place] = marks.moved(self.stack[place]));
-        marks.slide(&mut self.heap.cells, needed_heap);
-    }
-
-    /// Drops the entries for cells that backtracking frees anyway, and all but the first for a cell
-    /// that was assigned several times between two choice points.
-    fn drop_useless_trail(&mut self) {
-        let frozen = self.generations.frozen;
-        let mut assigned = Set::default();
-        self.retain_trail(|(level, heap), address, old| {
-            address < heap.max(frozen)
-                && (old == Cell::variable(address) || assigned.insert((level, address)))
-        });
-    }
-
-    /// `keep` gets the index and heap top of the choice point that an entry follows, and the entry.
-    fn retain_trail(&mut self, mut keep: impl FnMut((usize, usize), usize, Cell) -> bool) {
         let mut kept = 0;
-        for level in 0..self.choices.len() {
-            let end = self.choices.get(level + 1).map_or(self.trail.len(), |newer| newer.trail);
-            let start = std::mem::replace(&mut self.choices[level].trail, kept);
-            for index in start..end {
+        watch::shielded(|| {
+            entries.each(0..self.trail.len(), |index| {
                 let (address, old) = self.trail[index];
-                if keep((level, self.choices[level].heap), address, old) {
-                    self.trail[kept] = (address, old);
-                    kept += 1;
+                self.trail[kept] = (moves.forward(address), moves.moved(old));
+                kept += 1;
+            })
+        });
+        self.trail.truncate(kept);
+
+        let mut raw_words = 0;
+        let mut update = |from: Extent, to: Extent| {
+            for choice in self.choices[from.choices..to.choices].iter_mut().paced() {
+                choice.heap = moves.forward(choice.heap);
+                choice.trail = entry_ranks.of(choice.trail);
+            }
+            let stack = &mut self.stack[..];
+            slots.each(from.stack..to.stack, |place| stack[place] = moves.moved(stack[place]));
+            raw_words = moves.slide(&mut self.heap, &marks.bits, from.heap..to.heap, raw_words);
+        };
+        watch::shielded(|| update(Extent::default(), needed));
+        update(needed, all);
+        self.heap.cells.truncate(top);
+    }
+
+    /// The entries of the trail that are worth keeping, and marks what those put back. The others
+    /// are for cells that are dead or that backtracking frees anyway, or follow another for the
+    /// same cell between the same two choice points.
+    fn live_trail(&self, marks: &mut Marks) -> Bits {
+        let (mut useful, mut assigned) = (Bits::new(self.trail.len()), pace::Set::default());
+        let mut pace = Pace::default();
+        for (level, choice) in self.choices.iter().enumerate() {
+            let end = self.choices.get(level + 1).map_or(self.trail.len(), |newer| newer.trail);
+            pace.step();
+            for index in choice.trail..end {
+                pace.step();
+                let (address, old) = self.trail[index];
+                if address >= choice.heap.max(self.generations.frozen) {
+                    continue;
+                }
+                if old == Cell::variable(address) {
+                    useful.set(index);
+                } else if assigned.insert((level, address)) {
+                    useful.set(index);
+                    // An attributed variable's attributes come back when its binding is undone.
+                    marks.mark(&self.heap, old);
                 }
             }
         }
-        self.trail.truncate(kept);
+        let mut live = Bits::new(self.trail.len());
+        useful.each(0..self.trail.len(), |index| {
+            if marks.is_alive(self.trail[index].0) {
+                live.set(index);
+            }
+        });
+        live
     }
 
     /// The places in the stack that hold terms which some way forward or back still needs.
@@ -278,7 +251,8 @@ impl Machine {
         let mut live = Bits::new(self.stack_top());
         let mut visited = Bits::new(self.stack_top());
         let mut layouts: [Option<(Address, &Layout, u32)>; 64] = [None; 64];
-        let saved = self.choices.iter().flat_map(|choice| choice.top - choice.saved..choice.top);
+        let saved =
+            self.choices.iter().paced().flat_map(|choice| choice.top - choice.saved..choice.top);
         saved.paced().for_each(|place| _ = live.set(place));
         let starts = self.choices.iter().map(|choice| (choice.frame, choice.continuation));
         let mut pace = Pace::default();

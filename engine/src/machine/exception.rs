@@ -8,6 +8,7 @@ use super::choice::discard;
 use super::raw::{self, Address};
 use super::{Machine, Outcome, Redo};
 use crate::term::fault::{Abort, Cause};
+use crate::term::pace::{Pace, Paced};
 use crate::term::{Atom, Cell, Fault, Functor, Result, Stored, Terms, known, watch};
 
 /// Saves the catcher and the recovery goal.
@@ -83,10 +84,12 @@ impl Machine {
             let ball = self.error_term(fault, None);
             Stored::new(&mut self.heap, ball)
         });
-        let mut frame = self.frame;
+        let (mut frame, mut pace) = (self.frame, Pace::default());
         while let Some(level) = self.newest_marker() {
+            pace.step();
             let choice = self.choices[level];
             while frame > choice.frame {
+                pace.step();
                 frame = self.caller(frame).0;
             }
             let is_cleanup = choice.alternative == Address::of_redo(&CLEANUP);
@@ -150,9 +153,10 @@ impl Machine {
         places.map(|place| place.layout().0).map(|layout| (layout.module, layout.functor))
     }
 
-    fn newest_marker(&self) -> Option<usize> {
+    /// The newest choice point of a catcher or a cleanup goal.
+    pub(super) fn newest_marker(&self) -> Option<usize> {
         let markers = [&CATCH, &CLEANUP].map(Address::of_redo);
-        self.choices.iter().rposition(|choice| markers.contains(&choice.alternative))
+        (0..self.level()).rev().paced().find(|&at| markers.contains(&self.choices[at].alternative))
     }
 
     /// Restores the state of a choice point, and drops it unless it is the bottom one.
@@ -176,12 +180,9 @@ impl Machine {
     fn abort(&mut self, abort: Abort) -> Address {
         if self.meter.begin_abort(&abort) {
             self.publish_watch();
-            while let Some(level) = self.newest_marker() {
-                let is_cleanup = self.choices[level].alternative == Address::of_redo(&CLEANUP);
+            if let Some(level) = self.newest_cleanup(0) {
                 self.unwind_to(level);
-                if is_cleanup {
-                    return self.call_system(known::CLEANUP_AND_ABORT, &[self.registers[0]]);
-                }
+                return self.call_system(known::CLEANUP_AND_ABORT, &[self.registers[0]]);
             }
         }
         self.unwind_to(0);

@@ -8,9 +8,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use super::Machine;
 use super::choice::Choice;
-use super::raw::Address;
-use super::{CATCH, CLEANUP, Machine};
 use crate::term::fault::Abort;
 use crate::term::watch::{self, Watch};
 use crate::term::{Cell, Fault, Result};
@@ -52,6 +51,14 @@ pub enum Alarm {
     /// The count, and the number of choice points under its goal. An exception that leaves the goal
     /// removes the alarm, which could otherwise ring and take that exception's place.
     Inferences(u64, usize),
+}
+
+/// How far a part of the machine's state reaches, from the bottom of each vector.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extent {
+    pub choices: usize,
+    pub stack: usize,
+    pub heap: usize,
 }
 
 #[derive(Clone, Default)]
@@ -177,18 +184,14 @@ impl Machine {
         watch::stoppable(|| work(self)).map_err(|stop| self.poll().err().unwrap_or(stop))
     }
 
-    /// How much of the heap and of the stack anything can read again if the query is stopped now:
-    /// the global variables, and what is older than the newest cleanup goal or, since an alarm can
-    /// be caught, the newest catcher.
-    pub(super) fn needed_after_stop(&self) -> (usize, usize) {
+    /// What anything can read again if the query is stopped now: the global variables, and what is
+    /// no newer than the newest cleanup goal or, since an alarm can be caught, the newest catcher.
+    pub(super) fn needed_after_stop(&self) -> Extent {
         let is_timed = self.meter.alarms.iter().any(|alarm| matches!(alarm.1, Alarm::Time(_)));
-        let (cleanup, catch) = (Address::of_redo(&CLEANUP), Address::of_redo(&CATCH));
-        let resumes = |choice: &&Choice| {
-            choice.alternative == cleanup || is_timed && choice.alternative == catch
-        };
-        let (heap, stack) =
-            self.choices.iter().rfind(resumes).map_or((0, 0), |choice| (choice.heap, choice.top));
-        (heap.max(self.generations.frozen), stack)
+        let level = if is_timed { self.newest_marker() } else { self.newest_cleanup(0) };
+        let level = level.unwrap_or(0);
+        let Choice { top, heap, .. } = self.choices[level];
+        Extent { choices: level + 1, stack: top, heap: heap.max(self.generations.frozen) }
     }
 
     /// Removes the outermost alarm that is due, and gives its number.

@@ -4,12 +4,14 @@
 //! of builtins and what host predicates reserve. The limit is enforced after a full collection, so
 //! garbage alone never passes it; between calls the machine may overshoot it a little.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use super::Machine;
 use super::choice::Choice;
 use super::raw::Address;
-use crate::term::{Cell, Fault, Map, Result, pace};
+use crate::term::pace::{self, Paced};
+use crate::term::{Cell, Fault, Map, Result, watch};
 
 const CELL: usize = size_of::<Cell>();
 /// The least allocation, in cells, between collections. It fits in a processor's cache.
@@ -122,7 +124,10 @@ impl Machine {
                 > (self.generations.survivors + NURSERY).min(self.free_memory() / CELL / 2)
             || self.stress && turn.is_multiple_of(4);
         self.collect_heap(arity, full);
-        if atoms {
+        // Limits too short for a collection of atoms must not leave the engine full for good.
+        if is_tight && self.generations.are_atoms_overdue {
+            watch::shielded(|| self.collect_atoms());
+        } else if atoms {
             self.collect_atoms();
         }
         self.plan_collections();
@@ -145,18 +150,22 @@ impl Machine {
     }
 
     pub(super) fn plan_atom_collection(&mut self) {
+        self.generations.atoms_kept = self.atoms.bytes();
+        self.postpone_atom_collection();
+    }
+
+    fn postpone_atom_collection(&mut self) {
         let allowance =
             (self.memory_used() / 2).max(4 << 20).min(self.free_memory() / 2).max(1 << 16);
-        self.generations.atoms_kept = self.atoms.bytes();
         self.generations.next_atom_collection = self.atoms.bytes() + allowance;
     }
 
     /// Gives memory back to the system when much more is held than is used.
     pub(super) fn release_spare_memory(&mut self) {
-        fn trim<T>(vector: &mut Vec<T>, used: usize) {
+        fn trim<T: Copy + Send + 'static>(vector: &mut Vec<T>, used: usize) {
             let wanted = used + used / 4 + 2 * NURSERY * CELL / size_of::<T>();
             if vector.capacity() > 2 * wanted {
-                vector.shrink_to(wanted);
+                pace::shrink(vector, wanted);
             }
         }
         let top = self.stack_top();
@@ -172,16 +181,39 @@ impl Machine {
             self.generations.next_collection.min(heap + NURSERY.max(self.roots_size()));
     }
 
-    /// Drops replaced code that nothing will return to. Any word that looks like an address counts.
-    pub(super) fn collect_code(&mut self) {
-        let mut retired = std::mem::take(&mut self.database.retired);
+    /// Drops replaced code that nothing will return to. A stop leaves the rest of it.
+    fn collect_code(&mut self) {
+        let batch = (4 * pace::STRIDE).max(self.roots_size() / 16);
+        let count = self.database.retired.len();
+        for start in (0..count).step_by(batch).rev() {
+            self.collect_some_code(start..count.min(start + batch));
+            if start > 0 {
+                watch::checkpoint();
+            }
+        }
+        self.generations.code_kept = self.database.retired.len();
+    }
+
+    /// Drops all replaced code, once no query is running.
+    pub(super) fn drop_retired_code(&mut self) {
+        let retired = std::mem::take(&mut self.database.retired);
+        let bytes: usize = retired.iter().map(|code| code.bytes()).sum();
+        self.database.bytes -= bytes;
+        self.generations.code_kept = 0;
+        // Code is in small pieces, which are slow to free.
+        pace::release(retired, 8 * bytes);
+    }
+
+    /// Any word that looks like an address counts. The code before the range keeps its places.
+    fn collect_some_code(&mut self, range: Range<usize>) {
+        let top = self.stack_top();
+        let retired = &mut self.database.retired[range.clone()];
         retired.sort_unstable_by_key(|code| Address::start(code).to_cell().0);
         let mut in_use = vec![false; retired.len()];
         let choices =
             self.choices.iter().flat_map(|choice| [choice.alternative, choice.continuation]);
         let addresses = choices.chain([self.continuation]).map(Address::to_cell);
-        let stack = if retired.is_empty() { &[] } else { &self.stack[..self.stack_top()] };
-        for Cell(word) in addresses.chain(stack.iter().copied()) {
+        for Cell(word) in addresses.chain(self.stack[..top].iter().copied()).paced() {
             if let Some(index) = retired
                 .partition_point(|code| Address::start(code).to_cell().0 <= word)
                 .checked_sub(1)
@@ -190,17 +222,15 @@ impl Machine {
                 in_use[index] |= offset < size_of_val(&*retired[index].instructions) as u64;
             }
         }
-        for (code, in_use) in retired.into_iter().zip(in_use) {
-            if in_use {
-                self.database.retired.push(code);
-            } else {
-                self.database.bytes -= code.bytes();
-            }
+        for (index, _) in range.zip(in_use).rev().filter(|(_, in_use)| !in_use) {
+            self.database.bytes -= self.database.retired.swap_remove(index).bytes();
         }
-        self.generations.code_kept = self.database.retired.len();
     }
 
-    pub(super) fn collect_atoms(&mut self) {
+    fn collect_atoms(&mut self) {
+        // If this is stopped, the next query does not begin with it.
+        self.generations.are_atoms_overdue = true;
+        self.postpone_atom_collection();
         let mut marks = self.atoms.unmarked();
         marks.cells(&self.heap);
         marks.cells(&self.stack[..self.stack_top()]);
@@ -212,6 +242,7 @@ impl Machine {
         self.globals.mark_atoms(&mut marks);
         self.database.mark_atoms(&mut marks);
         self.atoms.sweep(&marks);
+        self.generations.are_atoms_overdue = false;
         self.plan_atom_collection();
     }
 

@@ -7,6 +7,7 @@
 pub mod access;
 mod arguments;
 mod autoload;
+mod bits;
 mod builtin;
 mod calculate;
 mod call;

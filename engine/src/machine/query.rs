@@ -87,7 +87,7 @@ impl Machine {
     /// Throws in place of whatever a checkpoint has left.
     #[cold]
     fn recover(&mut self, stop: Fault) -> Address {
-        let (heap, _) = self.needed_after_stop();
+        let heap = self.needed_after_stop().heap;
         self.copier.repair(&mut self.heap, heap);
         pace::release_if_huge(&mut self.scratch);
         self.next = Next::Proceed;
@@ -129,9 +129,7 @@ impl Machine {
         (self.frame, self.continuation) = (0, raw::stop());
         (self.generations.old, self.generations.frozen, self.generations.survivors) = (0, 0, 0);
         (self.heap_boundary, self.heap_alarm, self.attention) = (0, 0, false);
-        if !self.database.retired.is_empty() {
-            self.collect_code();
-        }
+        self.drop_retired_code();
         self.choices.clear();
         pace::release_if_huge(&mut self.heap.cells);
         pace::release_if_huge(&mut self.choices);

@@ -8,6 +8,7 @@ pub mod detach;
 pub mod fault;
 #[cfg(test)]
 pub mod faults;
+pub mod finder;
 pub mod heap;
 pub mod known;
 pub mod number;

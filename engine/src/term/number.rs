@@ -16,13 +16,15 @@ use super::{Cell, Heap, detach, watch};
 
 /// Copying more digits than this, of a word each, takes milliseconds.
 const HUGE_DIGITS: usize = 1 << 20;
+/// So does reducing a fraction of more digits than this, or comparing it with another.
+const LONG_FRACTION: usize = 1 << 11;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Number {
     Int(i64),
     Float(f64),
     Big(IBig),
-    Rational(Box<RBig>),
+    Rational(Arc<RBig>),
 }
 
 impl From<IBig> for Number {
@@ -36,7 +38,7 @@ impl From<RBig> for Number {
         if value.denominator().is_one() {
             value.into_parts().0.into()
         } else {
-            Number::Rational(Box::new(value))
+            Number::Rational(Arc::new(value))
         }
     }
 }
@@ -97,7 +99,25 @@ impl Number {
             (Float(a), Int(b)) if is_exact_as_float(b) => a.partial_cmp(&(*b as f64)),
             (Float(a), _) if !a.is_finite() => a.partial_cmp(&0.0),
             (_, Float(b)) if !b.is_finite() => 0.0.partial_cmp(b),
-            _ => Some(self.to_rational()?.cmp(&other.to_rational()?)),
+            _ if self.digits() + other.digits() > LONG_FRACTION => {
+                let both = Arc::new((self.copy(), other.copy()));
+                detach::detached_or_finished(move || both.0.compare_as_fractions(&both.1))
+            }
+            _ => self.compare_as_fractions(other),
+        }
+    }
+
+    fn compare_as_fractions(&self, other: &Number) -> Option<Ordering> {
+        Some(self.to_rational()?.cmp(&other.to_rational()?))
+    }
+
+    fn digits(&self) -> usize {
+        match self {
+            Number::Int(_) | Number::Float(_) => 1,
+            Number::Big(value) => value.as_sign_words().1.len(),
+            Number::Rational(value) => {
+                value.numerator().as_sign_words().1.len() + value.denominator().as_words().len()
+            }
         }
     }
 
@@ -108,7 +128,17 @@ impl Number {
             BoxKind::Rational => {
                 let (numerator, rest) = read_integer(words);
                 let denominator = read_integer(rest).0.into_parts().1;
-                Number::Rational(Box::new(RBig::from_parts(numerator, denominator)))
+                // The parts have no common factor, but dashu cannot be told so and looks for one.
+                if words.len() > 16 {
+                    watch::checkpoint();
+                }
+                Number::Rational(Arc::new(if words.len() > LONG_FRACTION {
+                    let parts = Arc::new((numerator, denominator));
+                    let reduce = move || RBig::from_parts(parts.0.clone(), parts.1.clone());
+                    detach::detached_or_finished(reduce)
+                } else {
+                    RBig::from_parts(numerator, denominator)
+                }))
             }
             _ => read_integer(words).0.into(),
         }
@@ -129,11 +159,7 @@ fn from_digits(sign: Sign, digits: impl Iterator<Item = dashu_int::Word>) -> IBi
         return IBig::from_parts(sign, UBig::from_words(&digits));
     }
     let digits = Arc::new(digits);
-    let convert = move || IBig::from_parts(sign, UBig::from_words(&digits));
-    detach::detached(convert.clone()).unwrap_or_else(|_| {
-        watch::checkpoint();
-        convert()
-    })
+    detach::detached_or_finished(move || IBig::from_parts(sign, UBig::from_words(&digits)))
 }
 
 impl Heap {

@@ -33,6 +33,17 @@ impl Pace {
         }
     }
 
+    /// Takes several steps at once.
+    #[inline(always)]
+    pub fn advance(&mut self, steps: usize) {
+        if steps < self.0 as usize {
+            self.0 -= steps as u32;
+        } else {
+            *self = Pace::default();
+            checkpoint();
+        }
+    }
+
     #[inline(always)]
     pub fn step_shared(shared: &Cell<Pace>) {
         let mut pace = shared.get();
@@ -67,6 +78,11 @@ pub fn chunks<T>(mut items: &[T]) -> impl Iterator<Item = &[T]> {
         checkpoint();
         items.split_off(..STRIDE)
     })
+}
+
+#[inline]
+pub fn are_equal<T: Eq>(left: &[T], right: &[T]) -> bool {
+    left.len() == right.len() && chunks(left).zip(right.chunks(STRIDE)).all(|(a, b)| a == b)
 }
 
 /// A text in parts.
@@ -104,6 +120,18 @@ fn extend_far<T: Copy>(vector: &mut Vec<T>, items: &[T]) {
     let mut kept = Kept(vector, length);
     chunks(items).for_each(|chunk| kept.0.extend_from_slice(chunk));
     kept.1 = kept.0.len();
+}
+
+/// Appends what a copy still lacks of its original. If it is stopped, it keeps what it has.
+pub fn resume_copy<T: Copy>(copy: &mut Vec<T>, original: &[T]) {
+    let rest = &original[copy.len()..];
+    copy.reserve_exact(rest.len());
+    for chunk in rest.chunks(STRIDE) {
+        copy.extend_from_slice(chunk);
+        if chunk.len() == STRIDE {
+            checkpoint();
+        }
+    }
 }
 
 #[inline]
@@ -202,10 +230,32 @@ pub fn free_elsewhere(value: impl Send + 'static) {
     let _ = std::thread::Builder::new().spawn(move || drop(value));
 }
 
-/// Empties a vector that is so large that giving its memory back would keep the caller waiting.
+/// Giving back more bytes than this would keep the caller waiting.
+const HUGE: usize = 32 << 20;
+
+/// Frees a value of about this size, and does not wait if that would take long.
+#[inline]
+pub fn release(value: impl Send + 'static, bytes: usize) {
+    if bytes > HUGE {
+        free_elsewhere(value);
+    }
+}
+
+/// As `Vec::shrink_to`, but does not wait for a huge vector to become small.
+pub fn shrink<T: Copy + Send + 'static>(vector: &mut Vec<T>, capacity: usize) {
+    if vector.len().max(capacity) * size_of::<T>() > HUGE / 2 {
+        return vector.shrink_to(capacity);
+    }
+    let mut small = Vec::with_capacity(capacity);
+    small.extend_from_slice(vector);
+    let bytes = vector.capacity() * size_of::<T>();
+    release(std::mem::replace(vector, small), bytes);
+}
+
+/// Empties a vector that is huge.
 #[inline]
 pub fn release_if_huge<T: Send + 'static>(vector: &mut Vec<T>) {
-    if vector.capacity() * size_of::<T>() > 32 << 20 {
+    if vector.capacity() * size_of::<T>() > HUGE {
         free_elsewhere(std::mem::take(vector));
     }
 }

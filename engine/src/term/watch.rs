@@ -24,7 +24,7 @@ pub struct Watch {
 thread_local! {
     static WATCH: RefCell<Watch> = RefCell::default();
     static MAY_UNWIND: Cell<bool> = const { Cell::new(false) };
- static GAVE_UP: Cell<bool> = const { Cell::new(false) };
+    static GAVE_UP: Cell<bool> = const { Cell::new(false) };
 }
 
 /// The time by which limits are judged.
@@ -64,6 +64,9 @@ struct Stopped;
 /// unwind, and finishes it.
 #[cold]
 pub fn checkpoint() {
+    // glibc merges the small blocks that were freed only when it is asked for a large one. After
+    // millions of them that takes seconds, so a pass that frees has it done as it goes.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(2048)));
     if cfg!(panic = "unwind") && MAY_UNWIND.get() && check().is_err() {
         // Unlike a panic, this runs no hook and prints nothing.
         resume_unwind(Box::new(Stopped));

@@ -4,15 +4,16 @@
 //! predicate. A call's *template* is a structure of its variables, and an answer is a row with
 //! their values. With answer modes, the template's last argument lists the moded arguments.
 
+mod calls;
 mod rows;
 mod tables;
 
 use std::ops::Range;
 
-use super::{clauses, consult};
+use super::consult;
 use crate::database::Kind;
 use crate::machine::{Builtin, Clause, Machine, Placement, Redo, Solution, State};
-use crate::term::{Cell, Fault, Functor, Heap, Result, Terms, known, watch};
+use crate::term::{Cell, Fault, Functor, Result, Terms, known, watch};
 use rows::Flattener;
 use tables::{Status, Tables};
 
@@ -39,36 +40,38 @@ pub fn redirect(m: &mut Machine, clause: &mut Clause) {
     }
 }
 
-/// Forgets all answers, and the declarations that went with the clauses of a file.
+pub fn forget_answers(m: &mut Machine) {
+    m.state::<Tables>().abolish(|_| true);
+}
+
+/// Forgets the declarations that went with the clauses of a file.
 pub fn after_unloading(m: &mut Machine) {
     let mut workers = std::mem::take(&mut m.state::<Tables>().workers);
     workers.retain(|&(module, functor), _| {
         let table = m.database.defined(module, functor).and_then(|id| m.database.table(id));
         table.is_some_and(|table| table.len() > 0)
     });
-    let tables = m.state::<Tables>();
-    tables.workers = workers;
-    tables.abolish(|_| true);
+    m.state::<Tables>().workers = workers;
 }
 
 fn abolish_all(m: &mut Machine, _: &[Cell]) -> Result<bool> {
-    m.state::<Tables>().abolish(|_| true);
+    forget_answers(m);
     Ok(true)
 }
 
 /// Drops the tables whose calls unify with a goal.
 fn abolish_some(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let mut tables = std::mem::take(m.state::<Tables>());
-    watch::shielded(|| {
+    let abolished = m.stoppable(|m| {
         tables.abolish(|call| {
             let start = m.heap.load(call);
-            let matches = m.tentatively(|m, _| m.unify(a[0], m.heap[start]));
+            let matches = watch::shielded(|| m.tentatively(|m, _| m.unify(a[0], m.heap[start])));
             m.heap.cells.truncate(start);
             matches
         })
     });
     *m.state::<Tables>() = tables;
-    Ok(true)
+    abolished.map(|()| true)
 }
 
 /// Gives a predicate its one clause. Any that it has already move to the worker.
@@ -92,7 +95,7 @@ fn declare(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }
     }
     m.set_kind(worker_id, Kind::Static);
-    clauses::erase_where(m, id, |_| true);
+    m.erase_where(id, |_| true);
     let origin = consult::origin(m);
     m.add_clause(id, &wrapper, Kind::Static, Placement::Back, origin)?;
     abolish_all(m, a)
@@ -191,11 +194,8 @@ fn load<T>(
     m: &mut Machine,
     find: impl FnOnce(&mut Tables) -> Option<(T, &[Cell])>,
 ) -> Option<(T, usize)> {
-    let mut heap: Heap = std::mem::take(&mut m.heap);
-    let found =
-        find(m.state::<Tables>()).map(|(extra, row)| (extra, watch::shielded(|| heap.load(row))));
-    m.heap = heap;
-    found
+    let (tables, heap) = m.state_and_heap::<Tables>();
+    find(tables).map(|(extra, row)| (extra, heap.load(row)))
 }
 
 /// The addresses of a template's arguments. That of a ground call is an atom.

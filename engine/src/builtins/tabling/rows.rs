@@ -3,12 +3,12 @@
 //! A row is a stored block (see [`crate::term::stored`]) without sharing, laid out breadth first,
 //! in which each variable lives where it first appears.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 
 use crate::machine::Machine;
+use crate::term::finder::Finder;
 use crate::term::pace::{self, Pace};
 use crate::term::{Cell, Fault, Functor, Result, Tag, Terms, walk};
 
@@ -73,6 +73,12 @@ impl Flattener {
     }
 }
 
+pub fn hash(hasher: &RandomState, row: &[Cell]) -> u32 {
+    let mut hasher = hasher.build_hasher();
+    pace::chunks(row).for_each(|chunk| Cell::hash_slice(chunk, &mut hasher));
+    hasher.finish() as u32
+}
+
 /// Rows in the order in which they were added.
 #[derive(Clone, Default)]
 pub struct Rows {
@@ -89,8 +95,9 @@ impl Rows {
         &self.cells[number.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[number]]
     }
 
+    /// A stop adds nothing.
     pub fn push(&mut self, row: &[Cell]) {
-        self.cells.extend_from_slice(row);
+        pace::extend(&mut self.cells, row);
         self.ends.push(self.cells.len());
     }
 
@@ -108,28 +115,21 @@ impl Rows {
 #[derive(Clone, Default)]
 pub struct RowSet {
     pub rows: Rows,
-    index: HashTable<usize>,
-    hasher: RandomState,
+    finder: Finder,
 }
 
 impl RowSet {
-    pub fn find(&self, row: &[Cell]) -> Option<usize> {
-        self.index.find(self.hasher.hash_one(row), |&known| self.rows.get(known) == row).copied()
+    pub fn find(&self, row: &[Cell], hash: u32) -> Option<usize> {
+        self.finder.find(hash, |known| pace::are_equal(self.rows.get(known), row))
     }
 
-    /// Adds the row as the last, and tells whether it is new.
-    pub fn insert(&mut self, row: &[Cell]) -> bool {
-        let RowSet { rows, index, hasher } = self;
-        let hash = hasher.hash_one(row);
-        let is_new = index.find(hash, |&known| rows.get(known) == row).is_none();
-        if is_new {
-            index.insert_unique(hash, rows.len(), |&known| hasher.hash_one(rows.get(known)));
-            rows.push(row);
-        }
-        is_new
+    /// Adds a row that it lacks, as the last. A stop adds nothing.
+    pub fn push(&mut self, row: &[Cell], hash: u32) {
+        self.rows.push(row);
+        self.finder.insert(hash, self.rows.len() - 1);
     }
 
     pub fn bytes(&self) -> usize {
-        self.rows.bytes() + self.index.allocation_size()
+        self.rows.bytes() + self.finder.bytes()
     }
 }

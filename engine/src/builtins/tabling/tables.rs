@@ -9,12 +9,12 @@
 use std::sync::Arc;
 
 use foldhash::fast::RandomState;
-use indexmap::IndexMap;
 
-use super::rows::{Flattener, RowSet, Rows};
+use super::calls::{Call, Calls};
+use super::rows::{self, Flattener, RowSet, Rows};
 use crate::machine::State;
-use crate::term::pace::Paced;
-use crate::term::{Atom, AtomMarks, Cell, Functor, Map};
+use crate::term::pace::{self, Pace, Paced};
+use crate::term::{Atom, AtomMarks, Cell, Functor, Map, watch};
 
 /// What a table costs beside its rows, roughly.
 const COMPLETE_OVERHEAD: usize = 160;
@@ -26,6 +26,20 @@ struct Best {
     keys: RowSet,
     current: Vec<usize>,
     is_replaced: Vec<bool>,
+}
+
+impl Best {
+    /// Makes the newest answer the current one for its key.
+    fn replace(&mut self, key: &[Cell], hash: u32, answer: usize) {
+        self.is_replaced.push(false);
+        match self.keys.find(key, hash) {
+            Some(key) => self.is_replaced[std::mem::replace(&mut self.current[key], answer)] = true,
+            None => {
+                self.keys.push(key, hash);
+                self.current.push(answer);
+            }
+        }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -43,23 +57,31 @@ struct Incomplete {
     /// two readers, the next pass makes the same calls, and needs only the answers after those.
     progress: Vec<(usize, usize)>,
     is_nonlinear: bool,
+    /// Its share of [`Tables::incomplete_bytes`], beside its call and overhead.
+    counted: usize,
 }
 
 impl Incomplete {
-    fn bytes(&self) -> usize {
+    fn recount(&mut self, total: &mut usize) {
         let best = |best: &Best| best.keys.bytes() + 16 * best.is_replaced.len();
-        self.answers.bytes() + self.best.as_deref().map_or(0, best) + 16 * self.progress.len()
+        let bytes =
+            self.answers.bytes() + self.best.as_deref().map_or(0, best) + 16 * self.progress.len();
+        *total = *total + bytes - std::mem::replace(&mut self.counted, bytes);
     }
 
     fn is_current(&self, answer: usize) -> bool {
         self.best.as_ref().is_none_or(|best| !best.is_replaced[answer])
     }
 
-    fn into_rows(self) -> Rows {
-        let mut rows = self.answers.rows;
-        if let Some(best) = self.best {
-            let all = std::mem::take(&mut rows);
-            best.current.iter().for_each(|&answer| rows.push(all.get(answer)));
+    /// Its current answers. A stop takes nothing.
+    fn take_rows(&mut self) -> Rows {
+        let mut rows = Rows::default();
+        match &self.best {
+            Some(best) => {
+                let all = &self.answers.rows;
+                best.current.iter().paced().for_each(|&answer| rows.push(all.get(answer)));
+            }
+            None => rows = std::mem::take(&mut self.answers.rows),
         }
         rows.shrink();
         rows
@@ -89,72 +111,108 @@ pub struct Tables {
     /// The predicate that holds the clauses of each tabled one.
     pub workers: Map<(Atom, Functor), Functor>,
     pub flattener: Option<Box<Flattener>>,
-    complete: Map<Box<[Cell]>, Arc<Rows>>,
-    incomplete: IndexMap<Box<[Cell]>, Incomplete, RandomState>,
+    hasher: RandomState,
+    complete: Calls<Arc<Rows>>,
+    incomplete: Calls<Incomplete>,
     passes: Vec<Pass>,
     /// The incomplete tables whose passes have begun in this round, in that order.
     evaluated: Vec<usize>,
     /// Abolished tables that a choice point may still be reading.
     retired: Vec<Arc<Rows>>,
-    bytes: usize,
+    /// The size of the complete and the retired tables.
+    complete_bytes: usize,
+    incomplete_bytes: usize,
 }
 
 impl State for Tables {
     fn mark_atoms(&self, marks: &mut AtomMarks) {
-        self.complete.keys().chain(self.incomplete.keys()).for_each(|call| marks.cells(call));
-        self.complete.values().chain(&self.retired).for_each(|rows| marks.cells(&rows.cells));
-        self.incomplete.values().for_each(|table| marks.cells(&table.answers.rows.cells));
+        for (call, rows) in &self.complete.entries {
+            marks.cells(&call.row);
+            marks.cells(&rows.cells);
+        }
+        for (call, table) in &self.incomplete.entries {
+            marks.cells(&call.row);
+            marks.cells(&table.answers.rows.cells);
+        }
+        self.retired.iter().for_each(|rows| marks.cells(&rows.cells));
     }
 
     fn bytes(&self) -> usize {
-        self.bytes
+        self.complete_bytes + self.incomplete_bytes
     }
 
     fn unwind(&mut self, level: usize) {
+        if self.passes.first().is_some_and(|oldest| oldest.level >= level) {
+            return self.drop_incomplete();
+        }
         while let Some(pass) = self.passes.pop_if(|pass| pass.level >= level) {
             self.forget_round(pass.mark);
             let table = &mut self.incomplete[pass.table];
             table.is_nonlinear = true;
             match table.lowest {
                 lowest if lowest < pass.table => self.depend_on(lowest),
-                _ => while self.pop_from(pass.table).is_some() {},
+                _ => (pass.table..self.incomplete.len()).for_each(|_| _ = self.pop()),
             }
         }
     }
 
     fn end_query(&mut self) {
-        self.unwind(0);
-        self.bytes -= self.retired.drain(..).map(|rows| rows.bytes()).sum::<usize>();
-        self.flattener = None;
-        (self.incomplete, self.passes, self.evaluated) = Default::default();
+        self.drop_incomplete();
+        self.complete_bytes -= self.retired.drain(..).map(|rows| rows.bytes()).sum::<usize>();
+        if let Some(flattener) = self.flattener.take() {
+            let bytes = flattener.row.capacity() * size_of::<Cell>();
+            pace::release(flattener, bytes);
+        }
     }
 }
 
 impl Tables {
-    /// Drops the complete tables whose calls pass the test. Those being evaluated go on.
+    /// Drops the complete tables whose calls pass the test. Those being evaluated go on. A stop
+    /// leaves the rest.
     pub fn abolish(&mut self, mut test: impl FnMut(&[Cell]) -> bool) {
-        for (call, rows) in self.complete.extract_if(|call, _| test(call)) {
-            self.bytes -= COMPLETE_OVERHEAD + size_of_val(&*call);
-            self.retired.push(rows);
+        for number in (0..self.complete.len()).rev().paced() {
+            if test(&self.complete.entries[number].0.row) {
+                let (call, rows) = self.complete.remove(number);
+                self.complete_bytes -= COMPLETE_OVERHEAD + size_of_val(&*call.row);
+                self.retire(rows);
+            }
         }
-        let unread = self.retired.extract_if(.., |rows| Arc::strong_count(rows) == 1);
-        self.bytes -= unread.map(|rows| rows.bytes()).sum::<usize>();
-        self.complete.shrink_to_fit();
-        self.retired.shrink_to_fit();
+        for rows in std::mem::take(&mut self.retired) {
+            self.retire(rows);
+        }
+        if self.complete.len() == 0 {
+            self.complete = Calls::default();
+        }
+    }
+
+    fn retire(&mut self, rows: Arc<Rows>) {
+        if Arc::strong_count(&rows) > 1 {
+            return self.retired.push(rows);
+        }
+        let bytes = rows.bytes();
+        self.complete_bytes -= bytes;
+        pace::release(rows, bytes);
+    }
+
+    fn drop_incomplete(&mut self) {
+        let bytes = std::mem::take(&mut self.incomplete_bytes);
+        // Many small tables are slower to free than their size suggests.
+        let cost = bytes + self.incomplete.len() * 1024;
+        pace::release(std::mem::take(&mut self.incomplete), cost);
+        (self.passes, self.evaluated) = Default::default();
     }
 
     /// Finds the table of a call, and begins a pass if it needs one.
     pub fn enter(&mut self, call: &[Cell], has_modes: bool, level: usize) -> Status {
-        if let Some(rows) = self.complete.get(call) {
-            return Status::Complete(rows.clone());
+        let hash = rows::hash(&self.hasher, call);
+        if let Some(number) = self.complete.find(call, hash) {
+            return Status::Complete(self.complete[number].clone());
         }
-        let table = self.incomplete.get_index_of(call).unwrap_or_else(|| {
+        let table = self.incomplete.find(call, hash).unwrap_or_else(|| {
             let (lowest, best) = (self.incomplete.len(), has_modes.then(Box::default));
-            self.incomplete.insert(
-                call.iter().paced().copied().collect(),
-                Incomplete { lowest, best, ..Default::default() },
-            );
-            self.bytes += INCOMPLETE_OVERHEAD + size_of_val(call);
+            let table = Incomplete { lowest, best, ..Default::default() };
+            self.incomplete.push(Call::new(call, hash), table);
+            self.incomplete_bytes += INCOMPLETE_OVERHEAD + size_of_val(call);
             lowest
         });
         if self.incomplete[table].is_evaluated {
@@ -173,31 +231,43 @@ impl Tables {
 
     /// Ends the newest pass, whose clauses have no more solutions.
     pub fn end_pass(&mut self) -> Option<Status> {
-        let Pass { table, level, mark, readers_begun, readers_ended } = self.passes.pop()?;
+        let &Pass { table, level, mark, readers_begun, readers_ended } = self.passes.last()?;
         self.incomplete[table].is_nonlinear |= readers_begun != readers_ended;
-        if self.incomplete[table].lowest < table {
-            return Some(Status::Readable(table));
-        }
-        if self.incomplete[table..].values().any(|member| member.was_missed) {
-            self.forget_round(mark);
-            for member in self.incomplete[table..].values_mut() {
+        let members = &mut self.incomplete.entries[table..];
+        let status = if members[0].1.lowest < table {
+            Some(Status::Readable(table))
+        } else if members.iter().paced().any(|(_, member)| member.was_missed) {
+            for (_, member) in members {
                 (member.was_exhausted, member.was_missed) = (false, false);
             }
+            self.forget_round(mark);
+            self.passes.pop();
             self.begin_pass(table, level);
             return Some(Status::Evaluating);
-        }
-        self.evaluated.truncate(mark);
-        let mut leader = None;
-        while let Some((call, member)) = self.pop_from(table) {
+        } else {
+            self.evaluated.truncate(mark);
+            self.complete_from(table).map(Status::Complete)
+        };
+        self.passes.pop();
+        status
+    }
+
+    /// Completes a leader's tables, and gives its answers. A stop leaves the leader incomplete, and
+    /// its pass for [`State::unwind`] to end.
+    fn complete_from(&mut self, leader: usize) -> Option<Arc<Rows>> {
+        let (mut completed, mut pace) = (None, Pace::default());
+        for number in (leader..self.incomplete.len()).rev() {
+            pace.step();
             // One that the last round did not reach may lack answers.
-            if member.is_evaluated {
-                let rows = Arc::new(member.into_rows());
-                self.bytes += COMPLETE_OVERHEAD + size_of_val(&*call) + rows.bytes();
-                self.complete.insert(call, rows.clone());
-                leader = Some(rows);
+            let member = &mut self.incomplete[number];
+            completed = member.is_evaluated.then(|| Arc::new(member.take_rows()));
+            let call = self.pop();
+            if let Some(rows) = &completed {
+                self.complete_bytes += COMPLETE_OVERHEAD + size_of_val(&*call.row) + rows.bytes();
+                self.complete.push(call, rows.clone());
             }
         }
-        leader.map(Status::Complete)
+        completed
     }
 
     /// Makes the tables evaluated since `mark` need another pass.
@@ -207,11 +277,13 @@ impl Tables {
         }
     }
 
-    /// Takes the top incomplete table, unless it is below `bottom`.
-    fn pop_from(&mut self, bottom: usize) -> Option<(Box<[Cell]>, Incomplete)> {
-        let (call, table) = (self.incomplete.len() > bottom).then(|| self.incomplete.pop())??;
-        self.bytes -= INCOMPLETE_OVERHEAD + size_of_val(&*call) + table.bytes();
-        Some((call, table))
+    /// Drops the top incomplete table, and gives its call.
+    fn pop(&mut self) -> Call {
+        let (call, table) = self.incomplete.remove(self.incomplete.len() - 1);
+        let bytes = table.counted;
+        self.incomplete_bytes -= INCOMPLETE_OVERHEAD + size_of_val(&*call.row) + bytes;
+        pace::release(table, bytes);
+        call
     }
 
     fn depend_on(&mut self, lowest: usize) {
@@ -236,7 +308,7 @@ impl Tables {
 
     /// The first current answer from `start` on, and its number. `None` ends the reading.
     pub fn read(&mut self, table: usize, start: usize) -> Option<(usize, &[Cell])> {
-        let source = self.incomplete.get_index_mut(table)?.1;
+        let (_, source) = self.incomplete.entries.get_mut(table)?;
         let count = source.answers.rows.len();
         if let Some(answer) = (start..count).find(|&answer| source.is_current(answer)) {
             return Some((answer, self.incomplete[table].answers.rows.get(answer)));
@@ -249,7 +321,7 @@ impl Tables {
             Some(progress) => *progress = (table, count),
             None => {
                 reader.progress.push((table, count));
-                self.bytes += 16;
+                reader.recount(&mut self.incomplete_bytes);
             }
         }
         pass.readers_ended += 1;
@@ -260,30 +332,23 @@ impl Tables {
     pub fn best(&self, key: &[Cell]) -> Option<&[Cell]> {
         let table = &self.incomplete[self.passes.last()?.table];
         let best = table.best.as_ref()?;
-        Some(table.answers.rows.get(best.current[best.keys.find(key)?]))
+        let key = best.keys.find(key, rows::hash(&self.hasher, key))?;
+        Some(table.answers.rows.get(best.current[key]))
     }
 
     /// Adds an answer to the table of the newest pass. With modes, it replaces the one for `key`.
     pub fn add(&mut self, answer: &[Cell], key: &[Cell]) {
         let Some(pass) = self.passes.last() else { return };
         let table = &mut self.incomplete[pass.table];
-        let (before, number) = (table.bytes(), table.answers.rows.len());
-        if !table.answers.insert(answer) {
+        let (number, hash) = (table.answers.rows.len(), rows::hash(&self.hasher, answer));
+        if table.answers.find(answer, hash).is_some() {
             return;
         }
+        table.answers.push(answer, hash);
         table.was_missed |= table.was_exhausted;
         if let Some(best) = &mut table.best {
-            best.is_replaced.push(false);
-            match best.keys.find(key) {
-                Some(key) => {
-                    best.is_replaced[std::mem::replace(&mut best.current[key], number)] = true
-                }
-                None => {
-                    best.keys.insert(key);
-                    best.current.push(number);
-                }
-            }
+            watch::shielded(|| best.replace(key, rows::hash(&self.hasher, key), number));
         }
-        self.bytes += table.bytes() - before;
+        table.recount(&mut self.incomplete_bytes);
     }
 }

@@ -1,0 +1,104 @@
+//! The arena that holds one predicate's clauses, numbered in the order of their births.
+
+use super::chains::{Chain, END};
+use super::shared::Resumable;
+use crate::term::{Cell, pace};
+
+pub const ALIVE: u64 = u64::MAX;
+
+/// Where a clause was loaded from. Source 0 is none: the clause was asserted.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Origin {
+    pub source: u32,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    /// The generation of birth, negated for a clause added at the front, so it orders clauses too.
+    pub rank: i64,
+    pub died: u64,
+    pub start: usize,
+    pub origin: Origin,
+}
+
+impl Entry {
+    #[inline]
+    pub fn birth(&self) -> u64 {
+        self.rank.unsigned_abs()
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Clauses {
+    pub entries: Vec<Entry>,
+    /// Stored blocks whose roots are the arguments of the head, and then the body.
+    pub cells: Vec<Cell>,
+    pub order: Chain,
+    pub next: Vec<u32>,
+}
+
+impl Resumable for Clauses {
+    fn resume_copy(&mut self, original: &Clauses) {
+        pace::resume_copy(&mut self.entries, &original.entries);
+        pace::resume_copy(&mut self.cells, &original.cells);
+        pace::resume_copy(&mut self.next, &original.next);
+        self.order = original.order;
+    }
+}
+
+impl Clauses {
+    #[inline]
+    pub fn block(&self, clause: u32) -> &[Cell] {
+        let end =
+            self.entries.get(clause as usize + 1).map_or(self.cells.len(), |entry| entry.start);
+        &self.cells[self.entries[clause as usize].start..end]
+    }
+
+    pub fn slots(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn live(&self) -> usize {
+        self.order.live as usize
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.slots() * (size_of::<Entry>() + size_of::<u32>()) + size_of_val(&self.cells[..])
+    }
+
+    #[inline]
+    pub fn is_alive(&self, clause: u32) -> bool {
+        self.entries[clause as usize].died == ALIVE
+    }
+
+    /// Whether the clause comes before all those with lower numbers. If not, it comes after them.
+    pub fn went_in_front(&self, clause: u32) -> bool {
+        self.entries[clause as usize].rank < 0
+    }
+
+    /// Gives the new clause's number. A stop adds nothing.
+    #[inline]
+    pub fn add(&mut self, block: &[Cell], rank: i64, origin: Origin) -> u32 {
+        let (clause, start) = (self.slots() as u32, self.cells.len());
+        pace::extend(&mut self.cells, block);
+        self.entries.push(Entry { rank, died: ALIVE, start, origin });
+        self.next.push(END);
+        self.order.add(clause, rank < 0, &mut self.next);
+        clause
+    }
+
+    /// Notes a death, and leaves the clause where searches pass it.
+    #[inline]
+    pub fn kill(&mut self, clause: u32, generation: u64) {
+        self.entries[clause as usize].died = generation;
+        self.order.live -= 1;
+    }
+
+    #[inline]
+    pub fn erase(&mut self, clause: u32, generation: u64) {
+        self.kill(clause, generation);
+        self.order.skip_dead(&self.next, |clause| self.entries[clause as usize].died == ALIVE);
+    }
+}
