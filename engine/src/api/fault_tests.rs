@@ -83,10 +83,24 @@ const PROGRAM: &str = r#"
     path(X, Y) :- path(X, Z), edge(Z, Y).
     path(X, Y) :- edge(X, Y).
     edge(1, s(a, b, c, d, e)).  edge(s(_, _, _, _, _), 1).
+    rounds(_, R) :-
+        abolish_all_tables, findall(C, ring(1, C), Cs), abolish_table_subgoals(ring(2, _)),
+        findall(K-V, least(K, V), Pairs), last(Pairs, Last), ring(2, 6), R = Cs/Last.
+    :- table ring/2, least(_, min).
+    ring(N, C) :- M is N mod 6 + 1, ring(M, C).
+    ring(6, 6).
+    least(K, V) :- between(1, 6, K), member(V, [2, 1]).
+    atoms(_, R) :-
+        findall(A, ( between(1, 9, N), atom_concat(name, N, A) ), [_, Kept|_]), garbage_collect,
+        atom_concat(name, 2, Same), Same == Kept, atom_concat(name, 7, R).
+    choices(T, R) :-
+        length(Vs, 6), B = b(0), foldl(choose(B), Vs, T, _), garbage_collect, B = b(N), N > 2,
+        catch(foldl(choose(B), [_, _, _, _, _], T, _), other, true), !, R = N.
+    choose(B, f(V), T, T) :- member(V, [1, 3]), setarg(1, B, x), setarg(1, B, V).
     host(T, R) :- arg(1, T, L), reversed(L, R).
 "#;
 
-const GOALS: [(&str, &str); 11] = [
+const GOALS: [(&str, &str); 14] = [
     ("copies", "6"),
     ("clauses", "2"),
     ("cleanups", "1.5"),
@@ -97,6 +111,9 @@ const GOALS: [(&str, &str); 11] = [
     ("garbage", "1"),
     ("woken", "1"),
     ("tables", "[1,s(a,b,c,d,e)]"),
+    ("rounds", "[6]/(6-1)"),
+    ("atoms", "name7"),
+    ("choices", "3"),
     ("host", "[6,5,4,3,2,1]"),
 ];
 
@@ -266,9 +283,16 @@ fn long_work_checks_in_proportion_to_its_data() {
         "term_string(_, Source)",
         "garbage_collect",
         "R = L",
+        "abolish(row/1)",
+        "\\+ row(absent)",
+        "assertz(row(new))",
+        "abolish_all_tables",
     ];
     const SIZE: usize = 4000;
     let mut engine = Engine::builder().output(std::io::sink()).build();
+    engine.consult_str(":- table tabled/1. tabled(_).").unwrap();
+    let fill = format!("forall(between(1, {SIZE}, N), ( assertz(row(a)), tabled(N) ))");
+    assert!(engine.run(&fill).unwrap());
     let makes_checks = |engine: &mut Engine, goal: &str, count: usize| {
         let text = format!("work(R) :- N = {SIZE}, {data}, ( true ; {goal}, keep([L]) ). keep(_).");
         let mut engine = engine.clone();

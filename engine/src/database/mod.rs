@@ -8,6 +8,8 @@ mod chains;
 mod clauses;
 mod compaction;
 mod index;
+#[cfg(test)]
+mod model_tests;
 mod modules;
 mod shared;
 mod table;
