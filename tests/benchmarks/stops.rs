@@ -26,6 +26,11 @@ const PROGRAM: &str = r#"
     data(integer, T) :- T is 1 << 1600000000.
     data(twice(Kind), T-U) :- data(Kind, T), data(Kind, U).
     data(rows, _) :- forall(between(1, 3000000, N), assertz(row(a, N))).
+    data(indexed, _) :- data(rows, _), row(_, 7), !.
+    data(atoms, T) :- findall(A, ( between(1, 3000000, N), atom_concat(name, N, A) ), T).
+    data(tables, _) :- forall(between(1, 1000000, N), tabled(N)).
+    data(choices, _) :- choices(2000000).
+    data(fraction, T) :- T is 7 ** 300000 rdiv 3 ** 500000.
     data(none, _).
     deep(0, T, T) :- !.
     deep(N, T0, T) :- M is N - 1, deep(M, T0 + 1, T).
@@ -33,9 +38,13 @@ const PROGRAM: &str = r#"
     shared(N, T0, T) :- M is N - 1, shared(M, f(T0, T0), T).
     frames(0) :- !, garbage_collect, keep(_).
     frames(N) :- M is N - 1, frames(M), keep(N).
+    choices(0) :- !.
+    choices(N) :- M is N - 1, ( true ; fail ), choices(M).
+    runaway :- runaway, keep(_).
     keep(_).
-    :- table tabled/1.
+    :- table tabled/1, answer/1.
     tabled(_).
+    answer(N) :- between(1, 4000000, N).
 
     late(Kind, Name/Arity, Late) :-
         data(Kind, T), garbage_collect,
@@ -49,7 +58,7 @@ const PROGRAM: &str = r#"
         Late is (End - Start - 0.02) * 1000.
 "#;
 
-const GOALS: [(&str, &str); 60] = [
+const GOALS: [(&str, &str); 71] = [
     ("numbers", "duplicate_term(T, _)"),
     ("variables", "copy_term(T, _)"),
     ("wide", "copy_term(T, _)"),
@@ -59,7 +68,15 @@ const GOALS: [(&str, &str); 60] = [
     ("numbers", "catch(throw(T), _, true)"),
     ("numbers", "nb_setval(key, T), nb_delete(key)"),
     ("numbers", "tabled(T)"),
+    ("none", "data(tables, _)"),
+    ("tables", "abolish_all_tables"),
+    ("none", "answer(_)"),
     ("rows", "row(_, 7)"),
+    ("none", "data(indexed, _), data(rows, _)"),
+    ("indexed", "retractall(row(_, _))"),
+    ("indexed", "abolish(row/2)"),
+    ("none", "data(atoms, _)"),
+    ("atoms", "garbage_collect"),
     ("numbers", "ground(T), length(T, _), is_list(T)"),
     ("variables", "term_variables(T, _)"),
     ("variables", "term_singletons(T, _)"),
@@ -103,10 +120,13 @@ const GOALS: [(&str, &str); 60] = [
     ("source", "term_string(_, T)"),
     ("deep", "_ is T"),
     ("integer", "_ is T + T"),
+    ("fraction", "T > 1"),
     ("numbers", "garbage_collect, keep(T)"),
     ("deep", "garbage_collect, keep(T)"),
     ("numbers", "call_cleanup((garbage_collect, keep(T)), true)"),
     ("none", "frames(8000000)"),
+    ("choices", "garbage_collect, catch(throw(ball), _, true)"),
+    ("none", "runaway"),
     ("numbers", "Answer = T"),
     ("deep", "Answer = T"),
     ("numbers", "throw(T)"),

@@ -47,6 +47,18 @@ fn one_huge_operation_can_be_stopped() {
 }
 
 #[test]
+fn a_long_fraction_is_exact_and_its_use_can_be_stopped() {
+    let mut engine = Engine::new();
+    let rules = "fraction(F) :- F is 7 ** 40000 rdiv 3 ** 70000.
+        order(X) :- fraction(F), G is F + 1 rdiv 5 ** 50000, compare(X, F, G).
+        stopped(X) :- fraction(F), catch(call_with_time_limit(0.01, ( repeat, F < 1 )), X, true).";
+    engine.consult_str(rules).unwrap();
+    assert_eq!(all::<String>(&mut engine, "stopped(X)"), ["time_limit_exceeded"]);
+    assert_eq!(all::<String>(&mut engine, "order(X)"), ["<"]);
+    assert!(engine.run("fraction(_F), _F * 3 ** 70000 =:= 7 ** 40000").unwrap());
+}
+
+#[test]
 fn each_directive_has_the_whole_limit() {
     let mut engine = spinning(Engine::builder().max_inferences(10_000));
     let work = ":- forall(between(1, 2500, _), true).\n";
