@@ -7,8 +7,10 @@
 %  The stem followed by 1, then by 2, and so on.
 gensym(Stem, Atom) :-
     must_be(atomic, Stem),
-    ( retract(counter(Stem, Last)) -> Number is Last + 1 ; Number = 1 ),
-    assertz(counter(Stem, Number)),
+    (   counter(Stem, Last)
+    ->  Number is Last + 1, '$replace'(counter(Stem, Last), counter(Stem, Number)), !
+    ;   Number = 1, assertz(counter(Stem, 1))
+    ),
     atomic_list_concat([Stem, Number], Atom).
 
 %! reset_gensym

@@ -26,8 +26,10 @@ reading(walltime, Pair) :-
     Now is round((Time - Start) * 1000), since(walltime, Now, Pair).
 
 since(Key, Now, [Now, Elapsed]) :-
-    ( retract(last_reading(Key, Before)) -> Elapsed is Now - Before ; Elapsed = Now ),
-    assertz(last_reading(Key, Now)).
+    (   last_reading(Key, Before)
+    ->  Elapsed is Now - Before, '$replace'(last_reading(Key, _), last_reading(Key, Now)), !
+    ;   Elapsed = Now, assertz(last_reading(Key, Now))
+    ).
 
 %! statistics
 %  Prints the time, the inferences and the memory used.

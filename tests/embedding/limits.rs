@@ -166,3 +166,16 @@ fn prolog_code_can_limit_one_goal() {
     let depths = all::<oxylog::Term>(&mut engine, "call_with_depth_limit(nat(_), 3, X)");
     assert_eq!(format!("{depths:?}"), "[1, 2, 3, depth_limit_exceeded]");
 }
+
+#[test]
+fn a_stop_loses_no_counter() {
+    let mut engine = Engine::new();
+    engine.run("flag(n, _, 100), gensym(g, _), gensym(g, _), prompt(_, old)").unwrap();
+    for limit in 1..40 {
+        for goal in ["flag(n, N, N + 1)", "gensym(g, _)", "prompt(_, old)"] {
+            engine.run(&format!("call_with_inference_limit({goal}, {limit}, _)")).unwrap();
+        }
+        let kept = "get_flag(n, N), N >= 100, \\+ gensym(g, g1), prompt(old, old)";
+        assert!(engine.run(kept).unwrap(), "{limit}");
+    }
+}

@@ -92,5 +92,6 @@ skip(Stream, Char) :-
 %  Accepted for programs that turn the prompt off. Reading a term shows no prompt.
 prompt(Old, New) :-
     ( prompt_text(Text) -> Old = Text ; Old = '' ),
-    must_be(atomic, New), retractall(prompt_text(_)), assertz(prompt_text(New)).
+    must_be(atomic, New),
+    ( prompt_text(_) -> '$replace'(prompt_text(_), prompt_text(New)), ! ; assertz(prompt_text(New)) ).
 prompt1(Text) :- must_be(atomic, Text).

@@ -3,7 +3,7 @@
 use crate::compile::PredicateId;
 use crate::database::Kind;
 use crate::machine::{Builtin, Declaration, Machine, Placement, Search};
-use crate::term::{Cell, Fault, Result, known};
+use crate::term::{Cell, Fault, Result, known, watch};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -16,6 +16,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::called("dynamic", ":Indicators", "Lets assertz/1 and retract/1 change the predicates, even ones that are loaded.", |m, a| declare(m, a, Declaration::Dynamic)),
     Builtin::called("discontiguous", ":Indicators", "Lets the clauses of the predicates be scattered through a file.", |m, a| declare(m, a, Declaration::Discontiguous)),
     Builtin::called("multifile", ":Indicators", "Lets several files add clauses to the predicates, without a warning.", |m, a| declare(m, a, Declaration::Multifile)),
+    Builtin::called("$replace", ":Old, :New", "", replace),
     Builtin::called("$make_dynamic", ":Head", "", make_dynamic),
     Builtin::called("$rule", ":Head, ?Body", "", any_clause),
 ];
@@ -32,6 +33,12 @@ fn retract(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let clause = m.clause(m.context, a[0])?;
     let id = m.dynamic_predicate(clause.module, clause.functor)?;
     m.search_for(id, Search::Retract, clause.head, clause.body)
+}
+
+/// Asserts a fact and retracts another, with no stop between, so that a counter is never lost.
+fn replace(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    m.assert(m.context, a[1], Placement::Back)?;
+    watch::shielded(|| retract(m, a))
 }
 
 fn make_dynamic(m: &mut Machine, a: &[Cell]) -> Result<bool> {
