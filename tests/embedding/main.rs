@@ -4,6 +4,7 @@ mod engines;
 mod errors;
 mod host_predicates;
 mod limits;
+mod memory;
 mod queries;
 mod sandbox;
 #[cfg(feature = "serde")]

@@ -117,7 +117,7 @@ impl Engine {
             clauses.try_for_each(|clause| {
                 m.heap.cells.clear();
                 m.poll()?;
-                m.reserve(m.limits.memory / 8)?;
+                m.make_room_between_calls()?;
                 let clause =
                     transfer::to_heap(&mut m.heap, &mut m.atoms, &clause, &mut Map::default())?;
                 m.assert(known::USER, clause, Placement::Back).map(drop)

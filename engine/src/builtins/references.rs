@@ -47,11 +47,11 @@ fn candidates(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let Some(id) = readable(m, id)? else { return Ok(false) };
     let arguments: Vec<Cell> =
         m.heap.arguments(head).iter().map(|&argument| m.heap.resolve(argument)).collect();
-    let (heap, generation) = (&m.heap, m.database.generation);
+    let (heap, generation, room) = (&m.heap, m.database.generation, m.room_for_indexes());
     let births = m.database.update(id, |table| -> Result<Vec<u64>> {
         let found = table.search(heap, &arguments, generation);
         let mut cursor =
-            found.map_or_else(|| table.search_harder(heap, &arguments, generation), Ok)?;
+            found.map_or_else(|| table.search_harder(heap, &arguments, generation, room), Ok)?;
         let next = || table.advance(&mut cursor, heap, &arguments).map(|(n, _)| table.birth(n));
         Ok(std::iter::from_fn(next).paced().collect())
     })?;

@@ -131,8 +131,9 @@ impl Chains {
         (self.places, _) = std::mem::take(&mut self.larger);
     }
 
+    /// A chain has two to four places. Counting three keeps one addition from passing a limit by far.
     #[inline]
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.places[..]) + size_of_val(&self.chains[..])
+        3 * size_of::<Place>() * self.chains.len() + size_of_val(&self.chains[..])
     }
 }

@@ -5,6 +5,7 @@ use super::shared::Resumable;
 use crate::term::{Cell, pace};
 
 pub const ALIVE: u64 = u64::MAX;
+const SLOT: usize = size_of::<Entry>() + size_of::<u32>();
 
 /// Where a clause was loaded from. Source 0 is none: the clause was asserted.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -36,6 +37,7 @@ pub struct Clauses {
     pub cells: Vec<Cell>,
     pub order: Chain,
     pub next: Vec<u32>,
+    pub dead_bytes: usize,
 }
 
 impl Resumable for Clauses {
@@ -43,7 +45,7 @@ impl Resumable for Clauses {
         pace::resume_copy(&mut self.entries, &original.entries);
         pace::resume_copy(&mut self.cells, &original.cells);
         pace::resume_copy(&mut self.next, &original.next);
-        self.order = original.order;
+        (self.order, self.dead_bytes) = (original.order, original.dead_bytes);
     }
 }
 
@@ -65,7 +67,7 @@ impl Clauses {
 
     #[inline]
     pub fn bytes(&self) -> usize {
-        self.slots() * (size_of::<Entry>() + size_of::<u32>()) + size_of_val(&self.cells[..])
+        self.slots() * SLOT + size_of_val(&self.cells[..])
     }
 
     #[inline]
@@ -94,6 +96,7 @@ impl Clauses {
     pub fn kill(&mut self, clause: u32, generation: u64) {
         self.entries[clause as usize].died = generation;
         self.order.live -= 1;
+        self.dead_bytes += SLOT + size_of_val(self.block(clause));
     }
 
     #[inline]

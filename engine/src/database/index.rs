@@ -151,6 +151,8 @@ pub struct Indexes {
     /// Hashes of the sets of bound paths that need no further index.
     assessed: Set<u64>,
     assessed_at: usize,
+    /// The room that was too little for an index. None is tried again until there is twice that.
+    pub(super) lacked_room: Option<usize>,
 }
 
 impl Indexes {
@@ -201,6 +203,7 @@ impl Indexes {
         let new = indexes.into_iter().map(Shared::from).collect();
         let mut old = std::mem::replace(&mut self.indexes, new);
         old.extend(self.draft.take());
+        self.lacked_room = None;
         old
     }
 
@@ -223,7 +226,12 @@ impl Indexes {
         clauses: &Clauses,
         heap: &[Cell],
         arguments: &[Cell],
+        room: usize,
     ) -> Result<()> {
+        self.lacked_room.take_if(|lacked| room / 2 > *lacked);
+        if self.lacked_room.is_some() {
+            return Ok(());
+        }
         if clauses.live() > 2 * self.assessed_at || self.assessed.len() > 1024 {
             self.assessed.clear();
             self.assessed_at = clauses.live();
@@ -251,8 +259,13 @@ impl Indexes {
         if !paths.is_empty() && self.iter().all(|index| index.paths != paths) {
             self.draft.take_if(|draft| draft.paths != paths);
             let draft = self.draft.get_or_insert_with(|| Index::new(paths).into()).get_mut();
-            while !draft.catch_up(clauses, pace::STRIDE) {
+            let allowed = room.saturating_add(draft.bytes());
+            while !draft.catch_up(clauses, pace::STRIDE) && draft.bytes() <= allowed {
                 watch::check()?;
+            }
+            if draft.bytes() > allowed {
+                (self.draft, self.lacked_room) = (None, Some(room));
+                return Ok(());
             }
             self.indexes.extend(self.draft.take());
         }

@@ -1,8 +1,9 @@
 //! Modules, predicates and their clauses.
 //!
-//! Every module and functor that code mentions has a predicate, defined or not, and keeps it for
-//! the engine's life. An undefined one is linked to the definition that its module sees when it is
-//! first called. Any new definition of a functor drops the links of all its namesakes.
+//! Every module and functor that code mentions has a predicate, defined or not. An undefined one
+//! is linked to the definition that its module sees when it is first called. Any new definition of
+//! a functor drops the links of all its namesakes. Only a predicate that is unknown, and that no
+//! code calls, is ever dropped.
 
 mod chains;
 mod clauses;
@@ -13,6 +14,7 @@ mod model_tests;
 mod modules;
 mod shared;
 mod table;
+mod unknown;
 
 use std::sync::Arc;
 
@@ -55,10 +57,15 @@ pub struct Predicate {
     next_namesake: Option<PredicateId>,
 }
 
+/// With its shares of the tables that find it.
+const PREDICATE_SIZE: usize = 2 * size_of::<Predicate>();
+
 #[derive(Clone, Default)]
 pub struct Database {
     predicates: Vec<Predicate>,
     first_namesake: Map<Functor, PredicateId>,
+    /// The places of dropped predicates.
+    vacant: Vec<PredicateId>,
     pub modules: Map<Atom, Module>,
     /// Counts changes to clauses. A call sees the clauses of the generation in which it began.
     pub generation: u64,
@@ -127,8 +134,8 @@ impl Database {
     }
 
     pub fn create(&mut self, module: Atom, functor: Functor) -> PredicateId {
-        let id = PredicateId(self.predicates.len() as u32);
-        self.predicates.push(Predicate {
+        let id = self.vacant.pop().unwrap_or(PredicateId(self.predicates.len() as u32));
+        let predicate = Predicate {
             module,
             functor,
             kind: Kind::Undefined,
@@ -141,9 +148,18 @@ impl Database {
             code: None,
             oversized: false,
             next_namesake: self.first_namesake.insert(functor, id),
-        });
-        self.bytes += 2 * size_of::<Predicate>();
+        };
+        match self.predicates.get_mut(id.0 as usize) {
+            Some(place) => *place = predicate,
+            None => self.predicates.push(predicate),
+        }
+        self.bytes += PREDICATE_SIZE;
         id
+    }
+
+    /// The bytes that predicates take apart from their clauses and code.
+    pub fn predicates_size(&self) -> usize {
+        (self.predicates.len() - self.vacant.len()) * PREDICATE_SIZE
     }
 
     /// The definition that code in `module` sees: its own, an imported one, one in `user` unless
@@ -172,15 +188,22 @@ impl Database {
         change(update.table)
     }
 
-    pub fn mark_atoms(&self, marks: &mut AtomMarks) {
-        let tables = self.predicates.iter().filter_map(|predicate| predicate.table.as_deref());
+    fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.predicates.iter().filter_map(|predicate| predicate.table.as_deref())
+    }
+
+    fn all_code(&self) -> impl Iterator<Item = &Arc<Code>> {
         let compiled = self.predicates.iter().filter_map(|predicate| predicate.code.as_ref());
-        for code in compiled.chain(&self.retired).chain(tables.clone().flat_map(Table::all_code)) {
+        compiled.chain(&self.retired).chain(self.tables().flat_map(Table::all_code))
+    }
+
+    pub fn mark_atoms(&self, marks: &mut AtomMarks) {
+        for code in self.all_code() {
             code.instructions
                 .iter()
                 .for_each(|instruction| marks.cells(instruction.constant().as_slice()));
         }
-        tables.for_each(|table| marks.cells(table.all_cells()));
+        self.tables().for_each(|table| marks.cells(table.all_cells()));
         for predicate in &self.predicates {
             predicate.modes.iter().for_each(|modes| marks.cells(&modes.0));
             marks.atom(predicate.module);

@@ -59,7 +59,8 @@ impl Model {
     }
 
     fn search(&mut self, key: Cell, step: usize) {
-        let search = || self.table.search_harder(&[FREE], &[key, FREE], self.generation);
+        let search =
+            || self.table.search_harder(&[FREE], &[key, FREE], self.generation, usize::MAX);
         if let Ok(Ok(cursor)) = stopped_at(step, search) {
             let matching =
                 self.facts.iter().filter(|fact| key == FREE || [key, FREE].contains(&fact.0));

@@ -59,7 +59,7 @@ impl Table {
         &self.clauses.cells
     }
 
-    pub(super) fn all_code(&self) -> impl Iterator<Item = &Arc<Code>> + Clone {
+    pub(super) fn all_code(&self) -> impl Iterator<Item = &Arc<Code>> {
         self.code.values().flatten()
     }
 
@@ -139,15 +139,21 @@ impl Table {
             .then_some(cursor)
     }
 
-    /// Starts a search, after building an index for it if that would pay.
+    /// Starts a search, after building an index for it if that would pay and fit in `room` bytes.
     pub fn search_harder(
         &mut self,
         heap: &[Cell],
         arguments: &[Cell],
         generation: u64,
+        room: usize,
     ) -> Result<Cursor> {
-        self.indexes.extend(&self.clauses, heap, arguments)?;
+        self.indexes.extend(&self.clauses, heap, arguments, room)?;
         Ok(self.best_cursor(heap, arguments, generation).0)
+    }
+
+    /// The room that was last too little for an index, if one is still missing for that reason.
+    pub fn lacked_room(&self) -> Option<usize> {
+        self.indexes.lacked_room
     }
 
     /// The cursor with the fewest clauses ahead of it, and their number.
@@ -229,6 +235,11 @@ impl Table {
     pub fn wants_compaction(&self, extra: usize) -> bool {
         self.waste > self.clauses.slots() + self.clauses.cells.len() / 64 + extra + 64
             || self.compaction.0.is_some()
+    }
+
+    /// Whether dead clauses take more than one part in `parts` of the clauses' bytes.
+    pub fn is_dead_by(&self, parts: usize) -> bool {
+        self.clauses.dead_bytes > self.clauses.bytes() / parts
     }
 
     /// Drops the dead clauses that none of the searches can see, and updates those. If this is

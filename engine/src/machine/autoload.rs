@@ -97,6 +97,8 @@ impl Machine {
         let standard = self.library_syntax.clone();
         let users_syntax = std::mem::replace(&mut self.syntax, standard);
         let was_loading = std::mem::replace(&mut self.loading_library, true);
+        // Half a library would be broken for good, so it may pass the limit.
+        let limit = std::mem::replace(&mut self.limits.memory, usize::MAX);
         let (mut module, top) = (known::SYSTEM, self.heap.len());
         let mut reader = Reader::new(library.text);
         loop {
@@ -114,7 +116,8 @@ impl Machine {
             }
             self.heap.cells.truncate(top);
         }
-        (self.syntax, self.loading_library) = (users_syntax, was_loading);
+        (self.syntax, self.loading_library, self.limits.memory) =
+            (users_syntax, was_loading, limit);
         module
     }
 

@@ -49,8 +49,11 @@ impl Machine {
     #[inline]
     pub fn predicate(&mut self, module: Atom, functor: Functor) -> PredicateId {
         self.database.find(module, functor).unwrap_or_else(|| {
-            self.entries.push(None);
-            self.database.create(module, functor)
+            let id = self.database.create(module, functor);
+            if id.0 as usize == self.entries.len() {
+                self.entries.push(None);
+            }
+            id
         })
     }
 
@@ -112,7 +115,7 @@ impl Machine {
             if !self.woken.is_empty() {
                 return self.wake_before(id);
             }
-            self.service(arity)?;
+            self.service(id)?;
         }
         let Some(target) = self.definition(id) else { return self.call_unknown(id) };
         self.context = module;

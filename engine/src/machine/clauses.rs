@@ -72,9 +72,7 @@ impl Machine {
         let Some(table) = self.database[id].table.as_deref_mut() else { return Ok(false) };
         let mut cursor = match table.search(heap, arguments, generation) {
             Some(cursor) => cursor,
-            None => self
-                .database
-                .update(id, |table| table.search_harder(heap, arguments, generation))?,
+            None => self.search_harder(id)?,
         };
         let Some((clause, more)) = self.advance(id, &mut cursor) else { return Ok(false) };
         let level = self.choices.len();
@@ -89,6 +87,21 @@ impl Machine {
             self.push_redo_of_registers(redo, kept + CURSOR_CELLS);
         }
         self.try_clause(id, clause, search, level)
+    }
+
+    #[cold]
+    fn search_harder(&mut self, id: PredicateId) -> Result<Cursor> {
+        let (generation, room) = (self.database.generation, self.room_for_indexes());
+        let (heap, arguments) = (&self.heap, &self.registers[..self.database[id].functor.arity()]);
+        let (cursor, has_run_short) = self.database.update(id, |table| {
+            let before = table.lacked_room();
+            (table.search_harder(heap, arguments, generation, room), table.lacked_room() != before)
+        });
+        // Erased clauses may be taking the room.
+        if has_run_short {
+            self.request_collection();
+        }
+        cursor
     }
 
     #[inline(always)]
@@ -198,25 +211,41 @@ impl Machine {
         let is_due = |table: &Table| table.wants_compaction(self.choices.len());
         // The caller's own work is done, so a stop is left for the machine to find.
         if self.database.table(id).is_some_and(is_due)
-            && watch::stoppable(|| self.compact(id)).is_err()
+            && watch::stoppable(|| self.compact(&[id])).is_err()
         {
             self.interrupt();
         }
     }
 
+    /// Compacts each table of which erased clauses take more than one part in `parts`.
+    pub(super) fn compact_tables(&mut self, parts: usize) {
+        let is_due =
+            |&id: &PredicateId| self.database.table(id).is_some_and(|t| t.is_dead_by(parts));
+        let due: Vec<PredicateId> = self.database.ids().paced().filter(is_due).collect();
+        if !due.is_empty() {
+            self.compact(&due);
+        }
+    }
+
+    /// The predicates must be in order.
     #[cold]
-    fn compact(&mut self, id: PredicateId) {
+    fn compact(&mut self, ids: &[PredicateId]) {
         let searches = [&CALL, &INSPECT, &RETRACT].map(Address::of_redo);
-        let places: Vec<usize> = (self.choices.iter().paced())
-            .filter(|choice| searches.contains(&choice.alternative))
-            .map(|choice| choice.top - CURSOR_CELLS)
-            .filter(|&place| unpack(&self.stack[place..]).0 == id)
-            .collect();
-        let mut cursors: Vec<Cursor> =
-            places.iter().map(|&place| unpack(&self.stack[place..]).1).collect();
-        self.database.update(id, |table| table.compact(&mut cursors));
-        for (place, cursor) in places.into_iter().zip(cursors) {
-            self.stack[place..place + CURSOR_CELLS].copy_from_slice(&pack(id, cursor));
+        let mut places = vec![Vec::new(); ids.len()];
+        for choice in self.choices.iter().paced().filter(|c| searches.contains(&c.alternative)) {
+            let place = choice.top - CURSOR_CELLS;
+            let searched = unpack(&self.stack[place..]).0;
+            if let Ok(index) = ids.binary_search_by_key(&searched.0, |id| id.0) {
+                places[index].push(place);
+            }
+        }
+        for (&id, places) in ids.iter().zip(places).paced() {
+            let mut cursors: Vec<Cursor> =
+                places.iter().map(|&place| unpack(&self.stack[place..]).1).collect();
+            self.database.update(id, |table| table.compact(&mut cursors));
+            for (place, cursor) in places.into_iter().zip(cursors) {
+                self.stack[place..place + CURSOR_CELLS].copy_from_slice(&pack(id, cursor));
+            }
         }
     }
 }

@@ -5,6 +5,7 @@ use crate::compile::PredicateId;
 use crate::compile::goals::is_control;
 use crate::compile::instruction::MAX_ARGUMENTS;
 use crate::database::{Kind, Origin, Table};
+use crate::term::pace::Pace;
 use crate::term::stored::Attributes;
 use crate::term::{Atom, Cell, Fault, Functor, Result, Terms, known, walk};
 
@@ -91,10 +92,10 @@ impl Machine {
     fn wrap_variable_goals(&mut self, term: Cell) -> Result<Cell> {
         let root = self.heap.len();
         self.heap.push(term);
-        let mut waiting = vec![root];
+        let (mut waiting, mut pace) = (vec![root], Pace::default());
         while let Some(place) = waiting.pop() {
             self.reserve(size_of_val(&waiting[..]))?;
-            self.poll()?;
+            pace.step();
             let goal = self.heap.resolve(self.heap[place]);
             self.heap[place] = match self.heap.callable(goal) {
                 Some((functor, &[left, right])) if is_control(functor) => {
@@ -150,9 +151,10 @@ impl Machine {
             _ => {}
         }
         if existing.is_some() && exporter == module || self.is_protected(functor) {
-            return Err(
-                Fault::permission("modify", "static_procedure", functor).because("it is built in")
-            );
+            let is_hosts =
+                existing.is_some_and(|id| matches!(self.database[id].kind, Kind::Foreign(_)));
+            let cause = if is_hosts { "it is written in Rust" } else { "it is built in" };
+            return Err(Fault::permission("modify", "static_procedure", functor).because(cause));
         }
         Ok(self.predicate(module, functor))
     }
@@ -206,7 +208,8 @@ impl Machine {
         }
     }
 
-    /// Stores a clause in the predicate `id`, which becomes `kind` if it was undefined.
+    /// Stores a clause in the predicate `id`, which becomes `kind` if it was undefined. A user's
+    /// clause needs [`Machine::make_room_for_clauses`] first.
     pub fn add_clause(
         &mut self,
         id: PredicateId,
@@ -237,9 +240,6 @@ impl Machine {
                 Fault::representation("cyclic_term").because("a clause cannot hold a cyclic term")
             );
         }
-        if !self.loading_library && !self.has_room_for_clauses() {
-            return Err(Fault::out_of_memory().because("there are too many clauses"));
-        }
         if self.scratch.len() > 256 {
             self.reserve(2 * size_of_val(&self.scratch[..]))?;
         }
@@ -263,6 +263,7 @@ impl Machine {
         term: Cell,
         placement: Placement,
     ) -> Result<PredicateId> {
+        self.make_room_for_clauses()?;
         let clause = self.clause(module, term)?;
         let id = self.dynamic_predicate(clause.module, clause.functor)?;
         self.add_clause(id, &clause, Kind::Dynamic, placement, Origin::default()).map(|()| id)

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::Machine;
 use super::choice::Choice;
+use crate::compile::PredicateId;
 use crate::term::fault::Abort;
 use crate::term::watch::{self, Watch};
 use crate::term::{Cell, Fault, Result};
@@ -274,12 +275,12 @@ impl Machine {
         Ok(())
     }
 
-    /// Runs at a call, with `arity` registers in use and no goal woken.
+    /// Runs at a call, with its arguments in the registers and no goal woken.
     #[cold]
-    pub(super) fn service(&mut self, arity: usize) -> Result<()> {
+    pub(super) fn service(&mut self, called: PredicateId) -> Result<()> {
         self.attention = false;
         if self.stress || self.wants_collection() {
-            self.collect(arity)?;
+            self.collect(called)?;
         }
         self.check_limits()?;
         if self.stress {

@@ -4,14 +4,12 @@
 //! of builtins and what host predicates reserve. The limit is enforced after a full collection, so
 //! garbage alone never passes it; between calls the machine may overshoot it a little.
 
-use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use super::Machine;
 use super::choice::Choice;
-use super::raw::Address;
-use crate::term::pace::{self, Paced};
-use crate::term::{Cell, Fault, Map, Result, watch};
+use crate::compile::PredicateId;
+use crate::term::{Cell, Fault, Map, Result, pace, watch};
 
 const CELL: usize = size_of::<Cell>();
 /// The least allocation, in cells, between collections. It fits in a processor's cache.
@@ -31,7 +29,7 @@ impl Machine {
     }
 
     /// The size, in cells, of what every collection scans.
-    fn roots_size(&self) -> usize {
+    pub(super) fn roots_size(&self) -> usize {
         let stack = if self.choices.is_empty() { 0 } else { self.stack_top() };
         stack + (size_of_val(&self.choices[..]) + size_of_val(&self.trail[..])) / CELL
     }
@@ -54,13 +52,6 @@ impl Machine {
     pub fn reserve_cells(&mut self, cells: usize) -> Result<()> {
         // A little is always allowed: the next call checks the total.
         if cells < pace::STRIDE { Ok(()) } else { self.reserve(cells.saturating_mul(CELL)) }
-    }
-
-    /// Clauses outlast a query, so they must leave room for the query that removes them.
-    #[inline]
-    pub fn has_room_for_clauses(&self) -> bool {
-        self.database.bytes + self.generations.atoms_kept
-            < self.limits.memory - self.limits.memory / 6
     }
 
     #[inline(always)]
@@ -92,22 +83,14 @@ impl Machine {
             || self.wants_code_collected()
     }
 
-    pub(super) fn wants_atoms_collected(&self) -> bool {
-        self.atoms.bytes() > self.generations.next_atom_collection
-    }
-
-    fn wants_code_collected(&self) -> bool {
-        self.database.retired.len() > self.generations.code_kept * 2 + self.roots_size() / 16
-    }
-
     /// Asks for a full collection at the next call.
     pub fn request_collection(&mut self) {
         self.generations.requested = true;
         self.interrupt();
     }
 
-    /// Reclaims whatever is due, and fails if too little memory is free after that.
-    pub(super) fn collect(&mut self, arity: usize) -> Result<()> {
+    /// Reclaims whatever is due at a call, and fails if too little memory is free after that.
+    pub(super) fn collect(&mut self, called: PredicateId) -> Result<()> {
         let requested = std::mem::take(&mut self.generations.requested);
         let is_tight = self.free_memory() < self.limits.memory / 16;
         let turn = self.generations.collections;
@@ -115,6 +98,9 @@ impl Machine {
             || is_tight
             || self.wants_atoms_collected()
             || self.stress && turn.is_multiple_of(64);
+        if is_tight && !self.has_room_for_clauses() {
+            self.recompile();
+        }
         if atoms || self.wants_code_collected() {
             self.collect_code();
         }
@@ -123,12 +109,12 @@ impl Machine {
             || old_garbage
                 > (self.generations.survivors + NURSERY).min(self.free_memory() / CELL / 2)
             || self.stress && turn.is_multiple_of(4);
-        self.collect_heap(arity, full);
+        self.collect_heap(self.database[called].functor.arity(), full);
         // Limits too short for a collection of atoms must not leave the engine full for good.
         if is_tight && self.generations.are_atoms_overdue {
-            watch::shielded(|| self.collect_atoms());
+            watch::shielded(|| self.reclaim(Some(called), is_tight));
         } else if atoms {
-            self.collect_atoms();
+            self.reclaim(Some(called), is_tight);
         }
         self.plan_collections();
         if full {
@@ -147,17 +133,6 @@ impl Machine {
         self.generations.next_collection = self.heap.len() + nursery;
         self.heap_alarm = 0;
         self.arithmetic.max_bytes = free;
-    }
-
-    pub(super) fn plan_atom_collection(&mut self) {
-        self.generations.atoms_kept = self.atoms.bytes();
-        self.postpone_atom_collection();
-    }
-
-    fn postpone_atom_collection(&mut self) {
-        let allowance =
-            (self.memory_used() / 2).max(4 << 20).min(self.free_memory() / 2).max(1 << 16);
-        self.generations.next_atom_collection = self.atoms.bytes() + allowance;
     }
 
     /// Gives memory back to the system when much more is held than is used.
@@ -179,71 +154,6 @@ impl Machine {
         self.heap_alarm = 0;
         self.generations.next_collection =
             self.generations.next_collection.min(heap + NURSERY.max(self.roots_size()));
-    }
-
-    /// Drops replaced code that nothing will return to. A stop leaves the rest of it.
-    fn collect_code(&mut self) {
-        let batch = (4 * pace::STRIDE).max(self.roots_size() / 16);
-        let count = self.database.retired.len();
-        for start in (0..count).step_by(batch).rev() {
-            self.collect_some_code(start..count.min(start + batch));
-            if start > 0 {
-                watch::checkpoint();
-            }
-        }
-        self.generations.code_kept = self.database.retired.len();
-    }
-
-    /// Drops all replaced code, once no query is running.
-    pub(super) fn drop_retired_code(&mut self) {
-        let retired = std::mem::take(&mut self.database.retired);
-        let bytes: usize = retired.iter().map(|code| code.bytes()).sum();
-        self.database.bytes -= bytes;
-        self.generations.code_kept = 0;
-        // Code is in small pieces, which are slow to free.
-        pace::release(retired, 8 * bytes);
-    }
-
-    /// Any word that looks like an address counts. The code before the range keeps its places.
-    fn collect_some_code(&mut self, range: Range<usize>) {
-        let top = self.stack_top();
-        let retired = &mut self.database.retired[range.clone()];
-        retired.sort_unstable_by_key(|code| Address::start(code).to_cell().0);
-        let mut in_use = vec![false; retired.len()];
-        let choices =
-            self.choices.iter().flat_map(|choice| [choice.alternative, choice.continuation]);
-        let addresses = choices.chain([self.continuation]).map(Address::to_cell);
-        for Cell(word) in addresses.chain(self.stack[..top].iter().copied()).paced() {
-            if let Some(index) = retired
-                .partition_point(|code| Address::start(code).to_cell().0 <= word)
-                .checked_sub(1)
-            {
-                let offset = word - Address::start(&retired[index]).to_cell().0;
-                in_use[index] |= offset < size_of_val(&*retired[index].instructions) as u64;
-            }
-        }
-        for (index, _) in range.zip(in_use).rev().filter(|(_, in_use)| !in_use) {
-            self.database.bytes -= self.database.retired.swap_remove(index).bytes();
-        }
-    }
-
-    fn collect_atoms(&mut self) {
-        // If this is stopped, the next query does not begin with it.
-        self.generations.are_atoms_overdue = true;
-        self.postpone_atom_collection();
-        let mut marks = self.atoms.unmarked();
-        marks.cells(&self.heap);
-        marks.cells(&self.stack[..self.stack_top()]);
-        marks.cells(&self.registers);
-        marks.cells(&self.roots);
-        self.trail.iter().for_each(|&(_, old)| marks.cells(&[old]));
-        self.bags.iter().for_each(|bag| marks.cells(&bag.cells));
-        self.states.iter().for_each(|state| state.mark_atoms(&mut marks));
-        self.globals.mark_atoms(&mut marks);
-        self.database.mark_atoms(&mut marks);
-        self.atoms.sweep(&marks);
-        self.generations.are_atoms_overdue = false;
-        self.plan_atom_collection();
     }
 
     /// The error for a full memory, with its likely cause.

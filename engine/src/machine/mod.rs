@@ -28,6 +28,7 @@ mod memory;
 mod parts;
 mod query;
 mod raw;
+mod reclaim;
 mod registers;
 mod rewrite;
 mod step;

@@ -25,9 +25,9 @@ use crate::term::{
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     Builtin::called("$load_open", ":File, +How, -Load", "", super::load_files::open),
-    Builtin::inline("$load_next", "+Depth, -Step", "", next),
+    Builtin::called("$load_next", "+Depth, -Step", "", next),
     Builtin::inline("$load_close", "+Depth", "", close),
-    Builtin::inline("$load_clause", "+Module, +Clause", "", |m, a| add(m, m.atom_argument(a[0])?, a[1]).map(|()| true)),
+    Builtin::called("$load_clause", "+Module, +Clause", "", |m, a| add(m, m.atom_argument(a[0])?, a[1]).map(|()| true)),
     Builtin::inline("$load_condition", "+Holds", "", condition),
     Builtin::inline("$load_into", "+Module, +Base", "", load_into),
     Builtin::inline("$load_style", "+Style, +Warn", "", style),
@@ -88,6 +88,7 @@ impl State for Loader {
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         let goals = self.loads.iter().flat_map(|load| &load.later).map(|later| &later.0);
         goals.chain(&self.first_error).for_each(|term| marks.cells(&term.0));
+        self.loads.iter().for_each(|load| marks.atom(load.module));
     }
 
     fn bytes(&self) -> usize {
@@ -313,7 +314,7 @@ fn next_in_text(m: &mut Machine) -> Result<Option<Cell>> {
                 messages::report_error(m, ball);
             }
         }
-        if !m.has_room_for_clauses() || count.is_multiple_of(256) && m.free_memory() == 0 {
+        if m.make_room_for_clauses().is_err() || count.is_multiple_of(256) && m.free_memory() == 0 {
             let location = location(m);
             let error = Diagnostic::error("the rest of this text does not fit in memory");
             m.host.report(Diagnostic { location, limit: Some(Limit::Memory), ..error });
@@ -458,6 +459,7 @@ fn translate_rule(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn add(m: &mut Machine, module: Atom, mut term: Cell) -> Result<()> {
+    m.make_room_for_clauses()?;
     if m.heap.functor(term) == Some(Functor::new(known::GRAMMAR_ARROW, 2)) {
         term = grammar::translate_rule(&mut m.heap, &mut m.atoms, term)?;
     }

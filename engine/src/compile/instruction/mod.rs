@@ -319,4 +319,17 @@ impl Instruction {
             _ => None,
         }
     }
+
+    /// The predicate that it calls, if any.
+    pub fn callee(&self) -> Option<PredicateId> {
+        use Instruction::*;
+        match *self {
+            Call { predicate, .. }
+            | LoadCall { predicate, .. }
+            | Execute { predicate, .. }
+            | LeaveExecute { predicate, .. }
+            | CallClosure { predicate, .. } => Some(predicate),
+            _ => None,
+        }
+    }
 }

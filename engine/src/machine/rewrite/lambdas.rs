@@ -87,6 +87,9 @@ impl Machine {
         parameters: Cell,
         mut body: Cell,
     ) -> Option<Atom> {
+        if !self.has_room_for_clauses() {
+            return None;
+        }
         let number = self.state::<Lifted>().0.len();
         let name = self.atoms.intern_pinned(&format!("$lambda{number}"));
         let mut arguments = [vec![shared], self.heap.list_parts(parameters).0].concat();

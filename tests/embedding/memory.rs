@@ -1,0 +1,93 @@
+//! An engine that has been at its memory limit.
+
+use oxylog::{Engine, ErrorKind, Limit};
+
+use crate::{Captured, all};
+
+const LIMIT: usize = 4 << 20;
+
+fn small() -> Engine {
+    Engine::builder().max_memory(LIMIT).build()
+}
+
+fn fill(engine: &mut Engine, step: &str) {
+    let error = engine.run(&format!("between(1, inf, I), {step}, fail")).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit(Limit::Memory), "{step}");
+}
+
+#[test]
+fn erased_clauses_and_their_atoms_make_room() {
+    for step in ["assertz(old(I))", "atom_concat(a_rather_long_name_, I, A), assertz(old(A))"] {
+        let mut engine = small();
+        fill(&mut engine, step);
+        assert!(engine.run("retractall(old(_))").unwrap());
+        engine.clone().consult_str("loaded(1). loaded(2).").unwrap();
+        engine.clone().add_facts("row", (0..40_000).map(|number| (number,))).unwrap();
+        assert!(engine.clone().run("forall(between(1, 40000, I), assertz(new(I)))").unwrap());
+        assert!(engine.run("garbage_collect").unwrap());
+        assert!(engine.memory_used() < LIMIT / 8, "{step}");
+    }
+}
+
+#[test]
+fn a_search_still_sees_the_erased_clauses_that_were_there_when_it_began() {
+    let mut engine = small();
+    engine.add_facts("row", (1..=3).map(|number| (number,))).unwrap();
+    assert_eq!(all::<u8>(&mut engine, "row(X), retractall(row(_)), garbage_collect"), [1, 2, 3]);
+}
+
+#[test]
+fn indexes_stay_within_the_limit() {
+    let mut engine = small();
+    fill(&mut engine, "J is -I, assertz(pair(I, J))");
+    assert_eq!(all::<i64>(&mut engine, "pair(777, X)"), [-777]);
+    assert_eq!(all::<i64>(&mut engine, "pair(X, -999)"), [999]);
+    assert!(engine.memory_used() < LIMIT);
+    assert!(engine.run("retractall(pair(_, _)), assertz(pair(1, 2))").unwrap());
+}
+
+#[test]
+fn an_index_is_built_once_there_is_room_for_it() {
+    let mut engine = small();
+    engine.add_facts("wanted", (0..10_000).map(|number| (number,))).unwrap();
+    fill(&mut engine, "assertz(filler(I))");
+    assert!(engine.run("wanted(7), retractall(filler(_)), garbage_collect").unwrap());
+    let before = engine.memory_used();
+    assert!(engine.run("wanted(8)").unwrap());
+    assert!(engine.memory_used() > before + 10_000 * 8);
+}
+
+#[test]
+fn the_code_of_rules_that_have_run_gives_way() {
+    let mut engine = small();
+    engine.consult_str("same(_, _).").unwrap();
+    fill(&mut engine, "assertz((rule(X) :- same(X, I), same(I, X), same(X, X)))");
+    assert!(engine.run("forall(rule(_), true), retractall(rule(_))").unwrap());
+}
+
+#[test]
+fn unknown_procedures_leave_nothing_behind() {
+    let mut engine = small();
+    engine.consult_str("early(X) :- late(X), true.").unwrap();
+    engine.run("early(_)").unwrap_err();
+    let calls = "forall((between(1, 60000, I), atom_concat(p, I, Name)),
+        catch(call(Name, 1), error(existence_error(_, Name/1), _), true))";
+    assert!(engine.run(calls).unwrap());
+    engine.consult_str("late(yes). p7(seven).").unwrap();
+    assert_eq!(all::<String>(&mut engine, "early(X) ; call(p7, X)"), ["yes", "seven"]);
+}
+
+#[test]
+fn a_library_loads_whole_however_little_memory_is_free() {
+    let errors = Captured::default();
+    let mut engine = Engine::builder().max_memory(LIMIT).error_output(errors.clone()).build();
+    engine.consult_str("hold(L) :- use_module(library(clpfd)), L = [_|_].").unwrap();
+    fill(&mut engine, "assertz(filler(I))");
+    engine.run("length(L, 25000), hold(L)").ok();
+    assert!(engine.run("retractall(filler(_))").unwrap());
+    assert_eq!(all::<u8>(&mut engine, "#=(X + 2 * X, 9)"), [3]);
+
+    let mut engine = Engine::builder().max_memory(1000).error_output(errors.clone()).build();
+    engine.run("use_module(library(clpfd))").ok();
+    assert_eq!(errors.text(), "");
+}
