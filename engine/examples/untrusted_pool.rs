@@ -31,6 +31,7 @@ fn main() -> oxylog::Result<()> {
         .max_memory(16 << 20)
         .max_inferences(1_000_000)
         .timeout(Duration::from_secs(1))
+        .load_timeout(Duration::from_secs(1))
         .output(std::io::sink())
         .build();
     shop.add_facts("price", [("lamp", 80), ("mug", 6)])?;

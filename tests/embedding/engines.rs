@@ -62,3 +62,32 @@ fn a_long_lived_engine_stays_flat() {
     }
     assert!(peaks[1] < peaks[0] + peaks[0] / 10, "{peaks:?}");
 }
+
+#[test]
+fn a_clone_takes_settings_of_its_own() {
+    let (shared, own) = (crate::Captured::default(), crate::Captured::default());
+    let mut rules = Engine::builder().output(shared.clone()).max_inferences(1000).build();
+    rules.consult_str(":- op(700, xfx, likes). ann likes tea.").unwrap();
+    let mut clone = rules.clone();
+    let handle = clone.cancel_handle();
+    clone.register("cancel", move || handle.cancel()).unwrap();
+    clone.configure(|settings| settings.output(own.clone()));
+    assert!(clone.run("ann likes X, write(X)").unwrap() && rules.run("write(old)").unwrap());
+    assert_eq!([own.text(), shared.text()], ["tea", "old"]);
+    let long = "forall(between(1, 5000, _), true)";
+    assert!(clone.run(long).is_err());
+    clone.configure(|settings| settings.max_inferences(u64::MAX));
+    assert!(clone.run(long).unwrap() && rules.run(long).is_err());
+    assert_eq!(clone.run("cancel, repeat, fail").unwrap_err().kind(), oxylog::ErrorKind::Cancelled);
+}
+
+#[test]
+fn clones_draw_the_same_numbers_only_after_a_seed() {
+    let mut engine = Engine::new();
+    let draw = |engine: &Engine| all::<i64>(&mut engine.clone(), "X is random(1 << 59)");
+    assert_ne!(draw(&engine), draw(&engine));
+    engine.run("set_random(seed(7))").unwrap();
+    assert_eq!(draw(&engine), draw(&engine));
+    engine.run("set_random(seed(random))").unwrap();
+    assert_ne!(draw(&engine), draw(&engine));
+}

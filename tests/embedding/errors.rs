@@ -93,3 +93,28 @@ fn a_hosts_domain_is_named_readably() {
         assert_eq!(message, format!("expected {words}, found 1"));
     }
 }
+
+#[test]
+fn a_status_that_is_too_large_does_not_halt() {
+    assert_eq!(crate::formal(&mut Engine::new(), "halt(4294967296)"), "representation_error(int)");
+}
+
+#[test]
+fn errors_name_their_place() {
+    let mut engine = Engine::new();
+    let answer = engine.query("Age = old").unwrap().first().unwrap().unwrap();
+    let error = answer.get::<u8>("Age").unwrap_err();
+    assert_eq!(format!("{error:?}"), "Conversion\nerror: Age: expected an integer, found old");
+    assert_eq!(
+        " ".parse::<oxylog::Term>().unwrap_err().to_string(),
+        "<term>:1:1: syntax error: the term is empty"
+    );
+    engine.register("small", |_: u8| true).unwrap();
+    assert_eq!(
+        engine.run("small(256)").unwrap_err().to_string(),
+        "small/1: 256 does not fit in u8"
+    );
+    assert!(
+        engine.run("assertz(small(1))").unwrap_err().to_string().ends_with("it is written in Rust")
+    );
+}

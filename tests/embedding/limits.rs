@@ -179,3 +179,16 @@ fn a_stop_loses_no_counter() {
         assert!(engine.run(kept).unwrap(), "{limit}");
     }
 }
+
+#[test]
+fn a_load_can_have_one_time_limit_for_all_its_directives() {
+    let mut engine = spinning(Engine::builder());
+    engine.configure(|settings| {
+        settings.max_inferences(100_000).load_timeout(Duration::from_millis(200))
+    });
+    let error =
+        engine.consult_str(&format!("{}last.", ":- sleep(0.01).\n".repeat(9000))).unwrap_err();
+    assert_eq!((error.kind(), error.diagnostics().len()), (ErrorKind::Limit(Limit::Time), 1));
+    assert!(error.to_string().ends_with("out of time (the limit is 0.2 s)"), "{error}");
+    assert!(engine.run("sleep(0.25), \\+ current_predicate(last/0)").unwrap());
+}

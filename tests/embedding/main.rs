@@ -9,6 +9,7 @@ mod queries;
 mod sandbox;
 #[cfg(feature = "serde")]
 mod serde_values;
+mod streams;
 mod tables;
 mod values;
 

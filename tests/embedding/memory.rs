@@ -91,3 +91,21 @@ fn a_library_loads_whole_however_little_memory_is_free() {
     engine.run("use_module(library(clpfd))").ok();
     assert_eq!(errors.text(), "");
 }
+
+#[test]
+fn a_conversion_stays_within_the_limit() {
+    let mut engine = small();
+    engine.register("texts", |texts: Vec<String>| texts.len()).unwrap();
+    engine.register("rows", |rows: Vec<Vec<u64>>| rows.len()).unwrap();
+    let rules = "copies(Item, List) :- length(List, 2000), maplist(=(Item), List).
+        long(Atom) :- format(atom(Atom), '~`xt~10000|', []).";
+    engine.consult_str(rules).unwrap();
+    for goal in ["long(A), copies(A, L), texts(L, _)", "copies(1, R), copies(R, L), rows(L, _)"] {
+        assert_eq!(engine.run(goal).unwrap_err().kind(), ErrorKind::Limit(Limit::Memory), "{goal}");
+    }
+    assert_eq!(all::<usize>(&mut engine, "copies(short, L), texts(L, X)"), [2000]);
+    let answer = engine.query("long(A), copies(A, L)").unwrap().first().unwrap().unwrap();
+    let error = answer.get::<Vec<String>>("L").unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Limit(Limit::Memory));
+    assert_eq!(answer.get::<Vec<oxylog::Term>>("L").unwrap().len(), 2000);
+}

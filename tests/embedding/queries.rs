@@ -121,3 +121,25 @@ fn an_answer_lists_its_pending_goals() {
     assert_eq!(answer.get::<Term>("X").unwrap(), Term::Variable(0));
     assert_eq!(answer.residual_goals()[0].to_string(), "put_attr(_A,colour,red)");
 }
+
+#[test]
+fn a_bound_cut_is_local() {
+    let mut engine = Engine::new();
+    let goal = "member(X, [1, 2]), Goal";
+    assert_eq!(engine.query(goal).unwrap().bind("Goal", "!").count(), 2);
+    let prepared = engine.prepare(goal).unwrap();
+    assert_eq!(engine.query_prepared(&prepared).unwrap().bind("Goal", "!").count(), 2);
+}
+
+#[test]
+fn the_error_of_a_cleanup_reaches_the_host() {
+    let mut engine = Engine::new();
+    let goal = "call_cleanup(call_cleanup(member(_, [1, 2]), throw(first)), (assertz(ran), throw(second)))";
+    let ball = |error: oxylog::Error| error.term().unwrap().to_string();
+    assert_eq!(ball(engine.run(goal).unwrap_err()), "first");
+    assert!(engine.run("ran").unwrap());
+    assert_eq!(ball(engine.query(goal).unwrap().first().unwrap_err()), "first");
+    let mut query = engine.query(goal).unwrap();
+    assert!(query.advance().unwrap());
+    assert_eq!(ball(query.close().unwrap_err()), "first");
+}

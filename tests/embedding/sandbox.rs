@@ -79,3 +79,30 @@ fn a_granted_folder_cannot_be_left() {
         assert_eq!(outcome(&mut writer, goal, &inner.join("new.txt")), "true", "{goal}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn deleting_or_renaming_a_link_leaves_its_target() {
+    let folder = tempfile::tempdir().unwrap();
+    let [data, link, moved] = ["data", "link", "moved"].map(|name| folder.path().join(name));
+    fs::write(&data, "kept").unwrap();
+    std::os::unix::fs::symlink("data", &link).unwrap();
+    let mut engine = Engine::builder().allow_write(&folder).build();
+    let rename = format!("rename_file(File, '{}')", moved.display());
+    assert_eq!(outcome(&mut engine, &rename, &link), "true");
+    assert!(moved.is_symlink() && !link.is_symlink());
+    assert_eq!(outcome(&mut engine, "delete_file(File)", &moved), "true");
+    assert!(!moved.is_symlink());
+    assert_eq!(fs::read_to_string(data).unwrap(), "kept");
+}
+
+#[test]
+fn the_working_folder_is_part_of_the_environment() {
+    let goal = "absolute_file_name(rules, X)";
+    assert_eq!(
+        crate::formal(&mut Engine::new(), goal),
+        "permission_error(access,environment,process)"
+    );
+    let found = crate::all::<String>(&mut Engine::builder().allow_environment().build(), goal);
+    assert_eq!(Path::new(&found[0]), std::env::current_dir().unwrap().join("rules"));
+}

@@ -49,3 +49,33 @@ fn depth_is_bounded() {
     let deep = all::<Term>(&mut Engine::new(), goal);
     assert_eq!(deep[0].deserialize::<Shape>().unwrap_err().kind(), ErrorKind::Conversion);
 }
+
+#[derive(Deserialize, PartialEq, Debug)]
+struct User {
+    #[serde(alias = "Name", alias = "login")]
+    name: String,
+    age: u8,
+}
+
+#[test]
+fn an_alias_is_no_further_field() {
+    let read = |text: &str| text.parse::<Term>().unwrap().deserialize::<User>();
+    assert_eq!(read("user(ann, 31)").unwrap(), User { name: "ann".into(), age: 31 });
+    for wrong in ["user(ann)", "user(ann,31,x)", "user(ann,31,x,y,z)"] {
+        assert_eq!(read(wrong).unwrap_err().to_string(), format!("expected a user, found {wrong}"));
+    }
+}
+
+#[test]
+fn a_field_takes_the_variable_that_is_not_hidden() {
+    let read =
+        |goal| Engine::new().query(goal).unwrap().first().unwrap().unwrap().deserialize::<User>();
+    assert_eq!(
+        read("_Age = 1, Age = 31, Name = ann").unwrap(),
+        User { name: "ann".into(), age: 31 }
+    );
+    assert_eq!(
+        read("Age = 300, Login = ann").unwrap_err().to_string(),
+        "Age: 300 does not fit in u8"
+    );
+}

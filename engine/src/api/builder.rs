@@ -51,6 +51,13 @@ impl Builder {
         self
     }
 
+    /// How long one call of [`Engine::consult_str`] or [`Engine::consult_file`] may take, with all
+    /// its directives. The rest of the text is then left out.
+    pub fn load_timeout(mut self, duration: Duration) -> Builder {
+        self.limits.load_time = Some(duration);
+        self
+    }
+
     /// Strict ISO syntax, flags and error terms.
     pub fn iso(mut self, strict: bool) -> Builder {
         self.iso = strict;
@@ -117,8 +124,7 @@ impl Builder {
         mut self,
         handler: impl Fn(Option<&str>) + Send + Sync + 'static,
     ) -> Builder {
-        self.host.progress =
-            Some(Arc::new(move |line| crate::term::watch::shielded(|| handler(line))));
+        self.host.progress = Some(Arc::new(handler));
         self
     }
 
@@ -159,13 +165,38 @@ impl Builder {
         static FIRST: LazyLock<Mutex<Machine>> =
             LazyLock::new(|| Mutex::new(Machine::new(&BUILTINS, LIBRARIES)));
         let mut machine = Box::new(FIRST.lock().unwrap_or_else(PoisonError::into_inner).clone());
-        machine.limits =
-            Limits { cancelled: Arc::default(), reserved: Arc::default(), ..self.limits };
-        machine.host = self.host;
-        machine.arithmetic = Arithmetic::new(self.iso);
-        if self.iso {
-            machine.syntax = Syntax::new(&mut machine.atoms, true);
-        }
+        (machine.limits, machine.arithmetic) = (Limits::default(), Arithmetic::new(false));
+        self.apply(&mut machine);
         Engine { machine }
+    }
+
+    fn apply(self, machine: &mut Machine) {
+        let Limits { cancelled, reserved, .. } = machine.limits.clone();
+        machine.limits = Limits { cancelled, reserved, ..self.limits };
+        machine.host = self.host;
+        if self.iso != machine.syntax.iso {
+            machine.arithmetic = Arithmetic::new(self.iso);
+            machine.syntax = Syntax::new(&mut machine.atoms, self.iso);
+        }
+    }
+}
+
+impl Engine {
+    /// Changes the settings and keeps the program, as when a clone needs limits or an output of its
+    /// own. The closure is given the present settings. A change of [`Builder::iso`] also resets the
+    /// operators and the flags of syntax and arithmetic.
+    ///
+    /// ```
+    /// let mut rules = oxylog::Engine::new();
+    /// rules.consult_str("spin :- spin.")?;
+    /// let mut request = rules.clone();
+    /// request.configure(|settings| settings.max_inferences(1000).output(std::io::sink()));
+    /// assert!(request.run("spin").is_err());
+    /// # Ok::<(), oxylog::Error>(())
+    /// ```
+    pub fn configure(&mut self, change: impl FnOnce(Builder) -> Builder) {
+        let m = &mut *self.machine;
+        change(Builder { limits: m.limits.clone(), host: m.host.clone(), iso: m.syntax.iso })
+            .apply(m);
     }
 }

@@ -1,6 +1,5 @@
 //! The lower-level form of a host predicate: a closure that is given the whole [`Call`].
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,11 +7,11 @@ use std::time::Duration;
 
 use indexmap::IndexSet;
 
-use super::{Error, FromTerm, Reservation, Result, Term, transfer};
+use super::{Error, FromTerm, Reservation, Result, Term, budget, transfer};
 use crate::compile::instruction::MAX_ARGUMENTS;
+use crate::machine::host::guarded;
 use crate::machine::{Machine, Solution};
 use crate::term::fault::Abort;
-use crate::term::watch::shielded;
 use crate::term::{self, Atom, Cell, Fault, Functor, Map, Terms};
 
 type Retry = Box<dyn FnOnce(&mut Call) -> Result<bool> + Send>;
@@ -62,7 +61,8 @@ impl Call<'_> {
     pub fn get<T: FromTerm>(&mut self, index: usize) -> Result<T> {
         let argument = self.arguments.get(index).ok_or_else(|| no_such_argument(index));
         let (argument, variables) = (argument.copied(), &mut self.variables);
-        attempt(self.machine, |machine| transfer::from_heap(machine, argument?, variables))?.get()
+        let term = attempt(self.machine, |m| transfer::from_heap(m, argument?, variables))?;
+        budget::within(self.machine.limits.memory, || term.get())
     }
 
     /// Whether an argument is anything but an unbound variable.
@@ -73,7 +73,8 @@ impl Call<'_> {
     }
 
     /// Unifies an argument with a value, once the closure has returned `Ok(true)`. If they do not
-    /// unify, this answer fails.
+    /// unify, this answer fails. A [`Term::Variable`] with a number that [`Call::get`] gave is that
+    /// variable, and one with any other number is new.
     pub fn set(&mut self, index: usize, value: impl Into<Term>) {
         self.outputs.push((index, value.into()));
     }
@@ -131,8 +132,7 @@ impl Call<'_> {
     /// Shows a line of progress, or with `None` removes it; see
     /// [`Builder::on_progress`](crate::Builder::on_progress).
     pub fn progress(&mut self, line: Option<&str>) {
-        self.machine.host.flush().ok();
-        self.machine.host.progress.iter().for_each(|show| show(line));
+        self.machine.host.show_progress(line);
     }
 
     /// See [`Builder::threads`](crate::Builder::threads).
@@ -167,19 +167,12 @@ impl Reply {
             outputs: Vec::new(),
             retry: None,
         };
-        let result = shielded(|| catch_unwind(AssertUnwindSafe(|| closure(&mut call))));
+        let result = guarded(|| closure(&mut call));
         let Call { variables, outputs, retry, .. } = call;
         let retry = Pending(retry);
         let result = result.map_err(|panic| {
-            let text = panic
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(panic.downcast_ref::<&str>().copied());
             let name = crate::builtins::messages::indicator(m, functor);
-            Abort::HostPanic(format!(
-                "the host predicate {name} panicked: {}",
-                text.unwrap_or("no message")
-            ))
+            Abort::HostPanic(format!("the host predicate {name} {panic}"))
         })?;
         let mut variables: Map<usize, Cell> = variables.into_iter().enumerate().collect();
         let succeeded = result.map_err(|error| {
@@ -210,7 +203,7 @@ struct Pending(Option<Retry>);
 
 impl Drop for Pending {
     fn drop(&mut self) {
-        shielded(|| catch_unwind(AssertUnwindSafe(|| self.0 = None))).ok();
+        guarded(|| self.0 = None).ok();
     }
 }
 

@@ -1,6 +1,6 @@
 //! Rust values to terms, by [`From`], and terms to Rust values, by [`FromTerm`].
 
-use super::{Error, Result, Term};
+use super::{Error, Result, Term, budget};
 
 /// A Rust value that can be read from a term.
 ///
@@ -151,7 +151,8 @@ impl FromTerm for f32 {
 
 impl FromTerm for String {
     fn from_term(term: &Term) -> Result<String> {
-        term.as_str().map(str::to_owned).ok_or_else(|| Error::type_error("text", term))
+        let text = term.as_str().ok_or_else(|| Error::type_error("text", term))?;
+        budget::spend(text.len()).map(|()| text.to_owned())
     }
 }
 
@@ -229,7 +230,7 @@ pub(super) fn elements(term: &Term) -> Result<&[Term]> {
 
 impl<T: FromTerm> FromTerm for Vec<T> {
     fn from_term(term: &Term) -> Result<Vec<T>> {
-        elements(term)?.iter().map(T::from_term).collect()
+        elements(term)?.iter().map(Term::get).collect()
     }
 }
 

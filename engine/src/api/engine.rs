@@ -90,7 +90,8 @@ impl Engine {
         result
     }
 
-    /// Adds a clause after the others of its predicate, as `assertz/1` does.
+    /// Adds a clause after the others of its predicate, as `assertz/1` does. A `&str` is an atom
+    /// here as everywhere; for the text of a clause, parse it into a [`Term`] first.
     pub fn assert(&mut self, clause: impl Into<Term>) -> Result<()> {
         self.assert_all(std::iter::once(clause.into()))
     }

@@ -22,7 +22,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// assert!(error.term().unwrap().to_string().starts_with("error(evaluation_error(zero_divisor)"));
 /// assert_eq!(error.to_string(), "(is)/2: division by zero");
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Error(Box<Details>);
 
 #[derive(Clone, Debug)]
@@ -49,7 +49,7 @@ pub enum ErrorKind {
     Halt(i32),
     /// A term is not of the type that was asked for, or a query has no such variable.
     Conversion,
-    /// A host predicate panicked.
+    /// A host predicate panicked, or one of the streams or handlers that the [`Builder`](crate::Builder) was given.
     HostPanic,
 }
 
@@ -149,6 +149,11 @@ impl Error {
         self.with_detail(cause.as_ref())
     }
 
+    pub(super) fn of_variable(mut self, name: &str) -> Error {
+        self.0.diagnostics[0].message.insert_str(0, &format!("{name}: "));
+        self
+    }
+
     pub(super) fn with_detail(mut self, detail: &str) -> Error {
         if let Some(("error", [formal, _])) = self.term().and_then(Term::as_compound) {
             let context =
@@ -172,7 +177,8 @@ impl Error {
             Abort::Cancelled => Error::plain(ErrorKind::Cancelled, "the query was cancelled"),
             Abort::HostPanic(message) => Error::plain(ErrorKind::HostPanic, message),
             Abort::TimeLimit => {
-                let seconds = m.limits.time.unwrap_or_default().as_secs_f64();
+                let limit = if m.is_load_overdue() { m.limits.load_time } else { m.limits.time };
+                let seconds = limit.unwrap_or_default().as_secs_f64();
                 Error::plain(
                     ErrorKind::Limit(Limit::Time),
                     format!("out of time (the limit is {seconds} s)"),
@@ -265,6 +271,17 @@ impl fmt::Display for Error {
             2 => write!(f, " (and 1 more error)"),
             count => write!(f, " (and {} more errors)", count - 1),
         }
+    }
+}
+
+/// The kind and every diagnostic, as `unwrap` and `main` should show them. `{:#?}` gives the fields.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if f.alternate() {
+            return f.debug_tuple("Error").field(&self.0).finish();
+        }
+        write!(f, "{:?}", self.kind())?;
+        self.diagnostics().iter().try_for_each(|diagnostic| write!(f, "\n{diagnostic}"))
     }
 }
 

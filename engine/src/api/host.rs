@@ -6,7 +6,8 @@ use super::{Call, Error, ErrorKind, FromTerm, Result, Term, Text};
 ///
 /// `()` and `bool` make a test, which has no result argument. Any other value is unified with the
 /// predicate's last argument. `None` fails, and `Err` throws: an oxylog [`Error`] as its own term,
-/// and any other as `error(host_error(Message), _)`.
+/// and any other as `error(host_error(Message), _)`. An `Option<bool>` or a `Result<bool, E>` is a
+/// test too; for a result that is `true` or `false`, return a [`Term`].
 pub trait HostValue {
     /// Whether the predicate has no result argument.
     #[doc(hidden)]

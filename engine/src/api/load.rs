@@ -6,9 +6,10 @@ use std::path::Path;
 use super::{Engine, Error, ErrorKind, Result};
 use crate::builtins::consult::{self, Loader, Manner};
 use crate::builtins::{load_files, sources};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::machine::Machine;
-use crate::term::{self, Cell, known};
+use crate::diagnostic::{Diagnostic, Limit, Severity};
+use crate::machine::{Machine, Outcome};
+use crate::term::fault::Abort;
+use crate::term::{self, Cell, known, watch};
 
 impl Engine {
     /// Adds the clauses in `text` and runs its directives, and gives the warnings.
@@ -49,13 +50,21 @@ impl Engine {
         begin: impl FnOnce(&mut Machine) -> term::Result<(usize, u32)>,
     ) -> Result<Vec<Diagnostic>> {
         self.machine.host.collected = Some(Vec::new());
+        let limits = &mut self.machine.limits;
+        limits.load_deadline = limits.load_time.and_then(|limit| watch::now().checked_add(limit));
         let mut first = None;
         match self.with_machine(begin) {
             Ok((depth, _)) => {
-                while load_step(&mut self.machine, depth, &mut first) {}
+                while load_step(&mut self.machine, depth, &mut first)
+                    && self.machine.host.mishap.is_none()
+                {}
                 consult::finish(&mut self.machine, depth);
             }
             Err(error) => report(&mut self.machine, error, &mut first),
+        }
+        self.machine.limits.load_deadline = None;
+        if let Err(fault) = self.machine.check_host() {
+            first = self.with_machine(|_| Err::<(), _>(fault)).err();
         }
         let diagnostics = self.machine.host.collected.take().unwrap_or_default();
         match first {
@@ -78,7 +87,8 @@ impl Engine {
 fn load_step(m: &mut Machine, depth: usize, first: &mut Option<Error>) -> bool {
     m.begin_query();
     let goal = m.heap.compound(m.atoms.intern("$load_step"), &[Cell::count(depth)]);
-    let outcome = m.solve(goal);
+    let outcome =
+        if m.is_load_overdue() { Outcome::Abort(Abort::TimeLimit) } else { m.solve(goal) };
     let noted = m.state::<Loader>().first_error.take();
     if let Some(ball) = noted.filter(|_| first.is_none()).map(|ball| ball.load(&mut m.heap)) {
         let error = Error::from_ball(m, ball);
@@ -90,12 +100,13 @@ fn load_step(m: &mut Machine, depth: usize, first: &mut Option<Error>) -> bool {
     m.end_query();
     result.unwrap_or_else(|error| {
         let goes_on = !matches!(error.kind(), ErrorKind::Halt(_) | ErrorKind::Cancelled);
+        let is_late = error.kind() == ErrorKind::Limit(Limit::Time) && m.is_load_overdue();
         if goes_on {
             report(m, error, first);
         } else {
             *first = Some(error);
         }
-        goes_on
+        goes_on && !is_late
     })
 }
 

@@ -1,6 +1,7 @@
 //! The public interface: engines, queries, terms, host predicates and errors.
 
 mod answer;
+mod budget;
 mod builder;
 mod call;
 mod convert;

@@ -1,8 +1,8 @@
-//! The text of a query: whether it is complete, and the goal that it holds.
+//! The text of a query or a term: whether it is complete, and what it holds.
 
 use std::sync::Arc;
 
-use super::{Error, ErrorKind, Result};
+use super::{Engine, Error, ErrorKind, Result, Term, transfer};
 use crate::builtins::messages;
 use crate::diagnostic::Location;
 use crate::machine::Machine;
@@ -35,7 +35,8 @@ pub fn text_status(text: &str) -> TextStatus {
     syntax::sentence_end(text).map_or_else(unfinished, TextStatus::Complete)
 }
 
-fn read(m: &mut Machine, text: &str) -> Result<Sentence> {
+/// `noun` says what the text should be.
+fn read(m: &mut Machine, text: &str, noun: &str) -> Result<Sentence> {
     let mut reader = Reader::new(text).full_stop_optional();
     let refusal = |span, kind, message: &str| SyntaxError {
         span,
@@ -50,23 +51,46 @@ fn read(m: &mut Machine, text: &str) -> Result<Sentence> {
             refusal(
                 start..text.len(),
                 "end_of_clause_expected",
-                "there is more after the full stop that ends the query",
+                &format!("there is more after the full stop that ends the {noun}"),
             )
         }
-        Ok(None) => refusal(0..0, "end_of_file", "the query is empty"),
+        Ok(None) => refusal(0..0, "end_of_file", &format!("the {noun} is empty")),
         Err(error) => error,
     };
     let line = 1 + text[..error.span.start].matches('\n').count();
-    let diagnostic =
-        messages::syntax_error(&error, Location::new("<query>", text, line, error.span.clone()));
+    let diagnostic = messages::syntax_error(
+        &error,
+        Location::new(&format!("<{noun}>"), text, line, error.span.clone()),
+    );
     let term = Error::from_fault(m, error.into()).term().cloned();
     Err(Error::new(ErrorKind::Syntax, term, vec![diagnostic]))
 }
 
 /// The names of a query's variables, the list of them, and its goal.
 pub(super) fn parse(m: &mut Machine, text: &str) -> Result<(Arc<[String]>, Cell, Cell)> {
-    let sentence = read(m, text)?;
+    let sentence = read(m, text, "query")?;
     let variables = m.heap.list(sentence.variables.iter().map(|variable| variable.cell));
     let [goal] = m.heap.matching(sentence.term, known::QUERY).unwrap_or([sentence.term]);
     Ok((sentence.variables.into_iter().map(|variable| variable.name).collect(), variables, goal))
+}
+
+/// Reads Prolog text, with the default operators. Never build the text from a user's input.
+///
+/// ```
+/// let rule: oxylog::Term = "twice(X, Y) :- Y is 2 * X".parse()?;
+/// let mut engine = oxylog::Engine::new();
+/// engine.assert(rule)?;
+/// assert!(engine.run("twice(2, 4)")?);
+/// # Ok::<(), oxylog::Error>(())
+/// ```
+impl std::str::FromStr for Term {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Term> {
+        let mut engine = Engine::new();
+        let m = engine.begin();
+        let term = read(m, text, "term")?.term;
+        transfer::from_heap(m, term, &mut Default::default())
+            .map_err(|fault| Error::from_fault(m, fault))
+    }
 }

@@ -66,12 +66,18 @@ impl Engine {
     /// Reads a goal, whose full stop may be left out. Never build the text from a user's input:
     /// give values to [`Query::bind`].
     pub fn query(&mut self, text: &str) -> Result<Query<'_>> {
-        Query::start(self.begin(), |m| parse(m, text))
+        Query::start(self.begin(), |m| {
+            let (names, variables, goal) = parse(m, text)?;
+            // A variable that the host binds to `!` must cut nothing. An error shows when it runs.
+            Ok((names, variables, m.body(goal).unwrap_or(goal)))
+        })
     }
 
     /// Runs a goal once, and tells whether it succeeded.
     pub fn run(&mut self, text: &str) -> Result<bool> {
-        self.query(text)?.advance()
+        let mut query = self.query(text)?;
+        let found = query.advance()?;
+        query.close().map(|()| found)
     }
 }
 
@@ -113,7 +119,17 @@ impl<'a> Query<'a> {
 
     /// The first answer, if there is one.
     pub fn first(mut self) -> Result<Option<Answer>> {
-        self.next().transpose()
+        let answer = self.next().transpose()?;
+        self.close().map(|()| answer)
+    }
+
+    /// Cuts the goal as dropping it does, and gives the first error of its cleanup goals.
+    pub fn close(self) -> Result<()> {
+        let mut result = Ok(());
+        while let Some(outcome) = self.machine.run_cleanup() {
+            result = result.and(answered(self.machine, outcome).map(drop));
+        }
+        result
     }
 
     /// Finds the next answer without converting it, and tells whether there is one.
@@ -192,7 +208,7 @@ fn answer(m: &mut Machine, names: &Arc<[String]>) -> Result<Answer> {
         value => value.map(Some),
     };
     let values = names.iter().zip(values).map(value).collect::<Result<_>>()?;
-    Ok(Answer { names: names.clone(), values, pending: convert(pending)? })
+    Ok(Answer { names: names.clone(), values, pending: convert(pending)?, limit: m.limits.memory })
 }
 
 impl Iterator for Query<'_> {

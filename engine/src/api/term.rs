@@ -104,6 +104,7 @@ impl Term {
 
     /// Converts the term to a Rust value.
     pub fn get<T: super::FromTerm>(&self) -> super::Result<T> {
+        super::budget::spend(size_of::<T>())?;
         T::from_term(self)
     }
 

@@ -31,6 +31,8 @@ pub struct Arithmetic {
     /// The memory that one operation may use.
     pub max_bytes: usize,
     pub random: Random,
+    /// The program chose the seed, so a clone of its engine draws the same numbers.
+    pub is_seeded: bool,
 }
 
 /// Expressions deeper than this are evaluated with an explicit stack.
@@ -52,6 +54,7 @@ impl Arithmetic {
             float_undefined: false,
             max_bytes: 1 << 30,
             random: Random::from_entropy(),
+            is_seeded: false,
         }
     }
 

@@ -122,7 +122,9 @@ fn throw(_: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn halt(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    Err(Abort::Halt(Some(m.integer_argument(a[0])? as i32)).into())
+    let status = i32::try_from(m.integer_argument(a[0])?);
+    let too_large = |_| Fault::representation("int").because("an exit status must fit in 32 bits");
+    Err(Abort::Halt(Some(status.map_err(too_large)?)).into())
 }
 
 /// A number of seconds; a negative one is none, and one too large is for ever.

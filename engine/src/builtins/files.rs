@@ -20,7 +20,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("time_file", "+File, ?Time", "When a file last changed, in seconds since 1970.", time_file),
     Builtin::inline("delete_file", "+File", "Deletes a file.", |m, a| change(m, a[0], "delete", "file", fs::remove_file)),
     Builtin::inline("rename_file", "+Old, +New", "Renames a file.",
-        |m, a| { let new = writable(m, a[1])?; change(m, a[0], "rename", "file", |old| fs::rename(old, new)) }),
+        |m, a| { let new = entry(m, a[1])?; change(m, a[0], "rename", "file", |old| fs::rename(old, new)) }),
     Builtin::inline("make_directory", "+Folder", "Makes a folder.", |m, a| change(m, a[0], "create", "directory", fs::create_dir)),
     Builtin::inline("delete_directory", "+Folder", "Deletes an empty folder.", |m, a| change(m, a[0], "delete", "directory", fs::remove_dir)),
     Builtin::inline("directory_files", "+Folder, ?Names", "The names in a folder, with `.` and `..`.", directory_files),
@@ -42,6 +42,10 @@ fn writable(m: &Machine, name: Cell) -> Result<PathBuf> {
     m.host.access.check_write(Path::new(&*system_name(any_text(m, name)?)?))
 }
 
+fn entry(m: &Machine, name: Cell) -> Result<PathBuf> {
+    m.host.access.check_entry(Path::new(&*system_name(any_text(m, name)?)?))
+}
+
 fn metadata(m: &Machine, name: Cell) -> Result<fs::Metadata> {
     fs::metadata(readable(m, name)?).map_err(|error| file_error("read", "file", name, &error))
 }
@@ -53,7 +57,7 @@ fn change(
     kind: &'static str,
     act: impl FnOnce(PathBuf) -> std::io::Result<()>,
 ) -> Result<bool> {
-    act(writable(m, name)?).map(|()| true).map_err(|error| file_error(action, kind, name, &error))
+    act(entry(m, name)?).map(|()| true).map_err(|error| file_error(action, kind, name, &error))
 }
 
 fn access_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
@@ -92,7 +96,9 @@ fn directory_files(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn current_directory(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let folder = m.host.access.check_read(Path::new("."))?;
+    let (access, here) = (&m.host.access, Path::new("."));
+    let folder =
+        access.check_read(here).or_else(|_| access.check_environment().map(|()| here.into()))?;
     let folder = std::path::absolute(&folder).unwrap_or(folder);
     unify_text(m, a[0], TextType::Atom, &folder.to_string_lossy())
 }

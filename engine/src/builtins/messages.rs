@@ -204,6 +204,9 @@ fn describe_formal(m: &mut Machine, formal: Cell, mut detail: Option<String>) ->
         ("evaluation_error", ["zero_divisor"]) => "division by zero".to_owned(),
         ("evaluation_error", ["undefined"]) => "the result is undefined".to_owned(),
         ("evaluation_error", [problem]) => words(problem),
+        ("representation_error", [limit]) if detail.is_some() && !limit.starts_with("max_") => {
+            detail.take().unwrap_or_default()
+        }
         ("representation_error", [limit]) => format!("beyond the limit {limit}"),
         ("resource_error", ["memory"]) => {
             format!("out of memory (the limit is {})", size(m.limits.memory))

@@ -24,6 +24,15 @@ impl Access {
         self.check(path, true)
     }
 
+    /// For deleting or renaming a name, which may be a link: it is the link that changes.
+    pub fn check_entry(&self, path: &Path) -> Result<PathBuf> {
+        let target = self.check_write(path)?;
+        let place = path.parent().zip(path.file_name()).filter(|_| !self.all_files);
+        let Some((folder, name)) = place else { return Ok(target) };
+        let entry = resolve(&Path::new(".").join(folder)).map(|folder| folder.join(name));
+        self.granted(path, entry, true)
+    }
+
     /// The environment variables and the working folder.
     pub fn check_environment(&self) -> Result<()> {
         if self.environment {
@@ -37,12 +46,16 @@ impl Access {
         if self.all_files {
             return Ok(path.to_owned());
         }
+        let resolved = if self.folders.is_empty() { None } else { resolve(path) };
+        self.granted(path, resolved, write)
+    }
+
+    fn granted(&self, path: &Path, resolved: Option<PathBuf>, write: bool) -> Result<PathBuf> {
         let is_granted = |path: &PathBuf| {
             self.folders
                 .iter()
                 .any(|(folder, writable)| path.starts_with(folder) && (*writable || !write))
         };
-        let resolved = if self.folders.is_empty() { None } else { resolve(path) };
         resolved.filter(is_granted).ok_or_else(|| {
             Fault::permission("open", "source_sink", path.display().to_string())
                 .because("the sandbox does not allow it")

@@ -2,6 +2,7 @@
 //! settings. Clones of an engine share the streams, and each has its own buffer.
 
 use std::io::{self, BufRead, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -16,6 +17,35 @@ pub type Reporter = Arc<dyn Fn(&Diagnostic) + Send + Sync>;
 pub type Progress = Arc<dyn Fn(Option<&str>) + Send + Sync>;
 
 const BUFFER: usize = 8192;
+
+/// A failure of the host's code that no goal could be given at once.
+#[derive(Clone)]
+pub enum Mishap {
+    Panic(String),
+    LostOutput(String),
+}
+
+/// Runs the host's code, through which nothing may unwind. A panic gives the rest of a sentence.
+pub fn guarded<T>(code: impl FnOnce() -> T) -> Result<T, String> {
+    shielded(|| catch_unwind(AssertUnwindSafe(code))).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied());
+        format!("panicked: {}", text.unwrap_or("no message"))
+    })
+}
+
+/// Runs the host's code, and notes a panic of it.
+fn lend<T>(
+    mishap: &mut Option<Mishap>,
+    name: &str,
+    code: impl FnOnce() -> io::Result<T>,
+) -> io::Result<T> {
+    guarded(code).unwrap_or_else(|panic| {
+        let message = format!("the host's {name} {panic}");
+        *mishap = Some(Mishap::Panic(message.clone()));
+        Err(io::Error::other(message))
+    })
+}
 
 #[derive(Clone)]
 pub struct Host {
@@ -34,6 +64,7 @@ pub struct Host {
     pub bundled: Vec<(String, Arc<str>)>,
     /// While the host loads a program, the messages to give it afterwards.
     pub collected: Option<Vec<Diagnostic>>,
+    pub mishap: Option<Mishap>,
     buffer: Vec<u8>,
     checks_since_flush: u32,
 }
@@ -53,6 +84,7 @@ impl Default for Host {
             arguments: Vec::new(),
             bundled: Vec::new(),
             collected: None,
+            mishap: None,
             buffer: Vec::new(),
             checks_since_flush: 0,
         }
@@ -77,7 +109,9 @@ impl Host {
     pub fn write_error(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.flush()?;
         let mut errors = lock(&self.errors);
-        shielded(|| errors.write_all(bytes).and_then(|()| errors.flush()))
+        lend(&mut self.mishap, "error output", || {
+            errors.write_all(bytes).and_then(|()| errors.flush())
+        })
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
@@ -86,30 +120,53 @@ impl Host {
         }
         self.checks_since_flush = 0;
         let mut output = lock(&self.output);
-        let result = shielded(|| output.write_all(&self.buffer).and_then(|()| output.flush()));
+        let result = lend(&mut self.mishap, "output", || {
+            output.write_all(&self.buffer).and_then(|()| output.flush())
+        });
         self.buffer.clear();
         self.buffer.shrink_to(2 * BUFFER);
         result
+    }
+
+    /// For a flush that no goal asked for. A failure ends the query a little later.
+    pub fn flush_aside(&mut self) {
+        if let Err(error) = self.flush() {
+            self.mishap.get_or_insert(Mishap::LostOutput(error.to_string()));
+        }
+    }
+
+    pub fn show_progress(&mut self, line: Option<&str>) {
+        self.flush_aside();
+        let show = || {
+            self.progress.iter().for_each(|show| show(line));
+            Ok(())
+        };
+        lend(&mut self.mishap, "handler of progress", show).ok();
     }
 
     /// Keeps output from waiting long in the buffer while a program computes.
     pub(super) fn flush_if_stale(&mut self) {
         self.checks_since_flush += u32::from(!self.buffer.is_empty());
         if self.checks_since_flush > 256 {
-            self.flush().ok();
+            self.flush_aside();
         }
     }
 
     /// Appends a line of input, with its newline. Gives 0 at the end of the input.
     pub fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<usize> {
         self.flush()?;
-        shielded(|| lock(&self.input).read_until(b'\n', line))
+        lend(&mut self.mishap, "input", || lock(&self.input).read_until(b'\n', line))
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.flush().ok();
+        self.flush_aside();
         match (&self.reporter, &self.collected) {
-            (Some(reporter), _) => shielded(|| reporter(&diagnostic)),
+            (Some(reporter), _) => {
+                _ = lend(&mut self.mishap, "handler of diagnostics", || {
+                    reporter(&diagnostic);
+                    Ok(())
+                })
+            }
             (None, None) => _ = self.write_error(format!("{diagnostic}\n").as_bytes()),
             (None, Some(_)) => {}
         }

@@ -10,8 +10,9 @@ use std::time::{Duration, Instant};
 
 use super::Machine;
 use super::choice::Choice;
+use super::host::Mishap;
 use crate::compile::PredicateId;
-use crate::term::fault::Abort;
+use crate::term::fault::{Abort, Part};
 use crate::term::watch::{self, Watch};
 use crate::term::{Cell, Fault, Result};
 
@@ -28,6 +29,9 @@ pub struct Limits {
     pub memory: usize,
     pub inferences: Option<u64>,
     pub time: Option<Duration>,
+    pub load_time: Option<Duration>,
+    /// When the host's load must end, while there is one.
+    pub load_deadline: Option<Instant>,
     pub cancelled: Arc<AtomicBool>,
     /// The bytes that host predicates hold against the memory limit.
     pub reserved: Arc<AtomicUsize>,
@@ -39,6 +43,8 @@ impl Default for Limits {
             memory: 1 << 30,
             inferences: None,
             time: None,
+            load_time: None,
+            load_deadline: None,
             cancelled: Arc::default(),
             reserved: Arc::default(),
         }
@@ -112,11 +118,16 @@ impl Machine {
     pub fn restart_limits(&mut self) {
         self.meter.inference_limit =
             self.limits.inferences.map(|limit| self.inferences().saturating_add(limit));
-        self.meter.deadline = self.limits.time.and_then(|limit| watch::now().checked_add(limit));
+        let deadline = self.limits.time.and_then(|limit| watch::now().checked_add(limit));
+        self.meter.deadline = deadline.into_iter().chain(self.limits.load_deadline).min();
         self.meter.paused = None;
         // A short query runs without a check, so one can still free a memory that is full.
         let is_due = self.stress || self.wants_atoms_collected() || self.attention;
         self.set_fuel(if is_due { 0 } else { self.limits.inferences.unwrap_or(SLICE).min(64) });
+    }
+
+    pub fn is_load_overdue(&self) -> bool {
+        self.limits.load_deadline.is_some_and(|deadline| watch::now() >= deadline)
     }
 
     pub(super) fn clear_alarms(&mut self) {
@@ -205,7 +216,7 @@ impl Machine {
 
     /// Waits, and notices cancellation and time limits meanwhile.
     pub fn sleep(&mut self, duration: Duration) -> Result<()> {
-        self.host.flush().ok();
+        self.host.flush_aside();
         let start = Instant::now();
         while let Some(left) = duration.checked_sub(start.elapsed()) {
             self.poll()?;
@@ -244,6 +255,18 @@ impl Machine {
         watch::replace(Watch { cancelled, deadline: self.meter.watched_deadline })
     }
 
+    /// Gives the failure of one of the host's streams or handlers, if there has been one.
+    pub fn check_host(&mut self) -> Result<()> {
+        match self.host.mishap.take() {
+            None => Ok(()),
+            Some(Mishap::Panic(message)) => Err(Abort::HostPanic(message).into()),
+            Some(Mishap::LostOutput(cause)) => {
+                let parts = vec![Part::Atom("write"), Part::Atom("user_output")];
+                Err(Fault::error("io_error", parts).because(cause))
+            }
+        }
+    }
+
     /// Checks every limit but memory, and refuels.
     #[cold]
     pub(super) fn check_limits(&mut self) -> Result<()> {
@@ -259,6 +282,7 @@ impl Machine {
         }
         self.poll()?;
         self.host.flush_if_stale();
+        self.check_host()?;
         let alarms = self.meter.alarms.iter().filter_map(|alarm| match alarm.1 {
             Alarm::Inferences(limit, _) => Some(limit),
             Alarm::Time(_) => None,

@@ -48,7 +48,7 @@ pub use exception::{CATCH, CLEANUP};
 pub use interrupt::{Alarm, Limits};
 pub use query::Outcome;
 
-use crate::arithmetic::Arithmetic;
+use crate::arithmetic::{Arithmetic, Random};
 use crate::compile::instruction::REGISTERS;
 use crate::database::Database;
 use crate::syntax::Syntax;
@@ -190,11 +190,14 @@ impl Machine {
         machine
     }
 
-    /// A copy that shares the program, and has its own cancellation and reservations.
+    /// A copy that shares the program, and has its own cancellation, reservations and luck.
     pub fn fork(&self) -> Machine {
         let mut machine = self.clone();
         machine.limits.cancelled = Arc::default();
         machine.limits.reserved = Arc::default();
+        if !machine.arithmetic.is_seeded {
+            machine.arithmetic.random = Random::from_entropy();
+        }
         machine
     }
 }

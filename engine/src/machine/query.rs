@@ -5,7 +5,7 @@ use super::choice::Choice;
 use super::raw::{self, Address};
 use super::{Machine, Redo};
 
-use crate::term::fault::Abort;
+use crate::term::fault::{Abort, Cause};
 use crate::term::{Cell, Fault, Result, Stored, known, pace, watch};
 
 /// Why the machine stopped.
@@ -79,9 +79,26 @@ impl Machine {
             ran = watch::stoppable(|| self.run(entry));
         }
         watch::replace(outer);
-        self.host.flush().ok();
+        self.host.flush_aside();
         self.pause();
-        std::mem::replace(&mut self.outcome, Outcome::Failure)
+        let outcome = std::mem::replace(&mut self.outcome, Outcome::Failure);
+        if self.host.mishap.is_some() { self.after_mishap(outcome) } else { outcome }
+    }
+
+    /// A panic of the host outranks an exception, and lost output outranks only an answer or none.
+    #[cold]
+    fn after_mishap(&mut self, outcome: Outcome) -> Outcome {
+        let Err(fault) = self.check_host() else { return outcome };
+        match (&*fault.0, outcome) {
+            (_, outcome @ Outcome::Abort(_)) => outcome,
+            (Cause::Abort(abort), _) => Outcome::Abort(abort.clone()),
+            (_, outcome @ Outcome::Exception(_)) => outcome,
+            _ => {
+                self.backtrace.clear();
+                let ball = self.error_term(fault, None);
+                Outcome::Exception(Stored::new(&mut self.heap, ball))
+            }
+        }
     }
 
     /// Throws in place of whatever a checkpoint has left.
@@ -111,17 +128,22 @@ impl Machine {
         self.choices.len() > 1
     }
 
+    /// Cuts the query as far as its newest cleanup goal, if it has one, and runs that.
+    pub fn run_cleanup(&mut self) -> Option<Outcome> {
+        let cleanup = self.cut_to_cleanup(1)?;
+        let goal = self.heap.compound(known::RUN_CLEANUP, &[cleanup]);
+        Some(self.solve(goal))
+    }
+
     /// Cuts the query, which runs its cleanup goals, and frees what it used.
     pub fn end_query(&mut self) {
-        while let Some(cleanup) = self.cut_to_cleanup(1) {
-            let goal = self.heap.compound(known::RUN_CLEANUP, &[cleanup]);
-            self.solve(goal);
-        }
+        while self.run_cleanup().is_some() {}
         self.undo(0);
         self.store_globals();
         self.states.end_query();
         self.clear_alarms();
         self.host.flush().ok();
+        self.host.mishap = None;
         self.heap.cells.clear();
         self.roots.clear();
         self.woken.clear();

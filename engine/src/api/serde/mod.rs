@@ -8,7 +8,7 @@ use std::fmt::Display;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Answer, Error, ErrorKind, FromTerm, HostValue, Result, Term};
+use super::{Answer, Error, ErrorKind, FromTerm, HostValue, Result, Term, budget};
 
 /// Makes a serde type an argument or the result of a host closure.
 ///
@@ -20,7 +20,9 @@ use super::{Answer, Error, ErrorKind, FromTerm, HostValue, Result, Term};
 /// | a map | a list of `Key-Value` |
 /// | `()` | `[]` |
 ///
-/// Everything else is as for [`FromTerm`].
+/// Everything else is as for [`FromTerm`], except that serde treats an array as a tuple. A term has
+/// no names of fields, so a struct inside an untagged enum is matched by its fields' types alone,
+/// and `flatten` and the `tag` attributes cannot be read back.
 ///
 /// ```
 /// use oxylog::{Engine, Serde};
@@ -73,7 +75,7 @@ impl Answer {
     /// # Ok::<(), oxylog::Error>(())
     /// ```
     pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
-        T::deserialize(read::AnswerReader(self))
+        budget::within(self.limit, || T::deserialize(read::AnswerReader(self)))
     }
 }
 

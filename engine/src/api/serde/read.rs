@@ -4,7 +4,7 @@ use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
 
 use super::{conversion, snake_case};
-use crate::api::{Answer, Error, Result, Term, convert};
+use crate::api::{Answer, Error, ErrorKind, Result, Term, budget, convert};
 
 /// Derived deserializers recurse, and Prolog code chooses how deep a term is.
 const MAX_DEPTH: usize = 64;
@@ -21,6 +21,7 @@ impl<'a> Reader<'a> {
     }
 
     fn inner(self, term: &'a Term) -> Result<Reader<'a>> {
+        budget::spend(size_of::<Reader>())?;
         let too_deep =
             || conversion(format!("the term is nested more than {MAX_DEPTH} levels deep"));
         (self.depth < MAX_DEPTH)
@@ -35,6 +36,22 @@ impl<'a> Reader<'a> {
     ) -> Result<V::Value> {
         let readers = terms.into_iter().map(|term| self.inner(term)).collect::<Result<Vec<_>>>()?;
         de::Deserializer::deserialize_any(SeqDeserializer::new(readers.into_iter()), visitor)
+    }
+
+    /// Reads a struct with so many names of fields. Aliases count, so it may have fewer fields.
+    fn record<'de, V: Visitor<'de>>(
+        self,
+        name: &str,
+        names: usize,
+        visitor: V,
+    ) -> Result<V::Value> {
+        let count = self.term.as_compound().map_or(names, |(_, fields)| fields.len().min(names));
+        self.sequence(self.fields(name, count)?, visitor).map_err(|error| {
+            match count < names && error.kind() == ErrorKind::Conversion {
+                true => Error::type_error(&snake_case(name), self.term),
+                false => error,
+            }
+        })
     }
 
     /// The arguments of the compound that stands for the Rust type or variant `name`.
@@ -82,7 +99,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
                 self.deserialize_bool(visitor)
             }
             Term::Atom(text) | Term::String(text) | Term::BigNumber(text) => {
-                visitor.visit_str(text)
+                budget::spend(text.len()).and_then(|()| visitor.visit_str(text))
             }
             Term::List(items) => self.sequence(items, visitor),
             Term::Compound(_, arguments) => self.sequence(arguments, visitor),
@@ -143,7 +160,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        self.deserialize_tuple_struct(name, fields.len(), visitor)
+        self.record(name, fields.len(), visitor)
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -202,7 +219,26 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        self.tuple_variant(fields.len(), visitor)
+        self.0.record(self.1, fields.len(), visitor)
+    }
+}
+
+/// A key, and the name and value of its variable.
+type Entry<'a> = (&'a str, &'a str, &'a Term);
+
+struct Entries<'a>(&'a [Entry<'a>]);
+
+impl<'de> de::MapAccess<'de> for Entries<'_> {
+    type Error = Error;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        self.0.first().map(|entry| seed.deserialize(entry.0.into_deserializer())).transpose()
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        let entry = self.0.split_off_first();
+        let (_, name, value) = entry.ok_or_else(|| conversion("the answer has no more values"))?;
+        seed.deserialize(Reader::new(value)).map_err(|error| error.of_variable(name))
     }
 }
 
@@ -212,8 +248,8 @@ impl<'de> de::Deserializer<'de> for AnswerReader<'_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        MapDeserializer::new(self.0.iter().map(|(name, value)| (name, Reader::new(value))))
-            .deserialize_any(visitor)
+        let entries: Vec<Entry> = self.0.iter().map(|(name, value)| (name, name, value)).collect();
+        visitor.visit_map(Entries(&entries))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -223,13 +259,17 @@ impl<'de> de::Deserializer<'de> for AnswerReader<'_> {
         visitor: V,
     ) -> Result<V::Value> {
         let plain = |name: &str| name.replace('_', "").to_lowercase();
-        let entry = |&field: &&'static str| {
-            self.0
-                .iter()
-                .find(|(name, _)| plain(name) == plain(field))
-                .map(|(_, value)| (field, Reader::new(value)))
-        };
-        MapDeserializer::new(fields.iter().filter_map(entry)).deserialize_any(visitor)
+        let mut entries: Vec<Entry> = Vec::new();
+        for &field in fields {
+            let namesakes = self.0.iter().filter(|(name, _)| plain(name) == plain(field));
+            // A field and its alias may both suit one variable.
+            if let Some((name, value)) = namesakes.min_by_key(|(name, _)| name.starts_with('_'))
+                && entries.iter().all(|entry| entry.1 != name)
+            {
+                entries.push((field, name, value));
+            }
+        }
+        visitor.visit_map(Entries(&entries))
     }
 
     serde::forward_to_deserialize_any! {

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, Weak};
 use super::codec::{Codec, Form};
 use super::{Ticker, facts, lock, progress_made};
 use crate::Reservation;
-use crate::machine::host::Progress;
+use crate::machine::host::{Progress, guarded};
 use crate::machine::{Builtin, Machine, Solution, State};
 use crate::puzzle::host::{Claim, Host, Memory, Outcome, Stop};
 use crate::puzzle::search::{
@@ -54,7 +54,7 @@ impl Link {
 
     pub fn clear_progress(&mut self) {
         if self.ticker.clear() {
-            self.progress.iter().for_each(|show| show(None));
+            guarded(|| self.progress.iter().for_each(|show| show(None))).ok();
         }
     }
 }
@@ -80,11 +80,8 @@ struct Stepper<'a> {
 
 impl Host for Stepper<'_> {
     fn poll(&mut self, status: &dyn Fn() -> String) -> Outcome<()> {
-        if let Some(show) = &self.link.progress
-            && self.link.ticker.is_due()
-        {
-            self.machine.host.flush().ok();
-            show(Some(&status()));
+        if self.link.progress.is_some() && self.link.ticker.is_due() {
+            self.machine.host.show_progress(Some(&status()));
         }
         self.machine.poll().map_err(|fault| {
             self.interruption = Some(fault);

@@ -1,0 +1,43 @@
+//! Keeps the Rust value of a term within its engine's memory limit.
+//!
+//! A term that shares its parts can be tiny, and its `Vec<String>` huge. [`FromTerm`](super::FromTerm)
+//! has no argument for a limit, so the thread holds it.
+
+use std::cell::Cell;
+
+use super::{Error, ErrorKind, Result, Term};
+use crate::diagnostic::{Diagnostic, Limit};
+
+thread_local! {
+    static LEFT: Cell<Option<usize>> = const { Cell::new(None) };
+}
+
+struct Restore(Option<usize>);
+
+impl Drop for Restore {
+    fn drop(&mut self) {
+        LEFT.set(self.0);
+    }
+}
+
+/// Makes a conversion that may [`spend`] so many bytes.
+pub fn within<T>(bytes: usize, convert: impl FnOnce() -> T) -> T {
+    let _outer = Restore(LEFT.replace(Some(bytes)));
+    convert()
+}
+
+pub fn spend(bytes: usize) -> Result<()> {
+    if let Some(left) = LEFT.get() {
+        LEFT.set(Some(left.checked_sub(bytes).ok_or_else(exhausted)?));
+    }
+    Ok(())
+}
+
+#[cold]
+fn exhausted() -> Error {
+    let cause = "as a Rust value, the term would pass the memory limit";
+    let ball =
+        Term::compound("error", [Term::compound("resource_error", ["memory"]), Term::Variable(0)]);
+    let diagnostic = Diagnostic { limit: Some(Limit::Memory), ..Diagnostic::error(cause) };
+    Error::new(ErrorKind::Limit(Limit::Memory), Some(ball), vec![diagnostic]).with_detail(cause)
+}
