@@ -46,9 +46,10 @@ const PROGRAM: &str = r#"
         call_cleanup(call(Goal, T, R), intact(cleanup, T)).
     bare(Goal, R) :- sample(T), call(Goal, T, R).
     % So must what the goal around a time limit holds, and there the work can be done again.
+    prelude(T, box(Late), Late) :-
+        numlist(1, 9, _), sample(T), garbage_collect, length(Late, 2), Late = [a|_].
     timed(Goal, R) :-
-        numlist(1, 9, _), sample(T), Box = box(Late), garbage_collect,
-        length(Late, 2), Late = [a|_],
+        prelude(T, Box, _),
         catch(call_with_time_limit(3600, call(Goal, T, R)), time_limit_exceeded,
               ( intact(catch, T), call(Goal, T, R) )),
         Box = box([a, _]).
@@ -142,6 +143,12 @@ fn at_each_step(engine: &mut Engine, wrapper: &str, fault: Injected, error: Erro
     let one_in = std::env::var("OXYLOG_ONE_IN").map_or(29, |value| value.parse().unwrap());
     let stride =
         if engine.machine.stress && !matches!(fault, Injected::Shortage(_)) { one_in } else { 1 };
+    // A delay before the goal's time limit is set changes nothing.
+    let is_early = |&step: &usize| {
+        wrapper == "timed"
+            && inject(fault.clone(), step, || first(engine, "prelude(_, _, _), R = done")).1
+    };
+    let skipped = (0..).step_by(50).take_while(is_early).last().unwrap_or(0).saturating_sub(50);
     let mut stopped = 0;
     for (name, expected) in GOALS {
         let goal = format!("{wrapper}({name}, R)");
@@ -152,7 +159,7 @@ fn at_each_step(engine: &mut Engine, wrapper: &str, fault: Injected, error: Erro
         };
         check_recovery(engine, 0);
         let before = check_recovery(engine, 0);
-        for step in (0..).step_by(stride) {
+        for step in (skipped..).step_by(stride) {
             let (result, was_reached) = inject(fault.clone(), step, || first(engine, &goal));
             let is_right = result.as_deref() == Ok(expected);
             assert!(

@@ -1,8 +1,8 @@
 //! Dropping the predicates that calls of unknown procedures have left behind.
 
 use super::{Database, Kind, PREDICATE_SIZE, Predicate};
-use crate::compile::PredicateId;
-use crate::term::pace::Paced;
+use crate::compile::{Instruction, PredicateId};
+use crate::term::pace::{Pace, Paced};
 use crate::term::{Functor, known};
 
 /// What a dropped predicate has. No call can have so many arguments.
@@ -21,14 +21,15 @@ impl Predicate {
 impl Database {
     /// Drops each blank predicate that no code calls, other than `called`. A stop leaves the rest.
     pub fn drop_unknown_predicates(&mut self, called: Option<PredicateId>) {
-        let mut is_unused: Vec<bool> =
-            self.predicates.iter().paced().map(Predicate::is_blank).collect();
-        let instructions = self.all_code().flat_map(|code| &code.instructions).paced();
-        for id in instructions.filter_map(|instruction| instruction.callee()).chain(called) {
-            is_unused[id.0 as usize] = false;
-        }
-        for id in self.ids().paced() {
-            if is_unused[id.0 as usize] && self[id].functor != VACANT {
+        let mut is_unused: Vec<bool> = self.predicates.iter().map(Predicate::is_blank).collect();
+        let mut pace = Pace::default();
+        let callees = self.all_code().flat_map(|code| {
+            pace.advance(1 + code.instructions.len() / 16);
+            code.instructions.iter().filter_map(Instruction::callee)
+        });
+        callees.chain(called).for_each(|id| is_unused[id.0 as usize] = false);
+        for id in self.ids().filter(|id| is_unused[id.0 as usize]).paced() {
+            if self[id].functor != VACANT {
                 self.drop_namesakes(self[id].functor, &is_unused);
             }
         }

@@ -221,7 +221,7 @@ impl Machine {
     pub(super) fn compact_tables(&mut self, parts: usize) {
         let is_due =
             |&id: &PredicateId| self.database.table(id).is_some_and(|t| t.is_dead_by(parts));
-        let due: Vec<PredicateId> = self.database.ids().paced().filter(is_due).collect();
+        let due: Vec<PredicateId> = self.database.ids().filter(is_due).collect();
         if !due.is_empty() {
             self.compact(&due);
         }
