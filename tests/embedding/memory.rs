@@ -109,3 +109,70 @@ fn a_conversion_stays_within_the_limit() {
     assert_eq!(error.kind(), ErrorKind::Limit(Limit::Memory));
     assert_eq!(answer.get::<Vec<oxylog::Term>>("L").unwrap().len(), 2000);
 }
+
+#[test]
+fn what_is_made_and_removed_again_takes_no_room() {
+    for step in [
+        "assertz(A), A, abolish(A/0)",
+        "A:atom_length(a, _)",
+        "A:call(=(1), _)",
+        "op(200, xfy, A), op(0, xfy, A)",
+        "flag(A, _, 1), flag(A, _, 0)",
+        "nb_setval(A, I), nb_delete(A)",
+        "b_setval(A, I)",
+    ] {
+        let mut engine = Engine::builder().max_memory(1 << 20).build();
+        let goal = format!("forall((between(1, 30000, I), atom_concat(g, I, A)), ({step}))");
+        assert!(engine.run(&goal).expect(step));
+        assert!(engine.run("garbage_collect, assertz(last)").unwrap());
+        assert!(engine.memory_used() < 400 << 10, "{step}");
+    }
+}
+
+#[test]
+fn names_outlive_their_definitions_while_they_are_in_use() {
+    let mut engine = Engine::new();
+    let churn = "garbage_collect, forall(between(1, 50, I), atom_concat(other, I, _))";
+    let operators = format!(
+        "forall(between(1, 3, I), (atom_concat(o, I, A), op(123, xfy, A))), garbage_collect,
+         current_op(123, _, X), forall(current_op(123, _, O), op(0, xfy, O)), {churn}"
+    );
+    assert_eq!(all::<String>(&mut engine, &operators), ["o1", "o2", "o3"]);
+    let rule = format!("rule :- abolish(rule/0), {churn}, atom_length(_, _), true.");
+    engine.consult_str(&format!(":- dynamic rule/0. {rule}")).unwrap();
+    let error = engine.run("rule").unwrap_err();
+    assert!(error.diagnostics()[0].to_string().contains("rule/0"), "{error:?}");
+}
+
+#[test]
+fn counters_and_flags_leave_room_for_a_query() {
+    for step in ["flag(A, _, I)", "create_prolog_flag(A, I, [])"] {
+        let mut engine = small();
+        fill(&mut engine, &format!("atom_concat(g, I, A), {step}"));
+        assert!(engine.run("garbage_collect, flag(g1, _, 0), numlist(1, 1000, _)").expect(step));
+    }
+}
+
+#[test]
+fn queries_that_never_run_or_are_dropped_leave_nothing_behind() {
+    let mut engine = small();
+    for number in 0..15_000 {
+        engine.prepare(&format!("X = a{number:0200}")).unwrap();
+        engine.query(&format!("f(b{number:0200}, x y)")).unwrap_err();
+        assert!(engine.memory_used() < LIMIT);
+    }
+    let prepare = |number| {
+        let prepared = engine.prepare(&format!("X = a{number}, atom(X)")).unwrap();
+        assert!(engine.query_prepared(&prepared).unwrap().advance().unwrap());
+        prepared
+    };
+    let kept = (0..3000).map(prepare).collect::<Vec<_>>().swap_remove(7);
+    assert!(engine.run("garbage_collect, garbage_collect").unwrap());
+    assert!(engine.memory_used() < LIMIT / 8);
+    assert!(engine.run("set_prolog_flag(gc_stress, true)").unwrap());
+    for prepared in std::iter::repeat_n(kept, 100) {
+        let query = engine.query_prepared(&prepared).unwrap();
+        drop(prepared);
+        assert_eq!(query.first().unwrap().unwrap().get::<String>("X").unwrap(), "a7");
+    }
+}

@@ -79,3 +79,30 @@ fn a_field_takes_the_variable_that_is_not_hidden() {
         "Age: 300 does not fit in u8"
     );
 }
+
+#[derive(Deserialize, PartialEq, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a small term makes a large value")]
+enum Tile {
+    Small(u8, #[serde(default)] u8),
+    Large([[u64; 32]; 4]),
+    #[serde(other)]
+    Unknown,
+}
+
+#[test]
+fn defaults_and_unknown_variants_are_read() {
+    let tiles = "[small(1), odd(2)]".parse::<Term>().unwrap().deserialize::<Vec<Tile>>();
+    assert_eq!(tiles.unwrap(), [Tile::Small(1, 0), Tile::Unknown]);
+    let error = "user(ann, 300)".parse::<Term>().unwrap().deserialize::<User>().unwrap_err();
+    assert_eq!(error.to_string(), "300 does not fit in u8");
+}
+
+#[test]
+fn large_values_count_against_the_memory_limit() {
+    let mut engine = Engine::builder().max_memory(4 << 20).build();
+    engine.register("tiles", |Serde(tiles): Serde<Vec<Tile>>| tiles.len()).unwrap();
+    assert_eq!(
+        formal(&mut engine, "length(L, 9000), maplist(=(odd), L), tiles(L, _)"),
+        "resource_error(memory)"
+    );
+}

@@ -65,3 +65,15 @@ fn lost_output_is_an_error() {
         assert!(engine.run("true").unwrap());
     }
 }
+
+#[test]
+fn new_streams_start_afresh() {
+    let mut engine = Engine::builder().input(&b"a. b.\n"[..]).output(io::sink()).build();
+    assert!(engine.run("read(a), write(abc)").unwrap());
+    let output = crate::Captured::default();
+    engine.configure(|settings| settings.input(&b"x. y.\n"[..]).output(output.clone()));
+    assert!(engine.run("read(X), format('~w~t~4|z', [X])").unwrap());
+    assert_eq!(output.text(), "x   z");
+    engine.configure(|settings| settings.threads(2));
+    assert!(engine.run("read(y)").unwrap());
+}

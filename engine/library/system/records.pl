@@ -77,6 +77,7 @@ flag(Key, Old, New) :-
 get_flag(Key, Value) :- key(Key, General), ( flag_value(General, Held) -> Value = Held ; Value = 0 ).
 set_flag(Key, Value) :-
     key(Key, General), must_be(atomic, Value),
-    (   \+ flag_value(General, _) -> assertz(flag_value(General, Value))
+    (   Value == 0 -> retractall(flag_value(General, _))
+    ;   \+ flag_value(General, _) -> assertz(flag_value(General, Value))
     ;   '$replace'(flag_value(General, _), flag_value(General, Value)), !
     ).

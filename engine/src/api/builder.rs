@@ -11,6 +11,7 @@ use crate::builtins::{BUILTINS, LIBRARIES};
 use crate::diagnostic::Diagnostic;
 use crate::machine::host::Host;
 use crate::machine::{Limits, Machine, access};
+use crate::streams::{Id, Streams};
 use crate::syntax::Syntax;
 
 /// Makes an [`Engine`]. With no settings, it has 1 GiB of memory, empty input, output to stdout,
@@ -184,7 +185,8 @@ impl Builder {
 impl Engine {
     /// Changes the settings and keeps the program, as when a clone needs limits or an output of its
     /// own. The closure is given the present settings. A change of [`Builder::iso`] also resets the
-    /// operators and the flags of syntax and arithmetic.
+    /// operators and the flags of syntax and arithmetic. With a memory limit below
+    /// [`Engine::memory_used`], queries run out of memory.
     ///
     /// ```
     /// let mut rules = oxylog::Engine::new();
@@ -196,7 +198,16 @@ impl Engine {
     /// ```
     pub fn configure(&mut self, change: impl FnOnce(Builder) -> Builder) {
         let m = &mut *self.machine;
-        change(Builder { limits: m.limits.clone(), host: m.host.clone(), iso: m.syntax.iso })
-            .apply(m);
+        let new =
+            change(Builder { limits: m.limits.clone(), host: m.host.clone(), iso: m.syntax.iso });
+        let kept = [
+            (Id::INPUT, Arc::ptr_eq(&new.host.input, &m.host.input)),
+            (Id::OUTPUT, Arc::ptr_eq(&new.host.output, &m.host.output)),
+            (Id::ERROR, Arc::ptr_eq(&new.host.errors, &m.host.errors)),
+        ];
+        for (id, _) in kept.into_iter().filter(|(_, is_kept)| !is_kept) {
+            m.state::<Streams>().renew(id);
+        }
+        new.apply(m);
     }
 }

@@ -63,10 +63,10 @@ impl Engine {
             Err(error) => report(&mut self.machine, error, &mut first),
         }
         self.machine.limits.load_deadline = None;
-        if let Err(fault) = self.machine.check_host() {
-            first = self.with_machine(|_| Err::<(), _>(fault)).err();
-        }
         let diagnostics = self.machine.host.collected.take().unwrap_or_default();
+        if let Err(fault) = self.machine.check_host() {
+            return self.with_machine(|_| Err(fault));
+        }
         match first {
             Some(error)
                 if diagnostics.is_empty()

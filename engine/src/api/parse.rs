@@ -74,7 +74,8 @@ pub(super) fn parse(m: &mut Machine, text: &str) -> Result<(Arc<[String]>, Cell,
     Ok((sentence.variables.into_iter().map(|variable| variable.name).collect(), variables, goal))
 }
 
-/// Reads Prolog text, with the default operators. Never build the text from a user's input.
+/// Reads Prolog text, with the default operators. Never build the text from a user's input. Each
+/// text numbers its variables from 0, so two terms that are bound in one query share theirs.
 ///
 /// ```
 /// let rule: oxylog::Term = "twice(X, Y) :- Y is 2 * X".parse()?;

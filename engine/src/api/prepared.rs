@@ -8,7 +8,7 @@ use super::parse::parse;
 use super::{Engine, Error, Query, Result, Term, transfer};
 use crate::database::{Kind, Origin};
 use crate::machine::{Machine, Placement, State};
-use crate::term::{self, Atom, Map, Terms, known};
+use crate::term::{self, Atom, AtomMarks, Functor, Map, Terms, known};
 
 /// A query that is read and compiled once. It works with any engine.
 ///
@@ -29,23 +29,50 @@ pub struct Prepared {
     parts: Term,
 }
 
-/// The prepared queries that an engine has compiled, each as a predicate with this name. The
-/// names of its variables are copied, so that threads which share a query share no counter.
+/// The prepared queries that an engine has compiled, each as a predicate.
 #[derive(Default)]
-struct Compiled(Vec<(Weak<[String]>, Atom, Names)>);
+struct Compiled {
+    /// By the address of a query's identity, which the weak pointer keeps from being used again.
+    queries: Map<usize, (Weak<[String]>, Atom, Names)>,
+    /// The predicates of dropped queries, for new ones to take over.
+    spare: Vec<Atom>,
+    /// How many queries the last search for dropped ones left.
+    kept: usize,
+    names_made: u64,
+    /// The query that was started last. The host may drop it before its predicate is called.
+    latest: usize,
+}
 
+/// A copy of the names of a query's variables, so that threads which share it share no counter.
 type Names = Arc<[String]>;
 
-impl State for Compiled {}
+impl Compiled {
+    fn find_dropped(&mut self) {
+        let dropped = self.queries.extract_if(|&address, (identity, ..)| {
+            identity.strong_count() == 0 && address != self.latest
+        });
+        self.spare.extend(dropped.map(|(_, (_, name, _))| name));
+        self.kept = self.queries.len();
+    }
+}
+
+impl State for Compiled {
+    fn mark_atoms(&self, marks: &mut AtomMarks) {
+        let names = self.queries.values().map(|(_, name, _)| name);
+        names.chain(&self.spare).for_each(|&name| marks.atom(name));
+    }
+
+    fn abandoned(&mut self) -> Vec<Functor> {
+        self.find_dropped();
+        self.spare.drain(..).map(|name| Functor::new(name, 1)).collect()
+    }
+}
 
 impl Clone for Compiled {
     fn clone(&self) -> Compiled {
-        Compiled(
-            self.0
-                .iter()
-                .map(|(identity, name, names)| (identity.clone(), *name, names[..].into()))
-                .collect(),
-        )
+        let mut queries = self.queries.clone();
+        queries.values_mut().for_each(|(.., names)| *names = names[..].into());
+        Compiled { queries, spare: self.spare.clone(), ..*self }
     }
 }
 
@@ -75,19 +102,15 @@ impl Engine {
 }
 
 impl Prepared {
-    /// The name of this query's predicate in an engine. It takes over that of a dropped query.
+    /// The name of this query's predicate in an engine.
     fn compiled(&self, m: &mut Machine) -> term::Result<(Atom, Names)> {
-        let compiled = &m.state::<Compiled>().0;
-        let is_this =
-            |other: &Weak<[String]>| std::ptr::addr_eq(other.as_ptr(), Arc::as_ptr(&self.names));
-        if let Some((_, name, names)) = compiled.iter().find(|(other, ..)| is_this(other)) {
+        let (address, compiled) = (Arc::as_ptr(&self.names).addr(), m.state::<Compiled>());
+        compiled.latest = address;
+        if let Some((_, name, names)) = compiled.queries.get(&address) {
             return Ok((*name, names.clone()));
         }
-        let place = compiled
-            .iter()
-            .position(|(other, ..)| other.strong_count() == 0)
-            .unwrap_or(compiled.len());
-        let name = m.atoms.intern_pinned(&format!("$prepared{place}"));
+        m.make_room_for_clauses()?;
+        let name = free_name(m);
         let parts = transfer::to_heap(&mut m.heap, &mut m.atoms, &self.parts, &mut Map::default())?;
         let parts = m.heap.list_parts(parts).0;
         let head = m.heap.compound(name, &parts[..1]);
@@ -95,11 +118,18 @@ impl Prepared {
         let id = m.predicate(known::USER, clause.functor);
         m.erase_where(id, |_| true);
         m.add_clause(id, &clause, Kind::Static, Placement::Back, Origin::default())?;
-        let compiled = &mut m.state::<Compiled>().0;
-        compiled.splice(
-            place..compiled.len().min(place + 1),
-            [(Arc::downgrade(&self.names), name, self.names[..].into())],
-        );
+        let entry = (Arc::downgrade(&self.names), name, self.names[..].into());
+        m.state::<Compiled>().queries.insert(address, entry);
         Ok((name, self.names.clone()))
     }
+}
+
+fn free_name(m: &mut Machine) -> Atom {
+    let compiled = m.state::<Compiled>();
+    if compiled.queries.len() > 2 * compiled.kept {
+        compiled.find_dropped();
+    }
+    compiled.names_made += 1;
+    let (spare, number) = (compiled.spare.pop(), compiled.names_made);
+    spare.unwrap_or_else(|| m.atoms.intern(&format!("$prepared{number}")))
 }

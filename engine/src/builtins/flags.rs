@@ -211,6 +211,10 @@ fn create(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     match value(m, flag) {
         Some(_) if keeps => {}
         Some(_) => return set(m, a),
+        // Nothing removes a flag, so flags take their room from the clauses.
+        None if m.state::<Remembered>().bytes() >= m.room_for_clauses() => {
+            return Err(Fault::out_of_memory().because("there are too many flags"));
+        }
         None => remember(m, flag, a[1])?,
     }
     Ok(true)

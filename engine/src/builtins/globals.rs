@@ -5,12 +5,12 @@ use crate::term::{Cell, Fault, Result, known};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::inline("nb_setval", "+Name, ?Value", "Sets a global variable to a copy of Value, for good.", |m, a| m.set_global(m.atom_argument(a[0])?, Some(a[1])).map(|()| true)),
+    Builtin::inline("nb_setval", "+Name, ?Value", "Sets a global variable to a copy of Value, for good.", |m, a| m.set_global(m.atom_argument(a[0])?, a[1]).map(|()| true)),
     Builtin::inline("b_setval", "+Name, ?Value", "Sets a global variable, until backtracking undoes it.", assign),
     Builtin::inline("nb_getval", "+Name, -Value", "Gets the value of a global variable.", get),
     Builtin::inline("b_getval", "+Name, -Value", "As nb_getval/2.", get),
     Builtin::called("nb_current", "?Name, ?Value", "Name is a global variable with this value.", current),
-    Builtin::inline("nb_delete", "+Name", "Removes a global variable.", |m, a| m.set_global(m.atom_argument(a[0])?, None).map(|()| true)),
+    Builtin::inline("nb_delete", "+Name", "Removes a global variable.", |m, a| { m.delete_global(m.atom_argument(a[0])?); Ok(true) }),
 ];
 
 fn assign(m: &mut Machine, a: &[Cell]) -> Result<bool> {

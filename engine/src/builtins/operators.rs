@@ -1,9 +1,8 @@
 //! The builtins that change how text is read: operators and character conversions.
 
-use super::options::each_of;
 use super::text::{character_argument, character_cell};
 use crate::machine::{Builtin, Machine, Solution};
-use crate::syntax::{Fixity, Specifier, TextType};
+use crate::syntax::{Fixity, Operator, Specifier, TextType};
 use crate::term::{Atom, Cell, Fault, Result, Tag, Terms, known};
 
 #[rustfmt::skip]
@@ -61,7 +60,7 @@ pub fn op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }
     }
     for name in names {
-        m.syntax.operators.define(&mut m.atoms, name, priority, specifier);
+        m.syntax.operators.define(name, priority, specifier);
     }
     Ok(true)
 }
@@ -80,13 +79,17 @@ fn current_op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             && priority.is_none_or(|priority| priority == operator.priority)
             && specifier.is_none_or(|specifier| specifier == operator.specifier)
     });
-    let found = found.collect();
-    each_of(m, a, found, |m, a, (name, operator)| {
+    // On the heap, the names outlive the removal of their operators.
+    let row = |(name, operator): (Atom, Operator)| {
         let specifier = m.atoms.cell(operator.specifier.name());
-        m.unify(a[0], Cell::count(operator.priority.into()))
-            && m.unify(a[1], specifier)
-            && m.unify(unqualified(m, a[2]), name.into())
-    })
+        m.heap.compound(
+            known::COLON,
+            &[Cell::count(operator.priority.into()), specifier, name.into()],
+        )
+    };
+    let rows: Vec<Cell> = found.map(row).collect();
+    let wanted = m.heap.compound(known::COLON, &[a[0], a[1], unqualified(m, a[2])]);
+    m.each(wanted, &rows)
 }
 
 fn char_conversion(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -2,8 +2,8 @@
 //!
 //! Every module and functor that code mentions has a predicate, defined or not. An undefined one
 //! is linked to the definition that its module sees when it is first called. Any new definition of
-//! a functor drops the links of all its namesakes. Only a predicate that is unknown, and that no
-//! code calls, is ever dropped.
+//! a functor drops the links of all its namesakes. Only an undefined predicate that no code
+//! calls is ever dropped.
 
 mod chains;
 mod clauses;
@@ -14,7 +14,7 @@ mod model_tests;
 mod modules;
 mod shared;
 mod table;
-mod unknown;
+mod unused;
 
 use std::sync::Arc;
 
@@ -22,7 +22,7 @@ pub use clauses::Origin;
 pub use modules::Module;
 pub use table::{Cursor, Table};
 
-use crate::compile::{Code, PredicateId};
+use crate::compile::{Code, Instruction, PredicateId};
 use crate::term::{Atom, AtomMarks, Functor, Map, Stored, known};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -199,9 +199,14 @@ impl Database {
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
         for code in self.all_code() {
-            code.instructions
-                .iter()
-                .for_each(|instruction| marks.cells(instruction.constant().as_slice()));
+            for instruction in &code.instructions {
+                marks.cells(instruction.constant().as_slice());
+                // Replaced code may outlive its predicate.
+                if let Instruction::End { layout } = instruction {
+                    marks.atom(layout.module);
+                    marks.atom(layout.functor.name());
+                }
+            }
         }
         self.tables().for_each(|table| marks.cells(table.all_cells()));
         for predicate in &self.predicates {

@@ -85,6 +85,11 @@ pub trait State: Any + Send {
     /// Reports the atoms that it holds and has not pinned.
     fn mark_atoms(&self, _marks: &mut AtomMarks) {}
 
+    /// Gives up the hidden predicates in `user` that it no longer needs.
+    fn abandoned(&mut self) -> Vec<Functor> {
+        Vec::new()
+    }
+
     /// Its share of the memory limit. This is asked often.
     fn bytes(&self) -> usize {
         0
@@ -105,6 +110,10 @@ pub(super) struct States(Vec<(TypeId, Box<dyn State>, Duplicate)>);
 impl States {
     pub fn iter(&self) -> impl Iterator<Item = &dyn State> {
         self.0.iter().map(|(_, state, _)| &**state)
+    }
+
+    pub fn abandoned(&mut self) -> Vec<Functor> {
+        self.0.iter_mut().flat_map(|(_, state, _)| state.abandoned()).collect()
     }
 
     pub fn unwind(&mut self, level: usize) {

@@ -128,7 +128,7 @@ impl Machine {
             if atom == known::COMMA {
                 return Err(Fault::permission("modify", "operator", name));
             }
-            self.syntax.operators.define(&mut self.atoms, atom, number, kind);
+            self.syntax.operators.define(atom, number, kind);
         }
         Ok(())
     }

@@ -20,8 +20,21 @@ impl Globals {
         self.loaded.values_mut()
     }
 
+    /// Drops the variables whose only values backtracking has undone.
+    pub fn forget_unset(&mut self, heap: &[Cell]) {
+        self.loaded.retain(|_, holder| heap[holder.address() + 1] != UNSET);
+    }
+
+    fn remove_stored(&mut self, name: Atom) {
+        self.stored_bytes -= self.stored.remove(&name).map_or(0, |value| size_of_val(&*value.0));
+    }
+
     pub fn bytes(&self) -> usize {
-        self.stored_bytes + 64 * (self.loaded.len() + self.stored.len())
+        self.stored_bytes + self.names_size()
+    }
+
+    pub fn names_size(&self) -> usize {
+        64 * (self.loaded.len() + self.stored.len())
     }
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
@@ -39,8 +52,7 @@ impl Machine {
         // Loading may be stopped, and the value must then still be there.
         let value =
             self.globals.stored.get(&name).map_or(UNSET, |value| value.load(&mut self.heap));
-        let stored = self.globals.stored.remove(&name);
-        self.globals.stored_bytes -= stored.map_or(0, |value| size_of_val(&*value.0));
+        self.globals.remove_stored(name);
         let holder = self.heap.compound(known::UNSET, &[value]);
         self.freeze();
         self.globals.loaded.insert(name, holder);
@@ -65,10 +77,15 @@ impl Machine {
         self.assign(address, value);
     }
 
-    /// For good, to a copy of the value; `None` deletes the variable.
-    pub fn set_global(&mut self, name: Atom, value: Option<Cell>) -> Result<()> {
+    /// For good, to a copy of the value.
+    pub fn set_global(&mut self, name: Atom, value: Cell) -> Result<()> {
         let address = self.global_address(name);
-        self.overwrite(address, value.unwrap_or(UNSET))
+        self.overwrite(address, value)
+    }
+
+    pub fn delete_global(&mut self, name: Atom) {
+        self.globals.loaded.remove(&name);
+        self.globals.remove_stored(name);
     }
 
     /// Overwrites a heap cell for good, with a copy of the value.

@@ -101,6 +101,9 @@ impl Machine {
         if is_tight && !self.has_room_for_clauses() {
             self.recompile();
         }
+        if atoms {
+            self.globals.forget_unset(&self.heap);
+        }
         if atoms || self.wants_code_collected() {
             self.collect_code();
         }

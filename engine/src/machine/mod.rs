@@ -108,6 +108,8 @@ pub struct Machine {
     unify_stack: Vec<(usize, usize, usize)>,
     bags: Vec<copies::Bag>,
     outcome: Outcome,
+    /// The query has called a goal.
+    has_run: bool,
     rethrowing: bool,
     loading_library: bool,
 
@@ -167,6 +169,7 @@ impl Machine {
             unify_stack: Vec::new(),
             bags: Vec::new(),
             outcome: Outcome::Failure,
+            has_run: false,
             rethrowing: false,
             loading_library: false,
             roots: Vec::new(),

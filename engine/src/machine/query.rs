@@ -47,6 +47,7 @@ impl Machine {
         (self.frame, self.continuation) = (0, raw::stop());
         self.context = known::USER;
         self.backtrace.clear();
+        self.has_run = false;
         self.restart_limits();
         self.plan_collections();
         if self.generations.next_atom_collection == 0 {
@@ -67,7 +68,7 @@ impl Machine {
 
     fn drive(&mut self, start: impl FnOnce(&mut Machine) -> Address) -> Outcome {
         self.unpause();
-        self.outcome = Outcome::Answer;
+        (self.outcome, self.has_run) = (Outcome::Answer, true);
         // A host predicate may be running this engine inside another's query.
         let outer = self.publish_watch();
         let mut ran = watch::stoppable(|| {
@@ -152,6 +153,10 @@ impl Machine {
         (self.generations.old, self.generations.frozen, self.generations.survivors) = (0, 0, 0);
         (self.heap_boundary, self.heap_alarm, self.attention) = (0, 0, false);
         self.drop_retired_code();
+        // Collections come at calls, and a host may only ever read queries.
+        if !self.has_run && self.wants_atoms_collected() {
+            watch::shielded(|| self.reclaim(None, false));
+        }
         self.choices.clear();
         pace::release_if_huge(&mut self.heap.cells);
         pace::release_if_huge(&mut self.choices);

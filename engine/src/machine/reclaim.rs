@@ -1,12 +1,13 @@
-//! Reclaiming what outlasts a query: erased clauses, replaced code, unknown predicates and atoms.
+//! Reclaiming what outlasts a query: erased clauses, replaced code, unused predicates and atoms.
 
 use std::ops::Range;
 
 use super::Machine;
 use super::raw::Address;
 use crate::compile::PredicateId;
+use crate::database::{Kind, Predicate};
 use crate::term::pace::{self, Paced};
-use crate::term::{Cell, Fault, Result, watch};
+use crate::term::{Cell, Fault, Result, known, watch};
 
 impl Machine {
     /// The bytes that are left if the program may take all but one part in `parts` of the limit.
@@ -20,6 +21,10 @@ impl Machine {
     #[inline]
     pub(super) fn has_room_for_clauses(&self) -> bool {
         self.room(6) > 0
+    }
+
+    pub fn room_for_clauses(&self) -> usize {
+        self.room(6)
     }
 
     pub fn room_for_indexes(&self) -> usize {
@@ -55,11 +60,15 @@ impl Machine {
     }
 
     fn names_size(&self) -> usize {
-        self.atoms.bytes() + self.database.predicates_size()
+        self.atoms.bytes() + self.database.predicates_size() + self.globals.names_size()
     }
 
     pub(super) fn wants_atoms_collected(&self) -> bool {
+        // New atoms that take the room of clauses must be counted before that room is given away.
+        let new = self.atoms.bytes().saturating_sub(self.generations.atoms_kept);
         self.names_size() > self.generations.next_atom_collection
+            || new > self.room(6).max(self.limits.memory / 64)
+                && !self.generations.are_atoms_overdue
     }
 
     pub(super) fn wants_code_collected(&self) -> bool {
@@ -77,14 +86,24 @@ impl Machine {
         self.generations.next_atom_collection = self.names_size() + allowance;
     }
 
-    /// Frees erased clauses and unknown predicates, and then the atoms that nothing mentions.
+    /// Frees erased clauses and unused predicates, and then the atoms that nothing mentions.
     pub(super) fn reclaim(&mut self, called: Option<PredicateId>, is_urgent: bool) {
         // If this is stopped, the next query does not begin with it.
         self.generations.are_atoms_overdue = true;
         self.postpone_atom_collection();
+        for functor in self.states.abandoned() {
+            let id = self.predicate(known::USER, functor);
+            watch::shielded(|| self.erase_where(id, |_| true));
+            self.set_kind(id, Kind::Undefined);
+        }
         self.compact_tables(if is_urgent { 128 } else { 8 });
         self.callees = Default::default();
-        self.database.drop_unknown_predicates(called);
+        // Within a builtin, its caller has a link to it.
+        let is_running = |id, predicate: &Predicate| match called {
+            Some(called) => id == called,
+            None => predicate.link.is_some() && predicate.module == self.context,
+        };
+        self.database.drop_unused(is_running, |id| self.entries[id.0 as usize] = None);
         self.collect_atoms();
         self.generations.are_atoms_overdue = false;
         self.plan_atom_collection();
@@ -99,6 +118,12 @@ impl Machine {
         self.trail.iter().for_each(|&(_, old)| marks.cells(&[old]));
         self.bags.iter().for_each(|bag| marks.cells(&bag.cells));
         self.states.iter().for_each(|state| state.mark_atoms(&mut marks));
+        for &(module, functor) in &self.backtrace {
+            marks.atom(module);
+            marks.atom(functor.name());
+        }
+        let operators = self.syntax.operators.iter().chain(self.library_syntax.operators.iter());
+        operators.for_each(|(name, _)| marks.atom(name));
         self.globals.mark_atoms(&mut marks);
         self.database.mark_atoms(&mut marks);
         self.atoms.sweep(&marks);

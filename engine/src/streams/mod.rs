@@ -102,6 +102,11 @@ impl Streams {
         id
     }
 
+    /// Forgets what a standard stream has read ahead, and its position.
+    pub fn renew(&mut self, id: Id) {
+        self.open.extend(Streams::default().open.remove_entry(&id));
+    }
+
     pub fn ids(&self) -> Vec<Id> {
         self.open.keys().copied().collect()
     }

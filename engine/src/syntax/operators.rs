@@ -1,4 +1,4 @@
-//! The operator table. There is one for the whole engine, and its atoms are pinned.
+//! The operator table. There is one for the whole engine.
 
 use std::sync::Arc;
 
@@ -100,22 +100,20 @@ impl Operators {
         for &(priority, specifier, names) in STANDARD.iter().chain(if iso { &[] } else { EVERYDAY })
         {
             for name in names.split(' ') {
-                let name = atoms.intern(name);
-                table.define(atoms, name, priority, specifier);
+                table.define(atoms.intern(name), priority, specifier);
             }
         }
         table
     }
 
     /// Adds or replaces an operator; priority 0 removes it.
-    pub fn define(&mut self, atoms: &mut Atoms, name: Atom, priority: u16, specifier: Specifier) {
-        atoms.pin(name);
+    pub fn define(&mut self, name: Atom, priority: u16, specifier: Specifier) {
         let table = Arc::make_mut(&mut self.0);
         let definitions = table.entry(name).or_default();
         definitions[specifier.fixity() as usize] =
             (priority > 0).then_some(Operator { priority, specifier });
         if *definitions == [None; 3] {
-            table.shift_remove(&name);
+            table.swap_remove(&name);
         }
     }
 

@@ -22,7 +22,8 @@ use super::{Answer, Error, ErrorKind, FromTerm, HostValue, Result, Term, budget}
 ///
 /// Everything else is as for [`FromTerm`], except that serde treats an array as a tuple. A term has
 /// no names of fields, so a struct inside an untagged enum is matched by its fields' types alone,
-/// and `flatten` and the `tag` attributes cannot be read back.
+/// and `flatten` and the `tag` attributes cannot be read back. The last fields may be left out if
+/// they have a `default`, and a variant marked `other` takes any unknown name.
 ///
 /// ```
 /// use oxylog::{Engine, Serde};

@@ -1,10 +1,9 @@
 //! Serde deserializers for a term and for a whole answer.
 
-use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
 
 use super::{conversion, snake_case};
-use crate::api::{Answer, Error, ErrorKind, Result, Term, budget, convert};
+use crate::api::{Answer, Error, Result, Term, budget, convert};
 
 /// Derived deserializers recurse, and Prolog code chooses how deep a term is.
 const MAX_DEPTH: usize = 64;
@@ -21,7 +20,6 @@ impl<'a> Reader<'a> {
     }
 
     fn inner(self, term: &'a Term) -> Result<Reader<'a>> {
-        budget::spend(size_of::<Reader>())?;
         let too_deep =
             || conversion(format!("the term is nested more than {MAX_DEPTH} levels deep"));
         (self.depth < MAX_DEPTH)
@@ -29,16 +27,30 @@ impl<'a> Reader<'a> {
             .ok_or_else(too_deep)
     }
 
+    /// Reads a part of this term, which takes room in the whole value.
+    fn part<'de, S: DeserializeSeed<'de>>(self, term: &'a Term, seed: S) -> Result<S::Value> {
+        budget::spend(size_of::<S::Value>().max(1))?;
+        seed.deserialize(self.inner(term)?)
+    }
+
+    /// `kind` is what the term is not, if it has too few parts or too many.
     fn sequence<'de, V: Visitor<'de>>(
         self,
+        kind: &str,
         terms: impl IntoIterator<Item = &'a Term>,
         visitor: V,
     ) -> Result<V::Value> {
-        let readers = terms.into_iter().map(|term| self.inner(term)).collect::<Result<Vec<_>>>()?;
-        de::Deserializer::deserialize_any(SeqDeserializer::new(readers.into_iter()), visitor)
+        let mut parts = Parts { whole: self, rest: terms.into_iter(), has_ended: false };
+        let value = visitor.visit_seq(&mut parts);
+        match value {
+            Ok(_) if parts.rest.next().is_none() => value,
+            Err(_) if !parts.has_ended => value,
+            _ => Err(Error::type_error(&snake_case(kind), self.term)),
+        }
     }
 
-    /// Reads a struct with so many names of fields. Aliases count, so it may have fewer fields.
+    /// Reads a struct or a variant. Aliases count among its names of fields, and fields may have
+    /// defaults, so the term may have fewer.
     fn record<'de, V: Visitor<'de>>(
         self,
         name: &str,
@@ -46,12 +58,7 @@ impl<'a> Reader<'a> {
         visitor: V,
     ) -> Result<V::Value> {
         let count = self.term.as_compound().map_or(names, |(_, fields)| fields.len().min(names));
-        self.sequence(self.fields(name, count)?, visitor).map_err(|error| {
-            match count < names && error.kind() == ErrorKind::Conversion {
-                true => Error::type_error(&snake_case(name), self.term),
-                false => error,
-            }
-        })
+        self.sequence(name, self.fields(name, count)?, visitor)
     }
 
     /// The arguments of the compound that stands for the Rust type or variant `name`.
@@ -64,11 +71,32 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl<'de, 'a> IntoDeserializer<'de, Error> for Reader<'a> {
-    type Deserializer = Reader<'a>;
+/// The elements of a sequence, or the keys and values of a map in turn.
+struct Parts<'a, I> {
+    whole: Reader<'a>,
+    rest: I,
+    has_ended: bool,
+}
 
-    fn into_deserializer(self) -> Reader<'a> {
-        self
+impl<'de, 'a, I: Iterator<Item = &'a Term>> de::SeqAccess<'de> for Parts<'a, I> {
+    type Error = Error;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        let term = self.rest.next();
+        self.has_ended = term.is_none();
+        term.map(|term| self.whole.part(term, seed)).transpose()
+    }
+}
+
+impl<'de, 'a, I: Iterator<Item = &'a Term>> de::MapAccess<'de> for Parts<'a, I> {
+    type Error = Error;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        de::SeqAccess::next_element_seed(self, seed)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        self.next_key_seed(seed)?.ok_or_else(|| conversion("the map has no more values"))
     }
 }
 
@@ -101,8 +129,8 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
             Term::Atom(text) | Term::String(text) | Term::BigNumber(text) => {
                 budget::spend(text.len()).and_then(|()| visitor.visit_str(text))
             }
-            Term::List(items) => self.sequence(items, visitor),
-            Term::Compound(_, arguments) => self.sequence(arguments, visitor),
+            Term::List(items) => self.sequence("list", items, visitor),
+            Term::Compound(_, arguments) => self.sequence("compound", arguments, visitor),
         }
     }
 
@@ -138,11 +166,11 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.sequence(convert::elements(self.term)?, visitor)
+        self.sequence("list", convert::elements(self.term)?, visitor)
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, count: usize, visitor: V) -> Result<V::Value> {
-        self.sequence(convert::tuple_parts(self.term, count)?, visitor)
+        self.sequence("tuple", convert::tuple_parts(self.term, count)?, visitor)
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -151,7 +179,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         count: usize,
         visitor: V,
     ) -> Result<V::Value> {
-        self.sequence(self.fields(name, count)?, visitor)
+        self.record(name, count, visitor)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -164,13 +192,9 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let entry = |pair| {
-            convert::tuple_parts(pair, 2)
-                .and_then(|parts| Ok((self.inner(parts[0])?, self.inner(parts[1])?)))
-        };
-        let entries =
-            convert::elements(self.term)?.iter().map(entry).collect::<Result<Vec<_>>>()?;
-        MapDeserializer::new(entries.into_iter()).deserialize_any(visitor)
+        let pairs = convert::elements(self.term)?.iter().map(|pair| convert::tuple_parts(pair, 2));
+        let rest = pairs.collect::<Result<Vec<_>>>()?.into_iter().flatten();
+        visitor.visit_map(Parts { whole: self, rest, has_ended: false })
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -179,12 +203,13 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        let found = self.term.as_compound().map(|(found, _)| found);
-        let variant = variants.iter().find(|variant| Some(&*snake_case(variant)) == found);
-        visitor.visit_enum(Variant(
-            self,
-            variant.ok_or_else(|| Error::type_error(&snake_case(name), self.term))?,
-        ))
+        let wrong = || Error::type_error(&snake_case(name), self.term);
+        let (found, _) = self.term.as_compound().ok_or_else(wrong)?;
+        match variants.iter().find(|variant| snake_case(variant) == found) {
+            Some(variant) => visitor.visit_enum(Variant(self, variant)),
+            // No variant has this name, so only one marked `other` takes it.
+            None => visitor.visit_enum("?".into_deserializer()).map_err(|_: Error| wrong()),
+        }
     }
 }
 
@@ -207,11 +232,11 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
-        seed.deserialize(self.0.inner(&self.0.fields(self.1, 1)?[0])?)
+        self.0.part(&self.0.fields(self.1, 1)?[0], seed)
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, count: usize, visitor: V) -> Result<V::Value> {
-        self.0.sequence(self.0.fields(self.1, count)?, visitor)
+        self.0.record(self.1, count, visitor)
     }
 
     fn struct_variant<V: Visitor<'de>>(

@@ -88,7 +88,6 @@ impl State for Loader {
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         let goals = self.loads.iter().flat_map(|load| &load.later).map(|later| &later.0);
         goals.chain(&self.first_error).for_each(|term| marks.cells(&term.0));
-        self.loads.iter().for_each(|load| marks.atom(load.module));
     }
 
     fn bytes(&self) -> usize {

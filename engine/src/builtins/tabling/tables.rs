@@ -134,6 +134,9 @@ impl State for Tables {
             marks.cells(&call.row);
             marks.cells(&table.answers.rows.cells);
         }
+        for (&(module, wrapper), worker) in &self.workers {
+            [module, wrapper.name(), worker.name()].into_iter().for_each(|name| marks.atom(name));
+        }
         self.retired.iter().for_each(|rows| marks.cells(&rows.cells));
     }
 

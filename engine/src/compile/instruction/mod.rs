@@ -320,15 +320,14 @@ impl Instruction {
         }
     }
 
-    /// The predicate that it calls, if any.
+    /// The predicate that it calls, if any. That of `CallClosure` is only its own.
     pub fn callee(&self) -> Option<PredicateId> {
         use Instruction::*;
         match *self {
             Call { predicate, .. }
             | LoadCall { predicate, .. }
             | Execute { predicate, .. }
-            | LeaveExecute { predicate, .. }
-            | CallClosure { predicate, .. } => Some(predicate),
+            | LeaveExecute { predicate, .. } => Some(predicate),
             _ => None,
         }
     }
