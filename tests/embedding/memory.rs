@@ -30,6 +30,22 @@ fn erased_clauses_and_their_atoms_make_room() {
 }
 
 #[test]
+fn a_clause_that_is_only_a_new_atom_outlives_the_making_of_room() {
+    let mut engine = small();
+    fill(&mut engine, "assertz(old(I))");
+    // These take the last of the room, which a refusal leaves free.
+    while engine.run("assertz(old(0))").is_ok() {}
+    assert!(engine.run("retractall(old(_))").unwrap());
+    let [mut loading, mut asserting] = [engine.clone(), engine];
+    loading.consult_str("lonely.").unwrap();
+    asserting.assert("lonely").unwrap();
+    for mut engine in [loading, asserting] {
+        assert!(engine.run("atom_concat(other, name, _)").unwrap());
+        assert!(engine.run("lonely").unwrap());
+    }
+}
+
+#[test]
 fn a_search_still_sees_the_erased_clauses_that_were_there_when_it_began() {
     let mut engine = small();
     engine.add_facts("row", (1..=3).map(|number| (number,))).unwrap();

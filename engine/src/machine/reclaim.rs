@@ -38,6 +38,16 @@ impl Machine {
         if self.has_room_for_clauses() { Ok(()) } else { self.reclaim_for_clauses() }
     }
 
+    /// The same, with the clause in hand, which may be a bare atom that nothing else mentions.
+    #[inline]
+    pub fn make_room_for(&mut self, clause: Cell) -> Result<()> {
+        if self.has_room_for_clauses() {
+            return Ok(());
+        }
+        self.heap.push(clause);
+        self.reclaim_for_clauses()
+    }
+
     /// For a host that adds clauses and runs no goal, so that no collection counts their atoms.
     pub fn make_room_between_calls(&mut self) -> Result<()> {
         if self.free_memory() >= self.limits.memory / 8 {

@@ -458,7 +458,7 @@ fn translate_rule(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn add(m: &mut Machine, module: Atom, mut term: Cell) -> Result<()> {
-    m.make_room_for_clauses()?;
+    m.make_room_for(term)?;
     if m.heap.functor(term) == Some(Functor::new(known::GRAMMAR_ARROW, 2)) {
         term = grammar::translate_rule(&mut m.heap, &mut m.atoms, term)?;
     }
