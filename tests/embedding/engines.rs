@@ -86,6 +86,8 @@ fn clones_draw_the_same_numbers_only_after_a_seed() {
     let mut engine = Engine::new();
     let draw = |engine: &Engine| all::<i64>(&mut engine.clone(), "X is random(1 << 59)");
     assert_ne!(draw(&engine), draw(&engine));
+    engine.run("set_random(seed(f(x)))").unwrap_err();
+    assert_ne!(draw(&engine), draw(&engine));
     engine.run("set_random(seed(7))").unwrap();
     assert_eq!(draw(&engine), draw(&engine));
     engine.run("set_random(seed(random))").unwrap();

@@ -65,15 +65,16 @@ fn plus(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn set_random(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let list = m.heap.list([a[0]]);
     each_option(m, list, "random_option", |m, name, seed| {
-        m.arithmetic.is_seeded = atomic_text(m, seed).is_none_or(|text| &*text != "random");
-        m.arithmetic.random = match (name, seed.as_int(), atomic_text(m, seed)) {
-            ("seed", Some(number), _) => Random::seeded(number as u64),
-            ("seed", _, Some(text)) if &*text == "random" => Random::from_entropy(),
+        let chosen = match (name, seed.as_int(), atomic_text(m, seed)) {
+            ("seed", Some(number), _) => Some(number as u64),
+            ("seed", _, Some(text)) if &*text == "random" => None,
             ("seed", _, Some(text)) => {
-                Random::seeded(foldhash::quality::FixedState::default().hash_one(&*text))
+                Some(foldhash::quality::FixedState::default().hash_one(&*text))
             }
             _ => return Ok(Verdict::BadValue),
         };
+        m.arithmetic.random = chosen.map_or_else(Random::from_entropy, Random::seeded);
+        m.arithmetic.is_seeded = chosen.is_some();
         Ok(Verdict::Taken)
     })?;
     Ok(true)
