@@ -6,7 +6,7 @@
 use std::cell::Cell;
 
 use super::{Error, ErrorKind, Result, Term};
-use crate::diagnostic::{Diagnostic, Limit};
+use crate::diagnostic::Limit;
 
 thread_local! {
     static LEFT: Cell<Option<usize>> = const { Cell::new(None) };
@@ -36,8 +36,6 @@ pub fn spend(bytes: usize) -> Result<()> {
 #[cold]
 fn exhausted() -> Error {
     let cause = "as a Rust value, the term would pass the memory limit";
-    let ball =
-        Term::compound("error", [Term::compound("resource_error", ["memory"]), Term::Variable(0)]);
-    let diagnostic = Diagnostic { limit: Some(Limit::Memory), ..Diagnostic::error(cause) };
-    Error::new(ErrorKind::Limit(Limit::Memory), Some(ball), vec![diagnostic]).with_detail(cause)
+    let formal = Term::compound("resource_error", ["memory"]);
+    Error::formal(ErrorKind::Limit(Limit::Memory), formal, cause.to_owned()).with_detail(cause)
 }

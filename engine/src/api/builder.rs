@@ -165,8 +165,7 @@ impl Builder {
         // Engines start as copies of one machine, and share its atoms and clauses.
         static FIRST: LazyLock<Mutex<Machine>> =
             LazyLock::new(|| Mutex::new(Machine::new(&BUILTINS, LIBRARIES)));
-        let mut machine = Box::new(FIRST.lock().unwrap_or_else(PoisonError::into_inner).clone());
-        (machine.limits, machine.arithmetic) = (Limits::default(), Arithmetic::new(false));
+        let mut machine = Box::new(FIRST.lock().unwrap_or_else(PoisonError::into_inner).fork());
         self.apply(&mut machine);
         Engine { machine }
     }

@@ -100,11 +100,9 @@ impl Error {
     pub(super) fn formal(kind: ErrorKind, formal: Term, message: String) -> Error {
         let context =
             Term::compound("context", [Term::Variable(usize::MAX), Term::Variable(usize::MAX - 1)]);
-        Error::new(
-            kind,
-            Some(Term::compound("error", [formal, context])),
-            vec![Diagnostic::error(message)],
-        )
+        let mut error = Error::plain(kind, message);
+        error.0.term = Some(Term::compound("error", [formal, context]));
+        error
     }
 
     /// `type_error(Expected, Found)`, or `instantiation_error` if `found` is a variable.

@@ -109,7 +109,7 @@ impl Prepared {
         if let Some((_, name, names)) = compiled.queries.get(&address) {
             return Ok((*name, names.clone()));
         }
-        m.make_room_for_clauses()?;
+        m.make_room_for_clauses(&[])?;
         let name = free_name(m);
         let parts = transfer::to_heap(&mut m.heap, &mut m.atoms, &self.parts, &mut Map::default())?;
         let parts = m.heap.list_parts(parts).0;

@@ -209,7 +209,7 @@ impl Machine {
     }
 
     /// Stores a clause in the predicate `id`, which becomes `kind` if it was undefined. A user's
-    /// clause needs [`Machine::make_room_for`] first.
+    /// clause needs [`Machine::make_room_for_clauses`] first.
     pub fn add_clause(
         &mut self,
         id: PredicateId,
@@ -263,7 +263,7 @@ impl Machine {
         term: Cell,
         placement: Placement,
     ) -> Result<PredicateId> {
-        self.make_room_for(term)?;
+        self.make_room_for_clauses(&[term])?;
         let clause = self.clause(module, term)?;
         let id = self.dynamic_predicate(clause.module, clause.functor)?;
         self.add_clause(id, &clause, Kind::Dynamic, placement, Origin::default()).map(|()| id)

@@ -35,15 +35,11 @@ pub fn guarded<T>(code: impl FnOnce() -> T) -> Result<T, String> {
 }
 
 /// Runs the host's code, and notes a panic of it.
-fn lend<T>(
-    mishap: &mut Option<Mishap>,
-    name: &str,
-    code: impl FnOnce() -> io::Result<T>,
-) -> io::Result<T> {
-    guarded(code).unwrap_or_else(|panic| {
+fn lend<T>(mishap: &mut Option<Mishap>, name: &str, code: impl FnOnce() -> T) -> io::Result<T> {
+    guarded(code).map_err(|panic| {
         let message = format!("the host's {name} {panic}");
         *mishap = Some(Mishap::Panic(message.clone()));
-        Err(io::Error::other(message))
+        io::Error::other(message)
     })
 }
 
@@ -111,7 +107,7 @@ impl Host {
         let mut errors = lock(&self.errors);
         lend(&mut self.mishap, "error output", || {
             errors.write_all(bytes).and_then(|()| errors.flush())
-        })
+        })?
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
@@ -125,7 +121,7 @@ impl Host {
         });
         self.buffer.clear();
         self.buffer.shrink_to(2 * BUFFER);
-        result
+        result?
     }
 
     /// For a flush that no goal asked for. A failure ends the query a little later.
@@ -137,10 +133,7 @@ impl Host {
 
     pub fn show_progress(&mut self, line: Option<&str>) {
         self.flush_aside();
-        let show = || {
-            self.progress.iter().for_each(|show| show(line));
-            Ok(())
-        };
+        let show = || self.progress.iter().for_each(|show| show(line));
         lend(&mut self.mishap, "handler of progress", show).ok();
     }
 
@@ -155,17 +148,14 @@ impl Host {
     /// Appends a line of input, with its newline. Gives 0 at the end of the input.
     pub fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<usize> {
         self.flush()?;
-        lend(&mut self.mishap, "input", || lock(&self.input).read_until(b'\n', line))
+        lend(&mut self.mishap, "input", || lock(&self.input).read_until(b'\n', line))?
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.flush_aside();
         match (&self.reporter, &self.collected) {
             (Some(reporter), _) => {
-                _ = lend(&mut self.mishap, "handler of diagnostics", || {
-                    reporter(&diagnostic);
-                    Ok(())
-                })
+                _ = lend(&mut self.mishap, "handler of diagnostics", || reporter(&diagnostic))
             }
             (None, None) => _ = self.write_error(format!("{diagnostic}\n").as_bytes()),
             (None, Some(_)) => {}

@@ -98,7 +98,7 @@ impl Machine {
             || is_tight
             || self.wants_atoms_collected()
             || self.stress && turn.is_multiple_of(64);
-        if is_tight && !self.has_room_for_clauses() {
+        if is_tight && self.room_for_clauses() == 0 {
             self.recompile();
         }
         if atoms {

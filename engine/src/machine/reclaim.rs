@@ -19,10 +19,6 @@ impl Machine {
 
     /// Clauses outlast a query, so they must leave room for the query that removes them.
     #[inline]
-    pub(super) fn has_room_for_clauses(&self) -> bool {
-        self.room(6) > 0
-    }
-
     pub fn room_for_clauses(&self) -> usize {
         self.room(6)
     }
@@ -31,20 +27,14 @@ impl Machine {
         self.room(8)
     }
 
-    /// For a called builtin that is about to add a clause, and holds no clause's number and no
-    /// atom that is not on the heap.
+    /// For a called builtin that is about to add a clause, and holds no clause's number. Any atom
+    /// that it holds must be on the heap or in `held`, since a clause may be a bare atom.
     #[inline]
-    pub fn make_room_for_clauses(&mut self) -> Result<()> {
-        if self.has_room_for_clauses() { Ok(()) } else { self.reclaim_for_clauses() }
-    }
-
-    /// The same, with the clause in hand, which may be a bare atom that nothing else mentions.
-    #[inline]
-    pub fn make_room_for(&mut self, clause: Cell) -> Result<()> {
-        if self.has_room_for_clauses() {
+    pub fn make_room_for_clauses(&mut self, held: &[Cell]) -> Result<()> {
+        if self.room_for_clauses() > 0 {
             return Ok(());
         }
-        self.heap.push(clause);
+        self.heap.cells.extend_from_slice(held);
         self.reclaim_for_clauses()
     }
 
@@ -63,7 +53,7 @@ impl Machine {
         self.collect_code();
         self.reclaim(None, true);
         // Going on with almost nothing free would reclaim again and again.
-        if self.room(6) <= self.limits.memory / 128 {
+        if self.room_for_clauses() <= self.limits.memory / 128 {
             return Err(Fault::out_of_memory().because("there are too many clauses"));
         }
         Ok(())
@@ -77,7 +67,7 @@ impl Machine {
         // New atoms that take the room of clauses must be counted before that room is given away.
         let new = self.atoms.bytes().saturating_sub(self.generations.atoms_kept);
         self.names_size() > self.generations.next_atom_collection
-            || new > self.room(6).max(self.limits.memory / 64)
+            || new > self.room_for_clauses().max(self.limits.memory / 64)
                 && !self.generations.are_atoms_overdue
     }
 

@@ -313,7 +313,9 @@ fn next_in_text(m: &mut Machine) -> Result<Option<Cell>> {
                 messages::report_error(m, ball);
             }
         }
-        if m.make_room_for_clauses().is_err() || count.is_multiple_of(256) && m.free_memory() == 0 {
+        if m.make_room_for_clauses(&[]).is_err()
+            || count.is_multiple_of(256) && m.free_memory() == 0
+        {
             let location = location(m);
             let error = Diagnostic::error("the rest of this text does not fit in memory");
             m.host.report(Diagnostic { location, limit: Some(Limit::Memory), ..error });
@@ -458,7 +460,7 @@ fn translate_rule(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn add(m: &mut Machine, module: Atom, mut term: Cell) -> Result<()> {
-    m.make_room_for(term)?;
+    m.make_room_for_clauses(&[term])?;
     if m.heap.functor(term) == Some(Functor::new(known::GRAMMAR_ARROW, 2)) {
         term = grammar::translate_rule(&mut m.heap, &mut m.atoms, term)?;
     }

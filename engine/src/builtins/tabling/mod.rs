@@ -21,7 +21,7 @@ use tables::{Status, Tables};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("abolish_all_tables", "", "Forgets the answers of all tabled calls.", abolish_all),
     Builtin::inline("$table_abolish", ":Worker", "", abolish_some),
-    Builtin::called("$table_declare", ":Wrapper, +Worker", "", |m, a| { m.make_room_for_clauses()?; watch::shielded(|| declare(m, a)) }),
+    Builtin::called("$table_declare", ":Wrapper, +Worker", "", |m, a| { m.make_room_for_clauses(&[])?; watch::shielded(|| declare(m, a)) }),
     Builtin::called("$tabled", ":Worker, -Values, +Modes", "", call),
     Builtin::inline("$table_add", "+Template", "", add),
     Builtin::inline("$table_best", "+Template, -Values", "", best),

@@ -87,7 +87,7 @@ impl Machine {
         parameters: Cell,
         mut body: Cell,
     ) -> Option<Atom> {
-        if !self.has_room_for_clauses() {
+        if self.room_for_clauses() == 0 {
             return None;
         }
         let number = self.state::<Lifted>().0.len();
