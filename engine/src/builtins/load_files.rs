@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use super::consult::{self, Manner};
 use super::sources::{self, Source, Sources};
 use super::text::{Text, atomic_text, system_name};
-use crate::diagnostic::Diagnostic;
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fault, Result, Terms, known};
 
@@ -36,14 +35,7 @@ pub fn begin_file(
     context: Atom,
     manner: Manner,
 ) -> Result<(usize, u32)> {
-    let (text, is_latin) = sources::read(m, path)?;
-    if is_latin {
-        let warning = Diagnostic::warning(format!(
-            "{} is not UTF-8, so it is read as Latin-1",
-            path.display()
-        ));
-        m.host.report(warning.help("save it as UTF-8"));
-    }
+    let text = super::source_text::read(m, path)?;
     consult::begin(m, file_source(path, context), text, manner)
 }
 

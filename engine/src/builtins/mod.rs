@@ -28,6 +28,7 @@ mod references;
 mod sink;
 mod solutions;
 mod sorting;
+mod source_text;
 pub mod sources;
 mod stream_control;
 mod substrings;

@@ -1,4 +1,4 @@
-//! Source texts: finding a file, decoding it however it was saved, and remembering what is loaded.
+//! Source texts: finding a file, and remembering what is loaded.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -113,66 +113,4 @@ pub fn locate(
         None if check(name).is_ok() && name.is_dir() => Err(missing.because("it is a folder")),
         None => Err(missing),
     }
-}
-
-/// The text of a file, and whether it had to be read as Latin-1.
-pub fn read(m: &mut Machine, path: &Path) -> Result<(String, bool)> {
-    use std::io::Read;
-    let refusal = |cause: String| {
-        Fault::permission("open", "source_sink", path.display().to_string()).because(cause)
-    };
-    let mut bytes = Vec::new();
-    // A device may never end, so the size that a file claims is not enough.
-    let room = m.free_memory() / 2;
-    let read = std::fs::File::open(path).and_then(|file| {
-        bytes.reserve(room.min(file.metadata()?.len() as usize));
-        file.take(room as u64).read_to_end(&mut bytes)
-    });
-    if read.map_err(|error| refusal(error.kind().to_string()))? == room {
-        return Err(
-            Fault::out_of_memory().because(format!("{} is too large to load", path.display()))
-        );
-    }
-    decode(bytes).ok_or_else(|| refusal("it is not a text file".into()))
-}
-
-fn decode(mut bytes: Vec<u8>) -> Option<(String, bool)> {
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.chunks(2).map(|pair| unit([pair[0], pair.get(1).copied().unwrap_or(0)]));
-        char::decode_utf16(units).collect::<std::result::Result<String, _>>().ok()
-    };
-    let (text, is_latin) = match bytes[..] {
-        [0xff, 0xfe, ..] => (wide(&bytes[2..], u16::from_le_bytes)?, false),
-        [0xfe, 0xff, ..] => (wide(&bytes[2..], u16::from_be_bytes)?, false),
-        [1..128, 0, 1..128, 0, ..] => (wide(&bytes, u16::from_le_bytes)?, false),
-        [0, 1..128, 0, 1..128, ..] => (wide(&bytes, u16::from_be_bytes)?, false),
-        _ => {
-            if bytes.starts_with(b"\xef\xbb\xbf") {
-                bytes.drain(..3);
-            }
-            match String::from_utf8(bytes) {
-                Ok(text) => (text, false),
-                Err(error) => {
-                    (error.as_bytes().iter().map(|&byte| char::from(byte)).collect(), true)
-                }
-            }
-        }
-    };
-    (!text.contains('\0')).then_some((text, is_latin))
-}
-
-/// Evens out line ends, and blanks what is no part of the program: a byte-order mark, a `#!` line,
-/// and the end-of-file character of old editors.
-pub fn normalise(mut text: String) -> String {
-    if text.contains('\r') {
-        text = text.replace("\r\n", "\n").replace('\r', "\n");
-    }
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
-    }
-    if text.starts_with("#!") {
-        text.replace_range(..1, "%");
-    }
-    text.truncate(text.trim_end_matches('\u{1a}').len());
-    text
 }

@@ -156,7 +156,7 @@ pub fn begin(
         }
     };
     let load = Load {
-        text: Arc::new(sources::normalise(text)),
+        text: Arc::new(super::source_text::normalise(text)),
         name,
         path,
         source: number,
