@@ -1,23 +1,24 @@
 % The four-port tracer. While it is on or a spy point is set, the global variable '$debugger'
 % holds debugger(Mode, Spied), and queries run in the interpreter. Mode is creep, leap, or
-% skip(Depth), which hides the calls deeper than Depth.
+% skip(Depth), which hides the calls deeper than Depth. A mode lasts for one query: the next starts
+% by creeping if the global variable '$trace_queries' is set, and otherwise by leaping.
 :- module(system,
           [trace/0, notrace/0, spy/1, nospy/1, nospyall/0, nodebug/0, get_single_char/1,
            '$debug'/1, '$trace_rest'/3]).
 
 %! trace
-%  Shows each step of the rest of this clause or query, and of later queries. At each port, Enter
-%  or `c` creeps to the next, `s` skips over the call, `l` leaps to a spy point, `f` fails the call,
-%  `n` turns the tracer off and `a` aborts the query.
-trace :- '$debugger'(_, Spied), '$set_debugger'(creep, Spied).
+%  Shows each step of the goals after it in a clause or query, or if there are none, of later
+%  queries. At each port, Enter or `c` creeps to the next, `s` skips over the call, `l` leaps to a
+%  spy point, `f` fails the call, `n` turns the tracer off and `a` aborts the query.
+trace :- nb_setval('$trace_queries', true), '$set_mode'(creep).
 
 %! notrace
 %  Stops showing steps, until a spy point is reached.
-notrace :- '$debugger'(_, Spied), '$set_debugger'(leap, Spied).
+notrace :- nb_delete('$trace_queries'), '$set_mode'(leap).
 
 %! nodebug
 %  Turns the tracer off and removes all spy points, so that queries run at full speed again.
-nodebug :- nb_delete('$debugger').
+nodebug :- nb_delete('$trace_queries'), nb_delete('$debugger').
 
 %! spy(+Predicates)
 %  Starts tracing at each call of `Name` or `Name/Arity`, from the next query on.
@@ -59,25 +60,29 @@ nospyall :- '$debugger'(Mode, _), '$set_debugger'(Mode, []).
     Spied = Spied0.
 
 '$set_debugger'(Mode, Spied) :-
-    (   Mode == leap, Spied == [] -> nodebug ; nb_setval('$debugger', debugger(Mode, Spied)) ).
+    (   Mode == leap, Spied == [], \+ nb_current('$trace_queries', _)
+    ->  nb_delete('$debugger')
+    ;   nb_setval('$debugger', debugger(Mode, Spied))
+    ).
 
 '$set_mode'(Mode) :- '$debugger'(_, Spied), '$set_debugger'(Mode, Spied).
 
-% Leaping and skipping last for one query, and so does the creeping that a spy point starts.
 '$debug'(Goal) :-
-    '$debugger'(Mode, _),
-    (   '$sets_debugger'(Goal)
+    (   nb_current('$trace_queries', _) -> '$set_mode'(creep) ; '$set_mode'(leap) ),
+    (   (   \+ nb_current('$debugger', _)
+        ;   '$sets_debugger'(Goal)
+        ;   subsumes_term((nodebug, _), Goal)
+        )
     ->  call(user:Goal)
-    ;   call_cleanup('$interpret'(user:Goal, system:'$trace_call'), '$end_debug'(Mode))
+    ;   '$interpret'(user:Goal, system:'$trace_call')
     ).
-
-'$end_debug'(Mode) :-
-    (   nb_current('$debugger_off', _) -> nb_delete('$debugger_off'), nodebug ; '$set_mode'(Mode) ).
 
 '$sets_debugger'(Goal) :-
     callable(Goal),
-    (   Goal = (First, _)
-    ->  '$sets_debugger'(First)
+    (   Goal = (First, Rest)
+    ->  '$sets_debugger'(First), '$sets_debugger'(Rest)
+    ;   Goal = _:Plain
+    ->  '$sets_debugger'(Plain)
     ;   functor(Goal, Name, _),
         memberchk(Name, [trace, tracing, notrace, nodebug, spy, nospy, nospyall, halt])
     ).
@@ -86,12 +91,17 @@ nospyall :- '$debugger'(Mode, _), '$set_debugger'(Mode, []).
     (   '$defines'(user, trace)
     ->  user:trace,
         '$control'(Body, Module, Level)
-    ;   call(trace),
+    ;   '$sets_debugger'(Body)
+    ->  call(trace),
+        '$control'(Body, Module, Level)
+    ;   '$set_mode'(creep),
         '$interpret_body'(Body, Module, Level, system:'$trace_call')
     ).
 
 '$trace_call'(Goal, Depth, Proof) :-
-    (   Goal = _:Plain, '$sets_debugger'(Plain)
+    (   Goal = _:trace, \+ '$defines'(user, trace)
+    ->  '$set_mode'(creep)
+    ;   '$sets_debugger'(Goal)
     ->  call(Proof)
     ;   '$level'(Outside),
         (   '$port'('Call', Goal, Depth),
@@ -145,7 +155,7 @@ nospyall :- '$debugger'(Mode, _), '$set_debugger'(Mode, []).
 '$obey'(skip, Depth) :- '$set_mode'(skip(Depth)).
 '$obey'(leap, _) :- '$set_mode'(leap).
 '$obey'(fail, _) :- '$set_mode'(creep), fail.
-'$obey'(nodebug, _) :- nb_setval('$debugger_off', true), nodebug.
+'$obey'(nodebug, _) :- nodebug.
 '$obey'(abort, _) :- abort.
 
 %! get_single_char(-Code)
