@@ -98,7 +98,9 @@ tally(Outcomes, Kind, Count) :- aggregate_all(count, member(Kind, Outcomes), Cou
 
 tests(Count) :- ( Count =:= 1 -> write('1 test') ; format("~D tests", [Count]) ).
 
-note(Format, Arguments) :- format(user_error, Format, Arguments), nl(user_error).
+note(Format, Arguments) :-
+    format(string(Text), Format, Arguments),
+    '$write_wrapped'(user_error, Text, 4).
 
 outcome(Which, Outcome) :- is_list(Which), !, member(One, Which), outcome(One, Outcome).
 outcome(Which, Outcome) :-

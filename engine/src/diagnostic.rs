@@ -68,9 +68,23 @@ impl Location {
             .map(printable);
         Location { file: file.to_owned(), line, column, excerpt }
     }
+
+    /// The excerpt, with its widest part shortened until the whole fits in `width` columns.
+    fn excerpt_within(&self, width: usize) -> [String; 3] {
+        let mut parts = self.excerpt.clone();
+        while parts.concat().width() > width.max(20) {
+            let widest = (0..3).max_by_key(|&index| parts[index].width()).unwrap_or(0);
+            let mut kept = parts[widest].chars();
+            _ = if widest == 0 { kept.nth(3) } else { kept.nth_back(3) };
+            let kept = kept.as_str();
+            parts[widest] = if widest == 0 { format!("...{kept}") } else { format!("{kept}...") };
+        }
+        parts
+    }
 }
 
 /// An error or a warning. It prints as a compiler's message does, and `{:#}` prints it in colour.
+/// With a width, as in `{:80}`, the line of source is shortened to fit.
 ///
 /// ```
 /// let error = oxylog::Engine::new().consult_str("a(1).\nb(X) :- a(X) a(X).").unwrap_err();
@@ -132,8 +146,9 @@ impl fmt::Display for Diagnostic {
         write!(f, "{colour}{label}{plain}{bold}: {}{plain}", self.message)?;
         let margin =
             " ".repeat(self.location.as_ref().map_or(1, |place| place.line.to_string().len()));
-        if let Some(Location { file, line, column, excerpt: [before, at, after] }) = &self.location
-        {
+        if let Some(place @ Location { file, line, column, .. }) = &self.location {
+            let width = f.width().unwrap_or(usize::MAX).saturating_sub(margin.len() + 3);
+            let [before, at, after] = place.excerpt_within(width);
             write!(
                 f,
                 "\n{margin}{blue}-->{plain} {file}:{line}:{column}\n{margin} {blue}|\n{line} |{plain} {before}{at}{after}"

@@ -1,11 +1,10 @@
 //! The line editor: history, queries over several lines, and completion.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use oxylog::TextStatus;
+use oxylog::{Severity, TextStatus};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
@@ -16,19 +15,23 @@ use rustyline::{
     EventHandler, KeyEvent,
 };
 
-use crate::highlight;
+use crate::history::HistoryFile;
 use crate::screen::Stream;
+use crate::{highlight, messages};
 
 pub enum Typed {
     Text(String),
+    /// Ctrl-C.
+    Interrupted,
     /// Ctrl-O.
     ShowAll,
     End,
 }
 
+/// Queries and goals must read through one editor, because it holds the keys that were typed ahead.
 pub struct Editor {
     lines: rustyline::Editor<Helper, FileHistory>,
-    history: Option<PathBuf>,
+    history: HistoryFile,
     show_all: Arc<AtomicBool>,
 }
 
@@ -37,52 +40,49 @@ impl Editor {
         let config =
             Config::builder().completion_type(CompletionType::List).max_history_size(5000)?.build();
         let mut lines = rustyline::Editor::with_config(config)?;
-        lines.set_helper(Some(Helper {
-            predicates: Vec::new(),
-            files: FilenameCompleter::new(),
-            matches_brackets: AtomicBool::new(true),
-        }));
         let show_all = Arc::new(AtomicBool::new(false));
         lines.bind_sequence(
             KeyEvent::ctrl('O'),
             EventHandler::Conditional(Box::new(ShowAll(show_all.clone()))),
         );
-        let history = history_file().inspect(|path| _ = lines.load_history(path));
+        let history = HistoryFile::load(lines.history_mut());
         Ok(Editor { lines, history, show_all })
     }
 
-    /// `predicates` are the names and arities to complete.
-    pub fn read(&mut self, prompt: &str, predicates: Vec<(String, usize)>) -> Typed {
-        if let Some(helper) = self.lines.helper_mut() {
-            helper.predicates = predicates;
+    /// Reads whole queries. `predicates` are the names and arities to complete.
+    pub fn read_queries(&mut self, prompt: &str, predicates: Vec<(String, usize)>) -> Typed {
+        self.lines.set_helper(Some(Helper {
+            predicates,
+            files: FilenameCompleter::new(),
+            matches_brackets: AtomicBool::new(true),
+        }));
+        let typed = self.read(prompt);
+        if let Typed::Text(text) = &typed {
+            self.history.add(self.lines.history_mut(), text.trim());
         }
+        typed
+    }
+
+    /// Reads a line of any text, which stays out of the history.
+    pub fn read_line(&mut self, prompt: &str) -> Typed {
+        self.lines.set_helper(None);
+        self.read(prompt)
+    }
+
+    fn read(&mut self, prompt: &str) -> Typed {
         match self.lines.readline(prompt) {
-            Ok(text) => {
-                // A history that cannot be saved is no reason to stop.
-                if self.lines.add_history_entry(text.trim()).unwrap_or(false) {
-                    self.history.iter().for_each(|path| _ = self.lines.append_history(path));
-                }
-                Typed::Text(text)
-            }
+            Ok(text) => Typed::Text(text),
             Err(ReadlineError::Interrupted) if self.show_all.swap(false, Ordering::Relaxed) => {
                 Typed::ShowAll
             }
-            Err(ReadlineError::Interrupted) => Typed::Text(String::new()),
+            Err(ReadlineError::Interrupted) => Typed::Interrupted,
             Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
+                messages::say(Severity::Warning, "the line was dropped: it is not UTF-8".into());
                 Typed::Text(String::new())
             }
             Err(_) => Typed::End,
         }
     }
-}
-
-/// `OXYLOG_HISTORY`, where an empty value keeps no history, or else a file in the user's data folder.
-fn history_file() -> Option<PathBuf> {
-    if let Some(path) = std::env::var_os("OXYLOG_HISTORY") {
-        return (!path.is_empty()).then(|| path.into());
-    }
-    let folder = dirs::data_dir()?.join("oxylog");
-    std::fs::create_dir_all(&folder).ok().map(|()| folder.join("history"))
 }
 
 struct ShowAll(Arc<AtomicBool>);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 const STATUSES: &str = "Exit status: 0 for success; 1 if a goal or test failed, or a query had no answer; 2 for an \
-                        error, a limit or bad usage; N after halt(N).";
+                        error, a limit or bad usage; 141 if a closed pipe stopped a goal; N after halt(N).";
 
 /// A small, very fast Prolog. Loads the files and opens the REPL; with piped input, it reads
 /// queries and prints every answer.

@@ -2,9 +2,9 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use oxylog::{Diagnostic, Error, ErrorKind, Limit, Severity};
+use crate::interrupt;
 
 #[derive(Clone, Copy)]
 pub enum Stream {
@@ -15,7 +15,11 @@ pub enum Stream {
 /// The end of each stream's last line, if that is unfinished.
 static UNFINISHED: [Mutex<Vec<u8>>; 2] = [const { Mutex::new(Vec::new()) }; 2];
 static SHOWING_PROGRESS: AtomicBool = AtomicBool::new(false);
-static SHOWN_ERROR: AtomicBool = AtomicBool::new(false);
+/// Whether the reader of each stream has gone, as `head` does once it has seen enough.
+static CLOSED: [AtomicBool; 2] = [const { AtomicBool::new(false) }; 2];
+static STOPS_WHEN_CLOSED: AtomicBool = AtomicBool::new(true);
+/// Why stdout first refused a write, if its reader was still there.
+static FAILURE: OnceLock<io::ErrorKind> = OnceLock::new();
 
 impl Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
@@ -30,12 +34,17 @@ impl Write for Stream {
             Stream::Output => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
             Stream::Error => io::stderr().write_all(bytes),
         };
-        match (result, self) {
-            // Whoever reads the output has seen enough.
-            (Err(error), _) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
+        match (result, *self) {
+            (Err(error), _) if error.kind() == io::ErrorKind::BrokenPipe => {
+                CLOSED[*self as usize].store(true, Relaxed);
+                if is_cut_off() {
+                    interrupt::cancel();
+                }
+                Ok(bytes.len())
+            }
             (Err(error), Stream::Output) => {
-                writeln!(io::stderr(), "error: cannot write the output: {}", error.kind()).ok();
-                std::process::exit(crate::ERROR.into())
+                FAILURE.set(error.kind()).ok();
+                Err(error)
             }
             _ => Ok(bytes.len()),
         }
@@ -48,7 +57,35 @@ impl Write for Stream {
 
 impl Stream {
     pub fn print(mut self, text: &str) {
-        self.write_all(text.as_bytes()).ok();
+        if self.write_all(text.as_bytes()).is_err() {
+            interrupt::cancel();
+        }
+    }
+
+    pub fn is_closed(self) -> bool {
+        CLOSED[self as usize].load(Relaxed)
+    }
+
+    /// The columns of a terminal; `None` for a file or a pipe.
+    pub fn width(self) -> Option<u16> {
+        let terminal = match self {
+            Stream::Output => console::Term::stdout(),
+            Stream::Error => console::Term::stderr(),
+        };
+        self.is_terminal().then(|| terminal.size().1)
+    }
+
+    /// Breaks the lines that are too long for a terminal at spaces, and indents what follows.
+    pub fn wrapped(self, text: &str) -> String {
+        let Some(width) = self.width() else { return text.to_owned() };
+        let options = textwrap::Options::new(width.into())
+            .subsequent_indent("    ")
+            .break_words(false)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        text.split('\n')
+            .flat_map(|line| textwrap::wrap(line, &options))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     fn unfinished(self) -> MutexGuard<'static, Vec<u8>> {
@@ -77,7 +114,7 @@ impl Stream {
             return wait();
         }
         // Moving down and up first scrolls if it must, so that the saved position stays true.
-        let width = usize::from(console::Term::stdout().size().1).saturating_sub(1);
+        let width = usize::from(self.width().unwrap_or(0)).saturating_sub(1);
         let hint = self.styled("2", &console::truncate_str(&format!("% {hint}"), width, ""));
         let draw =
             |text: &str| write!(io::stdout(), "{text}").and_then(|()| io::stdout().flush()).ok();
@@ -87,7 +124,7 @@ impl Stream {
         result
     }
 
-    fn is_terminal(self) -> bool {
+    pub fn is_terminal(self) -> bool {
         match self {
             Stream::Output => io::stdout().is_terminal(),
             Stream::Error => io::stderr().is_terminal(),
@@ -109,65 +146,26 @@ impl Stream {
     }
 }
 
-pub fn has_shown_error() -> bool {
-    SHOWN_ERROR.load(Relaxed)
+/// Chooses whether a write to a closed pipe stops the goal, or is only discarded.
+pub fn stop_when_closed(stops: bool) {
+    STOPS_WHEN_CLOSED.store(stops, Relaxed);
 }
 
-pub fn diagnostic(diagnostic: &Diagnostic) {
-    SHOWN_ERROR.fetch_or(diagnostic.severity == Severity::Error, Relaxed);
-    let mut diagnostic = diagnostic.clone();
-    let advice = match diagnostic.limit {
-        Some(Limit::Memory) => {
-            Some("if the program needs more, raise the limit with --max-memory".to_owned())
-        }
-        Some(Limit::Inferences) => Some("raise the limit with --max-inferences".to_owned()),
-        Some(Limit::Time) => Some("raise the limit with --timeout".to_owned()),
-        _ => diagnostic
-            .message
-            .contains("example:")
-            .then(|| format!("the examples are {}", crate::options::example_names())),
-    };
-    diagnostic.help = diagnostic.help.or(advice);
-    if Stream::Output.is_terminal() {
-        Stream::Output.end_line();
-    }
-    Stream::Error.end_line();
-    Stream::Error.print(&if Stream::Error.has_colour() {
-        format!("{diagnostic:#}\n")
-    } else {
-        format!("{diagnostic}\n")
-    });
+pub fn output_failure() -> Option<io::ErrorKind> {
+    FAILURE.get().copied()
 }
 
-/// Shows why a query ended. `text` is the query, if a user typed it as one.
-pub fn error(error: &Error, text: Option<&str>) {
-    if error.kind() == ErrorKind::Cancelled {
-        return Stream::Error.print("\n% Interrupted.\n");
-    }
-    for mut message in error.diagnostics().iter().cloned() {
-        if message.notes.is_empty() && text.is_some_and(|text| looks_like_a_clause(error, text)) {
-            message.notes.push("the prompt runs goals; add a clause with assertz(Clause), or type clauses after [user]".to_owned());
-        }
-        diagnostic(&message);
-    }
-}
-
-/// Whether the query is a rule, or a single call of a predicate that does not exist.
-fn looks_like_a_clause(error: &Error, text: &str) -> bool {
-    let unknown = || {
-        let ("error", [formal, _]) = error.term()?.as_compound()? else { return None };
-        let ("existence_error", [kind, indicator]) = formal.as_compound()? else { return None };
-        indicator.as_compound()?.1.first()?.as_str().filter(|_| kind.as_str() == Some("procedure"))
-    };
-    unknown()
-        .is_some_and(|name| matches!(name, ":-" | "-->") || text.trim_start().starts_with(name))
+/// Whether the command should end because what it prints goes nowhere.
+pub fn is_cut_off() -> bool {
+    let is_closed = Stream::Output.is_closed() || Stream::Error.is_closed();
+    is_closed && STOPS_WHEN_CLOSED.load(Relaxed) || output_failure().is_some()
 }
 
 /// Keeps one line of a terminal for progress.
 pub fn progress(line: Option<&str>) {
     let line = line.filter(|_| Stream::Error.understands_escapes());
     if SHOWING_PROGRESS.swap(line.is_some(), Relaxed) || line.is_some() {
-        let width = usize::from(console::Term::stderr().size().1).saturating_sub(1);
+        let width = usize::from(Stream::Error.width().unwrap_or(0)).saturating_sub(1);
         write!(
             io::stderr(),
             "\r\x1b[K{}",

@@ -1,10 +1,10 @@
 //! The interactive top level: reads queries, and gives their answers one at a time.
 
-use oxylog::{Diagnostic, Engine, Query, Severity};
+use oxylog::{Engine, Query};
 
-use crate::editor::{Editor, Typed};
+use crate::editor::Typed;
 use crate::screen::{self, Stream};
-use crate::{ERROR, Exit, batch, input};
+use crate::{CUT_OFF, Exit, input, messages};
 
 /// An answer longer than this is shortened, and the whole is kept up to the second length.
 const SHORT_ANSWER: usize = 2000;
@@ -20,44 +20,37 @@ struct Toplevel {
 }
 
 pub fn run(engine: &mut Engine) -> Result<(), Exit> {
-    let mut editor = Editor::new().map_err(|error| {
-        screen::diagnostic(&Diagnostic::new(
-            Severity::Error,
-            format!("cannot use the terminal: {error}"),
-        ));
-        Exit::Status(ERROR)
-    })?;
-    Stream::Error.print(concat!(
+    Stream::Error.print(&Stream::Error.wrapped(concat!(
         "oxylog ",
         env!("CARGO_PKG_VERSION"),
         ". End a query with a full stop. Try `help.`; Ctrl-D leaves.\n\n"
-    ));
+    )));
     let mut toplevel = Toplevel::default();
-    loop {
+    while !screen::is_cut_off() {
         let is_tracing = engine.run("':'(system, tracing)").unwrap_or(false);
-        let mut text = match editor
-            .read(if is_tracing { "[trace] ?- " } else { "?- " }, engine.predicates())
-        {
-            Typed::Text(text) => text,
+        let prompt = if is_tracing { "[trace] ?- " } else { "?- " };
+        match input::ask_for_queries(prompt, engine.predicates()) {
+            Typed::Text(text) => input::push(&(text + "\n")),
+            Typed::Interrupted => {}
             Typed::ShowAll => {
                 toplevel.whole_answer.iter().for_each(|answer| {
                     Stream::Output.print(&format!("{answer}{}\n\n", screen::full_stop(answer)))
                 });
-                continue;
             }
             Typed::End => return Ok(()),
-        };
-        while let Some(query) = batch::take_query(&mut text, true) {
+        }
+        while let Some(query) = input::take_query(true) {
             if let Err(error) = engine.query(&query).and_then(|query| toplevel.answer(query)) {
-                Exit::from_halt(&error)
+                Exit::from_error(&error)
                     .map_or(Ok(()), Err)
                     .inspect_err(|_| Stream::Output.end_line())?;
-                screen::error(&error, Some(&query));
+                messages::error(&error, Some(&query));
             }
             Stream::Output.end_line();
             Stream::Output.print("\n");
         }
     }
+    Err(Exit::Status(CUT_OFF))
 }
 
 impl Toplevel {

@@ -1,6 +1,3 @@
-use std::io::Read;
-use std::process::Stdio;
-
 use crate::{Folder, oxylog, prints};
 
 #[test]
@@ -124,20 +121,6 @@ fn iso_mode_changes_the_flags() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_command_quietly() {
-    let folder = Folder::new();
-    let mut child = folder
-        .command(&["--query", "between(1, inf, X)"])
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
-}
-
-#[test]
 fn the_tracer_shows_four_ports() {
     let folder = Folder::new()
         .with("p.pl", "p(X) :- q(X), X > 1.\nq(1).\nq(2).\nlater(X) :- q(X), trace, X > 1, !.");
@@ -166,6 +149,53 @@ fn the_tracer_shows_four_ports() {
         ["* Call: (2) q(2)", "* Exit: (2) q(2)"]
     );
     assert_eq!(folder.run(&["p.pl", "--query", "later(X)"]).stdout, "X = 2.\n");
+}
+
+#[test]
+fn trace_before_a_goal_ends_with_its_query() {
+    let folder = Folder::new().with("p.pl", "q(1).\nq(2).\ninner :- trace, q(_), !.\nunused.");
+    let queries = [
+        "trace, q(1).",
+        "trace, q(_).",
+        "trace, q(3).",
+        "trace, q(_), !.",
+        "trace, throw(x).",
+        "trace, abort.",
+        "true, trace, q(1).",
+        "inner.",
+    ];
+    for before in ["", "spy(unused).", "trace. notrace."] {
+        for query in queries {
+            let run = folder.pipe(&["p.pl"], &format!("{before}\n{query}\natom(later).\ntracing."));
+            assert!(run.stderr.contains("Call:") && !run.stderr.contains("later"), "{run:?}");
+            assert!(run.stdout.ends_with("true.\nfalse.\n"), "{before} {query}: {run:?}");
+        }
+    }
+    for before in ["trace.", "trace. trace, q(1).", "trace, spy(unused).", "trace. inner."] {
+        let run = folder.pipe(&["p.pl"], &format!("{before}\natom(later)."));
+        assert!(run.stderr.contains("Call: (1) atom(later)"), "{before}: {run:?}");
+    }
+}
+
+#[test]
+fn a_goal_reads_whatever_follows_its_query() {
+    for input in [
+        "[user]. p(1).\np(2).\nend_of_file.\np(X).\n",
+        "[user]. % two facts\r\np(1). p(2).\r\nend_of_file.\r\np(X).\r\n",
+        "consult(\nuser).\np(1).\n\np(2).\nend_of_file.\np(X).",
+    ] {
+        assert_eq!(Folder::new().pipe(&[], input), prints("true.\nX = 1 ;\nX = 2.\n"), "{input}");
+    }
+    let run = Folder::new().pipe(&[], "read_line_to_string(user_input, S).  % why\nit's\n");
+    assert_eq!(run, prints("S = \"it's\".\n"));
+}
+
+#[test]
+fn a_piped_query_that_is_not_utf8_gets_a_warning() {
+    let folder = Folder::new().with("queries", b"X = 'caf\xe9'.\n");
+    let queries = std::fs::File::open(folder.0.path().join("queries")).unwrap();
+    let stderr = folder.command(&[]).stdin(queries).output().unwrap().stderr;
+    assert!(String::from_utf8(stderr).unwrap().contains("not UTF-8 in: X = 'caf"));
 }
 
 #[test]

@@ -3,6 +3,8 @@
 mod batch;
 mod files;
 mod json;
+#[cfg(unix)]
+mod lost_output;
 mod manual;
 mod messages;
 #[cfg(unix)]

@@ -1,5 +1,6 @@
 //! The REPL, through a pseudo-terminal.
 
+use std::io::Write;
 use std::time::Duration;
 
 use nix::sys::termios::{LocalFlags, tcgetattr};
@@ -26,6 +27,13 @@ impl Terminal {
     fn types(&mut self, keys: &str) -> &mut Terminal {
         self.0.send(keys).unwrap();
         self.0.flush().unwrap();
+        self
+    }
+
+    /// Sends keys from another thread, as the command may echo more than the terminal holds.
+    fn pastes(&mut self, keys: String) -> &mut Terminal {
+        let mut file = self.0.process().get_file_handle().unwrap();
+        std::thread::spawn(move || file.write_all(keys.as_bytes()));
         self
     }
 
@@ -128,6 +136,81 @@ fn clauses_can_be_typed_after_user() {
         .sees("true.")
         .sees("?- ");
     terminal.asks("likes(ann, X).").sees("X = tea.");
+}
+
+#[test]
+fn user_may_be_pasted_together_with_its_clauses() {
+    // This is longer than the buffers of the editor and of the terminal.
+    let facts: String = (1..=600).map(|number| format!("p({number}).\r")).collect();
+    let clauses = format!("{facts}\rq(N) :-\r  aggregate_all(count, p(_), N).\r");
+    let bracketed = |text: &str| format!("\x1b[200~{text}\x1b[201~\r");
+    let folder = Folder::new();
+    let whole = format!("[user].\r{clauses}end_of_file.\rq(N).\r");
+    for keys in [bracketed(&whole), whole] {
+        let screen = Terminal::plain(&folder, &[]).pastes(keys).after("N = 600.");
+        assert!(!screen.contains("error"), "{screen}");
+    }
+    // The clauses go on after the paste.
+    let mut terminal = Terminal::plain(&folder, &[]);
+    terminal.pastes(bracketed(&format!("[user].\r{clauses}"))).sees("|: ");
+    terminal.asks("r(a).").sees("|: ").types("\x04").sees("true.").sees("?- ");
+    terminal.asks("q(N), r(X).").sees("N = 600,").sees("X = a.").sees("?- ");
+    // A paste among the clauses goes on with a query.
+    terminal.asks("[user].").sees("|: ");
+    terminal.pastes(bracketed("s(b).\rend_of_file.\rs(Y).")).sees("Y = b.");
+}
+
+#[test]
+fn a_damaged_history_keeps_its_entries_and_takes_new_ones() {
+    let entries = b"X is 6 *\\n7.\nY = 'caf\xe9'.\nZ = \"a\\\\\\\\b\".\nW = '\xc3";
+    for header in [&b"#V2\n"[..], b"#V\xff\n"] {
+        let folder = Folder::new().with("history", [header, entries].concat());
+        let mut terminal = Terminal::plain(&folder, &[]);
+        terminal.asks("\x1b[A\x1b[A").sees(r#"Z = "a\\b"."#).sees("?- ");
+        terminal.asks("\x12X is\x05").sees("X = 42.").sees("?- ");
+        // Now the file is damaged while the command runs.
+        let path = folder.0.path().join("history");
+        let damaged = [std::fs::read(&path).unwrap(), b"\xfe\n".to_vec()].concat();
+        std::fs::write(&path, damaged).unwrap();
+        terminal.asks("halt.").0.exp_eof().unwrap();
+        let saved = std::fs::read_to_string(path).unwrap();
+        assert!(saved.contains(&format!("{}\n", String::from_utf8_lossy(entries))), "{saved}");
+        assert!(saved.ends_with("\nX is 6 *\\n7.\n\u{fffd}\nhalt.\n"), "{saved}");
+    }
+}
+
+#[test]
+fn a_history_that_cannot_be_saved_is_reported_once() {
+    let folder = Folder::new().with("history/in_the_way", "");
+    let mut terminal = Terminal::plain(&folder, &[]);
+    terminal.types("X = 1.\r").sees("cannot save the history").sees("?- ");
+    assert!(!terminal.types("Y is 1 + 1.\r").after("Y = 2.").contains("history"));
+}
+
+#[test]
+fn long_messages_are_broken_between_words() {
+    let long = "a_long_name, ".repeat(9);
+    let folder = Folder::new()
+        .with("long.pl", format!("p :- {long}X <= 3, {long}true."))
+        .with("t.pl", format!(":- begin_tests(u).\ntest(a) :- throw('{long}').\n:- end_tests(u)."));
+    let queries = [
+        ("likes(ann, tea).", "assertz(Clause), or type clauses after [user]"),
+        ("apropos(duplicates).", "remove duplicates; `@=<` and `@>=` keep them."),
+        ("help(trace).", "turns the tracer off and `a` aborts the query."),
+        ("[t], run_tests.", "a_long_name"),
+        ("[long].", "write `=<` for less than or equal"),
+    ];
+    // A terminal that has no size counts as 80 columns wide.
+    let mut terminal = Terminal::plain(&folder, &[]);
+    let mut screen = String::new();
+    for (query, expected) in queries {
+        screen = terminal.asks(query).after("\x1b[?2004h");
+        assert!(screen.lines().all(|line| line.chars().count() <= 80), "{screen}");
+        let words = screen.split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(words.contains(expected), "{screen}");
+    }
+    let column = |text| screen.lines().find_map(|line| line.find(text)).unwrap();
+    assert_eq!(column("<= 3"), column("^^"), "{screen}");
 }
 
 #[test]

@@ -1,5 +1,5 @@
 % The manual at the prompt.
-:- module(system, [help/0, help/1, apropos/1]).
+:- module(system, [help/0, help/1, apropos/1, '$write_wrapped'/3]).
 
 %! help
 %  Says how to begin.
@@ -32,7 +32,9 @@ help(Predicate) :-
     (   \+ memberchk(doc(Name, Arity, _, _, _), Entries)
     ->  format("There is no help for ~q. Try apropos(~q).~n", [Predicate, Name])
     ;   forall(member(doc(Name, Arity, Library, Signature, Text), Entries),
-               format("~w~t  ~w~78|~n    ~w~n", [Signature, Library, Text]))
+               (   format("~w~t  ~w~78|~n    ", [Signature, Library]),
+                   '$write_wrapped'(current_output, Text, 4)
+               ))
     ).
 
 %! apropos(+Word)
@@ -52,5 +54,20 @@ apropos(Word) :-
     sort(Found, Sorted),
     (   Sorted == []
     ->  format("Nothing mentions ~w.~n", [String])
-    ;   forall(member(Indicator-Text, Sorted), format("~q~t~26| ~w~n", [Indicator, Text]))
+    ;   forall(member(Indicator-Text, Sorted),
+               ( format("~q~t~26| ", [Indicator]), '$write_wrapped'(current_output, Text, 27) ))
     ).
+
+% Writes the rest of a line. On a terminal, it is broken between words to fit in 80 columns.
+'$write_wrapped'(Stream, Text, Indent) :-
+    split_string(Text, " ", "", [First|Words]),
+    write(Stream, First),
+    forall(member(Word, Words),
+           (   current_prolog_flag(tty_control, true),
+               line_position(Stream, Column),
+               string_length(Word, Length),
+               Column + Length >= 80
+           ->  format(Stream, "~n~*c~w", [Indent, 0'\s, Word])
+           ;   format(Stream, " ~w", [Word])
+           )),
+    nl(Stream).

@@ -72,6 +72,12 @@ impl Engine {
         crate::builtins::predicates::callable_names(&mut self.machine)
     }
 
+    /// Gives an error if what Prolog wrote to an open file cannot be stored, unless a goal has had
+    /// that error. Files are also flushed after each query, but a failure then goes unreported.
+    pub fn flush(&mut self) -> Result<()> {
+        self.with_machine(crate::streams::flush_unreported)
+    }
+
     /// Starts something that the host asked for. A cancellation from before is forgotten.
     pub(super) fn begin(&mut self) -> &mut Machine {
         self.machine.limits.cancelled.store(false, Ordering::Relaxed);

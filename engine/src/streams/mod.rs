@@ -200,7 +200,17 @@ pub fn select(
 }
 
 pub fn io_error(m: &mut Machine, action: &'static str, id: Id, error: io::Error) -> Fault {
-    Fault::error("io_error", vec![Part::Atom(action), id.term(m).into()]).because(error.to_string())
+    let stream = id.get(m);
+    stream.has_failed = true;
+    let cause =
+        stream.file_name.as_ref().map_or(error.to_string(), |name| format!("{name}: {error}"));
+    Fault::error("io_error", vec![Part::Atom(action), id.term(m).into()]).because(cause)
+}
+
+/// Flushes each stream whose failure no goal has been told of.
+pub fn flush_unreported(m: &mut Machine) -> Result<()> {
+    let ids = m.state::<Streams>().ids();
+    ids.into_iter().try_for_each(|id| if id.get(m).has_failed { Ok(()) } else { flush(m, id) })
 }
 
 /// Fetches more input. False when there is no more.

@@ -67,6 +67,8 @@ pub struct Stream {
     pub reposition: bool,
     pub file_name: Option<String>,
     pub position: Position,
+    /// Whether a goal has had an `io_error` from this stream.
+    pub(super) has_failed: bool,
     /// Whether the end has been read.
     pub past_end: bool,
     /// Whether the device had no more to give when last asked.
@@ -90,6 +92,7 @@ impl Stream {
             eof_action: EofAction::EofCode,
             reposition: false,
             file_name: None,
+            has_failed: false,
             position: Position::default(),
             past_end: false,
             encoding: Encoding::Utf8,
