@@ -11,13 +11,17 @@ listing(Qualified) :-
     strip_module(Qualified, Module, What),
     (   is_list(What) -> forall(member(One, What), listing(Module:One))
     ;   indicator(What, Name, Arity),
-        (   setof(Name/Arity, current_predicate(Module:Name/Arity), Found) -> true
+        (   setof(Name/Arity, in_program(Module, Name, Arity), Found) -> true
         ;   var(What) -> Found = []
         ;   setof(Name/Arity, in_library(Module, Name, Arity), Found) -> true
         ;   existence_error(procedure, What)
         ),
         forall(member(Name/Arity, Found), list_predicate(Module, Name, Arity))
     ).
+
+in_program(Module, Name, Arity) :-
+    current_predicate(Module:Name/Arity), functor(Head, Name, Arity),
+    \+ predicate_property(Module:Head, built_in).
 
 in_library(Module, Name, Arity) :-
     atom(Name), between(0, 12, Arity), functor(Head, Name, Arity),

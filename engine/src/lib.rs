@@ -34,7 +34,9 @@ mod builtins;
 mod compile;
 mod database;
 mod diagnostic;
+mod load;
 mod machine;
+mod messages;
 #[cfg(feature = "puzzle")]
 mod puzzle;
 mod streams;

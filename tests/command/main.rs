@@ -2,7 +2,10 @@
 
 mod batch;
 mod files;
+#[cfg(unix)]
+mod jobs;
 mod json;
+mod loading;
 #[cfg(unix)]
 mod lost_output;
 mod manual;

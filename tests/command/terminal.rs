@@ -8,7 +8,7 @@ use rexpect::session::{Options, PtySession, spawn_with_options};
 
 use crate::Folder;
 
-struct Terminal(PtySession);
+pub struct Terminal(PtySession);
 
 impl Terminal {
     fn open(folder: &Folder, arguments: &[&str], no_colour: &str) -> Terminal {
@@ -20,11 +20,11 @@ impl Terminal {
         terminal
     }
 
-    fn plain(folder: &Folder, arguments: &[&str]) -> Terminal {
+    pub fn plain(folder: &Folder, arguments: &[&str]) -> Terminal {
         Terminal::open(folder, arguments, "1")
     }
 
-    fn types(&mut self, keys: &str) -> &mut Terminal {
+    pub fn types(&mut self, keys: &str) -> &mut Terminal {
         self.0.send(keys).unwrap();
         self.0.flush().unwrap();
         self
@@ -38,17 +38,17 @@ impl Terminal {
     }
 
     /// Waits for the text, and gives what came before it.
-    fn after(&mut self, text: &str) -> String {
+    pub fn after(&mut self, text: &str) -> String {
         self.0.exp_string(text).unwrap()
     }
 
-    fn sees(&mut self, text: &str) -> &mut Terminal {
+    pub fn sees(&mut self, text: &str) -> &mut Terminal {
         self.after(text);
         self
     }
 
     /// Types a query, and waits until the editor has let go of it.
-    fn asks(&mut self, query: &str) -> &mut Terminal {
+    pub fn asks(&mut self, query: &str) -> &mut Terminal {
         self.types(query).types("\r").sees("\x1b[?2004l")
     }
 

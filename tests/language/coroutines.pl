@@ -36,3 +36,18 @@ test(when_unbound, error(instantiation_error)) :- when((nonvar(_), _), true).
 test(when_unknown, error(domain_error(when_condition, a))) :- when(a, true).
 
 :- end_tests(coroutines).
+
+either(X, Y) :- ( X = 1, Y = 2 -> true ; true ).
+after_call(X, Y) :- one(X), Y = 2.
+after_binding(X, Y) :- X = 1, Y is 1 + 1.
+one(1).
+
+:- begin_tests(waking).
+
+test(before_a_later_unification_fails, [forall(member(Goal, [either, after_call, after_binding])), throws(woke)]) :-
+    freeze(X, throw(woke)), call(Goal, X, 3).
+test(before_a_later_binding, Seen == unbound) :-
+    freeze(X, ( var(Y) -> Seen = unbound ; Seen = bound )), either(X, Y).
+test(not_within_one_unification, fail) :- freeze(X, throw(woke)), f(X, 1) = f(a, 2).
+
+:- end_tests(waking).

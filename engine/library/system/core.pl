@@ -1,7 +1,9 @@
 % The part of the system that is written in Prolog and that every program needs.
 :- module(system,
           [ (\+)/1, not/1, once/1, ignore/1, forall/2, (\=)/2, catch/3, findall/3, findall/4,
-            setup_call_cleanup/3, call_cleanup/2, retractall/1, tracing/0
+            setup_call_cleanup/3, call_cleanup/2, retractall/1, tracing/0, term_expansion/2,
+            term_expansion/4, goal_expansion/2, goal_expansion/4, file_search_path/2,
+            library_directory/1, portray/1, message_hook/3
           ]).
 
 :- meta_predicate
@@ -153,15 +155,49 @@ retractall(Head) :-
 
 % '$load_step'(+Depth) takes a load one step on, and fails at its end.
 '$load_step'(Depth) :-
-    '$load_next'(Depth, Step),
-    \+ \+ catch('$take_step'(Step), Ball, '$report_error'(Ball)).
+    '$load_next'(Depth, step(Action, Module, Term, Names)),
+    \+ \+ catch(( b_setval('$sentence', Term-Names), '$take_step'(Action, Module, Term) ),
+                Ball, '$report_error'(Ball)).
 
-'$take_step'(run(Module, Goal)) :-
-    (   call(Module:Goal) -> true ; '$report'(warning, "this directive failed") ).
-'$take_step'(condition(Module, Goal)) :-
-    (   call(Module:Goal) -> '$load_condition'(true) ; true ).
-'$take_step'(expand(Module, Term)) :-
-    '$load_expanded'(Module, Term).
+'$take_step'(run, Module, Goal) :-
+    (   nonvar(Goal), Goal = module(Name, Exports) -> '$begin_module'(Name, Exports)
+    ;   call(Module:Goal) -> true
+    ;   '$report'(warning, "this directive failed")
+    ).
+'$take_step'(test, Module, Goal) :- ( call(Module:Goal) -> '$load_branch' ; true ).
+'$take_step'(expand_test, Module, Goal) :- expand_goal(Goal, Test), '$take_step'(test, Module, Test).
+'$take_step'(expand, Module, Term) :- '$load_expanded'(Module, Term).
+
+'$begin_module'(Name, Exports) :-
+    (   var(Name), prolog_load_context(file, Path)
+    ->  file_base_name(Path, File), file_name_extension(Name, _, File)
+    ;   true
+    ),
+    '$load_module'(Name, Exports).
+
+%! term_expansion(+Term, -Expanded)
+%! term_expansion(+Term, ?Layout, -Expanded, ?NewLayout)
+%  A hook: each term that is loaded becomes a clause, a directive or a list of them. Layout is unbound.
+:- dynamic term_expansion/2, term_expansion/4.
+:- multifile term_expansion/2, term_expansion/4.
+
+%! goal_expansion(+Goal, -Expanded)
+%! goal_expansion(+Goal, ?Layout, -Expanded, ?NewLayout)
+%  A hook: each goal that is loaded becomes another. Layout is unbound.
+:- dynamic goal_expansion/2, goal_expansion/4.
+:- multifile goal_expansion/2, goal_expansion/4.
+
+%! file_search_path(?Alias, ?Folder)
+%! library_directory(?Folder)
+%  Hooks in `user`: the folders in which to look for the file `Alias(Name)`, or `library(Name)`.
+:- dynamic file_search_path/2, library_directory/1.
+:- multifile file_search_path/2, library_directory/1.
+
+%! portray(+Term)
+%! message_hook(+Message, +Kind, +Lines)
+%  Hooks in `user`, which succeed to write a term for print/1, or a message for print_message/2.
+:- dynamic portray/1, message_hook/3.
+:- multifile portray/1, message_hook/3.
 
 %! tracing
 %  The tracer is on.

@@ -2,8 +2,7 @@
 
 :- module('$declarations', [
     import/1, (public)/1, (volatile)/1, det/1, debug/0, setup_call_catcher_cleanup/4, trim_stacks/0,
-    catch_with_backtrace/3, exists_source/1, nb_linkval/2, nonground/2, (^)/2,
-    '$absent_library'/2
+    catch_with_backtrace/3, nb_linkval/2, nonground/2, (^)/2
 ]).
 :- meta_predicate import(:), setup_call_catcher_cleanup(0, 0, ?, 0), catch_with_backtrace(0, ?, 0), ^(?, 0).
 
@@ -48,15 +47,6 @@ _ ^ Goal :-
 %  The first variable of a term.
 nonground(Term, Variable) :- term_variables(Term, [Variable|_]).
 
-%! exists_source(+Source)
-%  There is such a file or `library(Name)` to load. Asking loads a library.
-exists_source(Source) :-
-    must_be(ground, Source),
-    (   Source = library(_) -> catch('$load_open'(Source, once, _), error(existence_error(_, _), _), fail)
-    ;   ( prolog_load_context(directory, Folder) -> true ; Folder = '.' ),
-        absolute_file_name(Source, _, [relative_to(Folder), extensions([pl, '']), access(read), file_errors(fail)])
-    ).
-
 %! setup_call_catcher_cleanup(:Setup, :Goal, ?Catcher, :Cleanup)
 %  Like setup_call_cleanup/3, if Catcher unifies with `exit`, `fail`, `!` or `exception(Ball)`.
 setup_call_catcher_cleanup(Setup, Goal, Catcher, Cleanup) :-
@@ -69,12 +59,3 @@ watched(Goal, Ending) :-
     ;   nb_setarg(1, Ending, !)
     ;   nb_setarg(1, Ending, fail), fail
     ).
-
-% A library that has no text here. What most of its users want may be built in, or in another one.
-'$absent_library'(Name, module(system)) :- atom(Name), provided(Name), !.
-'$absent_library'(Name, Load) :- Name == codesio, !, '$load_open'(library(charsio), once, Load).
-'$absent_library'(Name, _) :- '$missing_library'(Name).
-
-provided(Name) :-
-    memberchk(Name, [ansi_term, apply_macros, arithmetic, edinburgh, occurs, pio, sort, system,
-                     time, varnumbers, writef]).

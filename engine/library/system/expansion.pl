@@ -1,4 +1,4 @@
-% Term and goal expansion. The hooks are term_expansion/2 and goal_expansion/2, in the module
+% Term and goal expansion. The hooks are term_expansion and goal_expansion, in the module
 % being loaded, then in the one around a test unit, then in user, then in system.
 :- module(system, [expand_term/2, expand_goal/2, dcg_translate_rule/2, '$load_expanded'/2]).
 
@@ -23,48 +23,60 @@ dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
 
 '$load_expanded'(Module, Term) :-
     '$expand_term'(Module, Term, Terms),
-    '$load_terms'(Terms, Module).
+    '$load_terms'(Terms).
 
-'$load_terms'([], _).
-'$load_terms'([Term|Terms], Module) :-
+% One of the terms may start a module, to which the rest then belong.
+'$load_terms'([]).
+'$load_terms'([Term|Terms]) :-
+    '$expansion_module'(Module),
     (   nonvar(Term), ( Term = (:- Goal) ; Term = (?- Goal) )
-    ->  '$take_step'(run(Module, Goal))
-    ;   Term == end_of_file
+    ->  '$take_step'(run, Module, Goal)
+    ;   ( Term == end_of_file ; Term == begin_of_file )
     ->  true
     ;   '$load_clause'(Module, Term)
     ),
-    '$load_terms'(Terms, Module).
+    '$load_terms'(Terms).
 
 '$expand_term'(_, Term, [Term]) :- var(Term), !.
 '$expand_term'(Module, Term, Terms) :-
-    '$hook_modules'(Module, term_expansion(_, _), Modules),
-    '$apply_term_hooks'(Modules, [Term], Expanded),
+    '$hooks'(Module, term_expansion, Hooks),
+    '$apply_term_hooks'(Hooks, [Term], Expanded),
     '$expand_bodies'(Expanded, Module, Terms).
 
-'$hook_modules'(Module, Hook, Modules) :-
-    (   Module == user -> Candidates = [user, system]
-    ;   '$base_module'(Module, Base), Base \== user -> Candidates = [Module, Base, user, system]
-    ;   Candidates = [Module, user, system]
+% For each module that has such hooks, in order, the list of them. Each is `Module:Name/Arity`.
+'$hooks'(Module, Name, Hooks) :-
+    (   Module == user -> Modules = [user, system]
+    ;   '$base_module'(Module, Base), Base \== user -> Modules = [Module, Base, user, system]
+    ;   Modules = [Module, user, system]
     ),
-    '$defining'(Candidates, Hook, Modules).
+    '$defined_hooks'(Modules, Name, Hooks).
 
-'$defining'([], _, []).
-'$defining'([Module|Candidates], Hook, Modules) :-
-    (   '$defines'(Module, Hook) -> Modules = [Module|Rest] ; Modules = Rest ),
-    '$defining'(Candidates, Hook, Rest).
+'$defined_hooks'([], _, []).
+'$defined_hooks'([Module|Modules], Name, Hooks) :-
+    '$defined_hook'(Module:Name/4, Own, Rest), '$defined_hook'(Module:Name/2, Rest, []),
+    (   Own == [] -> Hooks = Others ; Hooks = [Own|Others] ),
+    '$defined_hooks'(Modules, Name, Others).
+
+'$defined_hook'(Module:Name/Arity, Hooks, Rest) :-
+    functor(Head, Name, Arity),
+    (   '$defines'(Module, Head) -> Hooks = [Module:Name/Arity|Rest] ; Hooks = Rest ).
+
+'$call_hook'([Module:Name/Arity|Hooks], Term, Result) :-
+    (   Arity == 2 -> call(Module:Name, Term, Result) ; call(Module:Name, Term, _, Result, _) )
+    ;   '$call_hook'(Hooks, Term, Result).
 
 '$apply_term_hooks'([], Terms, Terms).
-'$apply_term_hooks'([Module|Modules], Terms0, Terms) :-
-    '$apply_term_hook'(Terms0, Module, Terms1),
-    '$apply_term_hooks'(Modules, Terms1, Terms).
+'$apply_term_hooks'([Own|Hooks], Terms0, Terms) :-
+    '$apply_term_hook'(Terms0, Own, Terms1),
+    '$apply_term_hooks'(Hooks, Terms1, Terms).
 
 '$apply_term_hook'([], _, []).
-'$apply_term_hook'([Term|Terms], Module, Expanded) :-
-    (   Module:term_expansion(Term, Result)
-    ->  (   is_list(Result) -> '$append'(Result, Rest, Expanded) ; Expanded = [Result|Rest] )
+'$apply_term_hook'([Term|Terms], Hooks, Expanded) :-
+    (   '$call_hook'(Hooks, Term, Result)
+    ->  (   is_list(Result) -> flatten(Result, Flat), '$append'(Flat, Rest, Expanded) ; Expanded = [Result|Rest] )
     ;   Expanded = [Term|Rest]
     ),
-    '$apply_term_hook'(Terms, Module, Rest).
+    '$apply_term_hook'(Terms, Hooks, Rest).
 
 '$expand_bodies'([], _, []).
 '$expand_bodies'([Term|Terms], Module, [Expanded|Rest]) :-
@@ -82,6 +94,10 @@ dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
     '$expand_goal'(Body, Module, [], Expanded).
 '$expand_body'((:- Goal), Module, (:- Expanded)) :- !,
     '$expand_goal'(Goal, Module, [], Expanded).
+'$expand_body'((?- Goal), Module, (?- Expanded)) :- !,
+    '$expand_goal'(Goal, Module, [], Expanded).
+'$expand_body'(Module:Term, _, Module:Expanded) :- atom(Module), !,
+    '$expand_body'(Term, Module, Expanded).
 '$expand_body'(Term, _, Term).
 
 % `Head, Guard => Body` matches a call without binding it, and then commits.
@@ -119,7 +135,7 @@ dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
 
 % Seen holds the goals that this one came from, so that an expansion may use its own goal.
 '$expand_goal'(Goal, Module, Seen, Expanded) :-
-    '$hook_modules'(Module, goal_expansion(_, _), Hooks),
+    '$hooks'(Module, goal_expansion, Hooks),
     (   Hooks == [] -> Expanded = Goal ; '$expand_goal'(Goal, Module, Hooks, Seen, Expanded) ).
 
 '$expand_goal'(Goal, _, _, _, Goal) :- \+ callable(Goal), !.
@@ -127,8 +143,8 @@ dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
     (   atom(Inner) -> '$expand_goal'(Goal, Inner, Seen, Expanded) ; Expanded = Goal ).
 '$expand_goal'(Goal, Module, Hooks, Seen, Expanded) :-
     \+ ( member(Earlier, Seen), Earlier =@= Goal ),
-    member(Hook, Hooks),
-    Hook:goal_expansion(Goal, Result),
+    member(Own, Hooks),
+    '$call_hook'(Own, Goal, Result),
     Result \== Goal, !,
     '$expand_goal'(Result, Module, Hooks, [Goal|Seen], Found),
     % Before a `;`, a bare if-then would take the other branch as its else.
@@ -149,7 +165,8 @@ dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
 '$goal_modes'((_ ; _), _, f(0, 0)) :- !.
 '$goal_modes'((_ -> _), _, f(0, 0)) :- !.
 '$goal_modes'((_ *-> _), _, f(0, 0)) :- !.
-'$goal_modes'(call(_), _, f(0)) :- !.
+'$goal_modes'(Goal, _, Modes) :- Goal =.. [call, _|Extra], !, length(Extra, Count), length(Free, Count), Modes =.. [f, Count|Free].
+'$goal_modes'('|'(_, _), _, f(0, 0)) :- !.
 '$goal_modes'(Goal, Module, Modes) :- '$declared_modes'(Module, Goal, Modes), !.
 '$goal_modes'(Goal, Module, Modes) :- predicate_property(Module:Goal, meta_predicate(Modes)).
 
@@ -157,6 +174,26 @@ dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
 '$expand_arguments'([Mode|Modes], [Argument|Arguments], Module, Hooks, Seen, [Result|Results]) :-
     (   ( Mode == 0 ; Mode == (^) )
     ->  '$expand_goal'(Argument, Module, Hooks, Seen, Result)
+    ;   integer(Mode), '$expand_closure'(Argument, Mode, Module, Hooks, Seen, Closure)
+    ->  Result = Closure
     ;   Result = Argument
     ),
     '$expand_arguments'(Modes, Arguments, Module, Hooks, Seen, Results).
+
+% Expands a closure as the goal that it will become. Unless the result is a closure again, it gets a
+% predicate of its own. Fails if nothing changes.
+'$expand_closure'(Closure, Count, Module, Hooks, Seen, Result) :-
+    callable(Closure), Closure \= _:_, Closure \= (_>>_),
+    length(Extra, Count), Closure =.. Parts, '$append'(Parts, Extra, Longer), Goal =.. Longer,
+    '$expand_goal'(Goal, Module, Hooks, Seen, Expanded),
+    Expanded \== Goal,
+    (   compound(Expanded), \+ '$goal_modes'(Expanded, Module, _), Expanded \= _:_,
+        Expanded =.. New, length(Last, Count), append(Front, Last, New), Last == Extra, Result =.. Front,
+        term_variables(Result, Kept), \+ ( member(A, Extra), member(B, Kept), A == B )
+    ->  true
+    ;   '$load_context'(_, _, _, _),
+        flag('$closure', Number, Number + 1), atom_concat('$expanded closure ', Number, Name),
+        term_variables(Closure, Shared), Result =.. [Name|Shared],
+        '$append'(Shared, Extra, Arguments), Head =.. [Name|Arguments],
+        '$load_aside'(Module, [(Head :- Expanded)])
+    ).

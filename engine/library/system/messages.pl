@@ -8,7 +8,7 @@
 print_message(Kind, Message) :-
     must_be(nonvar, Kind),
     (   '$message_lines'(Message, Lines) -> true ; Lines = [] ),
-    (   '$defines'(user, message_hook(_, _, _)), user:message_hook(Message, Kind, Lines)
+    (   user:message_hook(Message, Kind, Lines)
     ->  true
     ;   Kind == silent
     ->  true

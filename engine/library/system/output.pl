@@ -30,7 +30,7 @@ print(Stream, Term) :- write_term(Stream, Term, [portray(true), numbervars(true)
 
 % A subterm that portray/1 takes is replaced by a variable whose name is the text that it wrote.
 '$write_portrayed'(Stream, Term, Options) :-
-    (   current_predicate(user:portray/1), acyclic_term(Term)
+    (   '$defines'(user, portray(_)), acyclic_term(Term)
     ->  ( memberchk(variable_names(Given), Options) -> true ; Given = [] ),
         portrayed(Term, Shown, Names, Given),
         Last = [variable_names(Names), portray(false)]

@@ -171,7 +171,7 @@ impl Reply {
         let Call { variables, outputs, retry, .. } = call;
         let retry = Pending(retry);
         let result = result.map_err(|panic| {
-            let name = crate::builtins::messages::indicator(m, functor);
+            let name = crate::messages::indicator(m, functor);
             Abort::HostPanic(format!("the host predicate {name} {panic}"))
         })?;
         let mut variables: Map<usize, Cell> = variables.into_iter().enumerate().collect();

@@ -69,7 +69,7 @@ impl Engine {
 
     /// The name and arity of each predicate that a query could call, for completion.
     pub fn predicates(&mut self) -> Vec<(String, usize)> {
-        crate::builtins::predicates::callable_names(&mut self.machine)
+        crate::messages::callable_names(&mut self.machine)
     }
 
     /// Gives an error if what Prolog wrote to an open file cannot be stored, unless a goal has had

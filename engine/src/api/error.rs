@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::{Term, transfer};
-use crate::builtins::messages;
 use crate::diagnostic::{Diagnostic, Limit, Location, Severity};
 use crate::machine::Machine;
+use crate::messages;
 use crate::term::fault::{Abort, Cause, Part};
 use crate::term::{Cell, Fault, Map};
 

@@ -4,9 +4,11 @@
 use std::path::Path;
 
 use super::{Engine, Error, ErrorKind, Result};
-use crate::builtins::consult::{self, Loader, Manner};
-use crate::builtins::{load_files, sources};
+use crate::builtins::source_text;
 use crate::diagnostic::{Diagnostic, Limit, Severity};
+use crate::load::find::locate;
+use crate::load::sources::Source;
+use crate::load::stack::{self, Loader, Manner};
 use crate::machine::{Machine, Outcome};
 use crate::term::fault::Abort;
 use crate::term::{self, Cell, known, watch};
@@ -17,31 +19,23 @@ impl Engine {
     /// A clause or directive with an error is skipped and the rest is loaded; the `Err` then holds
     /// every [diagnostic](Error::diagnostics).
     pub fn consult_str(&mut self, text: &str) -> Result<Vec<Diagnostic>> {
-        self.load(|m| {
-            consult::begin(
-                m,
-                load_files::text_source("<text>", known::USER, false),
-                text.to_owned(),
-                Manner::Hosted,
-            )
-        })
+        let source = Source::text("<text>", known::USER, false);
+        self.load(|m| stack::begin(m, source, text.to_owned(), Manner::Hosted))
     }
 
-    /// As [`Engine::consult_str`], for a file, whose `.pl` may be left out. Loading it again
+    /// As [`Engine::consult_str`], for a file, whose `.pl` or `.prolog` may be left out. Loading it again
     /// replaces its clauses. The sandbox does not apply to this file, but does to those it loads.
     pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
         let name = path.as_ref().to_string_lossy();
-        self.load(|m| match load_files::bundled(m, &name) {
-            Some(text) => consult::begin(
-                m,
-                load_files::text_source(&name, known::USER, true),
-                text,
-                Manner::Hosted,
-            ),
-            None => {
-                let path = sources::locate(path.as_ref(), None, |path| Ok(path.to_owned()))?;
-                load_files::begin_file(m, &path, known::USER, Manner::Hosted)
-            }
+        self.load(|m| {
+            let (source, text) = match m.host.bundled(&name) {
+                Some(text) => (Source::text(&name, known::USER, true), text),
+                None => {
+                    let path = locate(path.as_ref(), None, |path| Ok(path.to_owned()))?;
+                    (Source::file(&path, known::USER), source_text::read(m, &path)?)
+                }
+            };
+            stack::begin(m, source, text, Manner::Hosted)
         })
     }
 
@@ -58,7 +52,7 @@ impl Engine {
                 while load_step(&mut self.machine, depth, &mut first)
                     && self.machine.host.mishap.is_none()
                 {}
-                consult::finish(&mut self.machine, depth);
+                stack::finish(&mut self.machine, depth);
             }
             Err(error) => report(&mut self.machine, error, &mut first),
         }
@@ -111,7 +105,6 @@ fn load_step(m: &mut Machine, depth: usize, first: &mut Option<Error>) -> bool {
 }
 
 fn report(m: &mut Machine, error: Error, first: &mut Option<Error>) {
-    let location = consult::location(m);
-    m.host.report(Diagnostic { location, ..error.diagnostics()[0].clone() });
+    stack::report(m, error.diagnostics()[0].clone());
     first.get_or_insert(error);
 }

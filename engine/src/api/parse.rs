@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::{Engine, Error, ErrorKind, Result, Term, transfer};
-use crate::builtins::messages;
 use crate::diagnostic::Location;
+use crate::load::operators::read_with_private_operators;
 use crate::machine::Machine;
+use crate::messages;
 use crate::syntax::{self, Reader, Sentence, SyntaxError};
 use crate::term::{Cell, Terms, known};
 
@@ -37,14 +38,22 @@ pub fn text_status(text: &str) -> TextStatus {
 
 /// `noun` says what the text should be.
 fn read(m: &mut Machine, text: &str, noun: &str) -> Result<Sentence> {
-    let mut reader = Reader::new(text).full_stop_optional();
+    let start = || Reader::new(text).full_stop_optional();
+    let mut reader = start();
     let refusal = |span, kind, message: &str| SyntaxError {
         span,
         kind,
         message: message.to_owned(),
         help: None,
     };
-    let error = match reader.read(&mut m.heap, &mut m.atoms, &m.syntax) {
+    let mut read = reader.read(&mut m.heap, &mut m.atoms, &m.syntax);
+    if read.is_err()
+        && let Some((sentence, rest, warning)) = read_with_private_operators(m, known::USER, start)
+    {
+        m.host.report(warning);
+        (read, reader) = (Ok(Some(sentence)), rest);
+    }
+    let error = match read {
         Ok(Some(sentence)) if syntax::is_blank(&text[reader.offset()..]) => return Ok(sentence),
         Ok(Some(_)) => {
             let start = text.len() - text[reader.offset()..].trim_start().len();

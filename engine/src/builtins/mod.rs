@@ -7,7 +7,6 @@ mod character_io;
 mod characters;
 pub mod clauses;
 mod clpfd;
-pub mod consult;
 mod control;
 mod conversions;
 mod documentation;
@@ -17,22 +16,20 @@ mod format;
 mod format_numbers;
 mod globals;
 mod lambdas;
-pub mod load_files;
-pub mod messages;
+mod loading;
 mod modules;
 mod numbers;
 mod operators;
 mod options;
-pub mod predicates;
+mod predicates;
 mod references;
 mod sink;
 mod solutions;
 mod sorting;
-mod source_text;
-pub mod sources;
+pub mod source_text;
 mod stream_control;
 mod substrings;
-mod tabling;
+pub mod tabling;
 mod term_io;
 mod terms;
 mod text;
@@ -52,8 +49,7 @@ pub static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
         references::BUILTINS,
         predicates::BUILTINS,
         modules::BUILTINS,
-        consult::BUILTINS,
-        messages::BUILTINS,
+        loading::BUILTINS,
         flags::BUILTINS,
         globals::BUILTINS,
         attributes::BUILTINS,
@@ -105,6 +101,7 @@ macro_rules! library {
 pub static LIBRARIES: &[Library] = &[
     library!("system/core"),
     library!("system/loading"),
+    library!("system/paths"),
     library!("system/expansion"),
     library!("system/limits"),
     library!("system/interpreter"),

@@ -1,7 +1,8 @@
 //! Modules: exports, imports, and the module of a goal.
 
 use crate::machine::{Builtin, Machine};
-use crate::term::{Cell, Result, known};
+use crate::syntax::Operator;
+use crate::term::{Atom, Cell, Functor, Result, Terms, known};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -10,9 +11,10 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::called("context_module", "?Module", "The module of the code that makes this call.", |m, a| Ok(m.unify(a[0], m.context.into()))),
     Builtin::called("current_module", "?Module", "Module exists.", current_module),
     Builtin::called("export", ":Indicators", "Adds predicates to the exports of a module.", export),
-    Builtin::inline("$exports", "+Module, -Indicators", "", exports),
+    Builtin::inline("$exports", "+Module, -Indicators, -Operators", "", exports),
+    Builtin::inline("$is_library", "+Module", "", |m, a| Ok(m.database.is_library(m.atom_argument(a[0])?))),
     Builtin::inline("$base_module", "+Module, -Base", "", base_module),
-    Builtin::inline("$import", "+Module, +From, +Indicators", "", import),
+    Builtin::inline("$import", "+Module, +From, +Items", "", import),
 ];
 
 fn meta_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
@@ -43,12 +45,15 @@ fn export(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn exports(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let functors =
-        m.database.modules.get(&m.atom_argument(a[0])?).map(|module| module.exports.clone());
-    let indicators: Vec<Cell> =
-        functors.unwrap_or_default().into_iter().map(|functor| m.heap.indicator(functor)).collect();
-    let list = m.heap.list(indicators);
-    Ok(m.unify(a[1], list))
+    let module = m.database.modules.get(&m.atom_argument(a[0])?).cloned().unwrap_or_default();
+    let indicators: Vec<Cell> = module.exports.iter().map(|&name| m.heap.indicator(name)).collect();
+    let declaration = |(&(name, _), operator): (&(Atom, _), &Operator)| {
+        let specifier = m.atoms.cell(operator.specifier.name());
+        m.heap.compound(known::OP, &[Cell::count(operator.priority.into()), specifier, name.into()])
+    };
+    let operators: Vec<Cell> = module.exported_operators.iter().map(declaration).collect();
+    let [indicators, operators] = [indicators, operators].map(|items| m.heap.list(items));
+    Ok(m.unify(a[1], indicators) && m.unify(a[2], operators))
 }
 
 fn base_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
@@ -56,10 +61,15 @@ fn base_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Ok(base.is_some_and(|base| m.unify(a[1], base.into())))
 }
 
+/// Each item is an indicator or an `op/3` term.
 fn import(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, from) = (m.atom_argument(a[0])?, m.atom_argument(a[1])?);
-    let functors =
-        m.list_argument(a[2])?.into_iter().map(|item| Ok(m.indicator_argument(from, item)?.1));
-    m.import(module, from, &functors.collect::<Result<Vec<_>>>()?);
-    m.import_operators(from).map(|()| true)
+    for item in m.list_argument(a[2])? {
+        if m.heap.functor(item) == Some(Functor::new(known::OP, 3)) {
+            m.declare_operators(module, item)?;
+        } else {
+            m.import(module, from, &[m.indicator_argument(from, item)?.1]);
+        }
+    }
+    Ok(true)
 }

@@ -1,14 +1,15 @@
 //! The builtins that change how text is read: operators and character conversions.
 
 use super::text::{character_argument, character_cell};
+use crate::load::stack::source_module;
 use crate::machine::{Builtin, Machine, Solution};
 use crate::syntax::{Fixity, Operator, Specifier, TextType};
 use crate::term::{Atom, Cell, Fault, Result, Tag, Terms, known};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::inline("op", "+Priority, +Specifier, +Names", "Defines one operator or a list of them; priority 0 removes them.", op),
-    Builtin::called("current_op", "?Priority, ?Specifier, ?Name", "Each operator.", current_op),
+    Builtin::inline("op", "+Priority, +Specifier, +Names", "Defines one operator or a list of them, in the module that is being loaded or else in `user`. Priority 0 removes them.", op),
+    Builtin::called("current_op", "?Priority, ?Specifier, ?Name", "Each operator that the module sees.", current_op),
     Builtin::inline("char_conversion", "+From, +To", "Reads one character as another while the `char_conversion` flag is on.", char_conversion),
     Builtin::called("current_char_conversion", "?From, ?To", "Each character and what it is read as.", current_char_conversion),
 ];
@@ -23,13 +24,20 @@ fn specifier(m: &Machine, term: Cell) -> Result<Specifier> {
     specifier.ok_or_else(|| Fault::domain("operator_specifier", term))
 }
 
-/// Operators belong to no module, so a qualifier is dropped.
-fn unqualified(m: &Machine, term: Cell) -> Cell {
-    m.heap.matching(term, known::COLON).filter(|_| !m.syntax.iso).map_or(term, |[_, name]| name)
+/// The module that a name is qualified with, or else `module`, and the name.
+fn qualified(m: &Machine, module: Atom, term: Cell) -> (Atom, Cell) {
+    if m.syntax.iso { (module, term) } else { m.strip_module(module, term) }
 }
 
-pub fn op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let names = unqualified(m, a[2]);
+/// The module whose operators a builtin reads with: the one being loaded, or else its caller's.
+pub fn reading_module(m: &mut Machine) -> Atom {
+    let caller = Some(m.context).filter(|&caller| !m.database.is_library(caller));
+    source_module(m).filter(|&module| module != known::USER).or(caller).unwrap_or(known::USER)
+}
+
+fn op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let module = source_module(m).unwrap_or(known::USER);
+    let (module, names) = qualified(m, module, a[2]);
     let (listed, end) = m.heap.list_parts(names);
     if [a[0], a[1], end].iter().chain(&listed).any(|term| term.is_var()) {
         return Err(Fault::instantiation());
@@ -39,11 +47,12 @@ pub fn op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     }
     m.atom_argument(a[1])?;
     let names = if names.is(Tag::Atom) { vec![names] } else { m.list_argument(names)? };
-    let names = names.into_iter().map(|name| m.atom_argument(unqualified(m, name)));
-    let names = names.collect::<Result<Vec<Atom>>>()?;
+    let names = names.into_iter().map(|name| qualified(m, module, name));
+    let names = names.map(|(module, name)| Ok((module, m.atom_argument(name)?)));
+    let names = names.collect::<Result<Vec<_>>>()?;
     let (priority, specifier) = (priority(a[0])?, specifier(m, a[1])?);
     let fixity = specifier.fixity();
-    for &name in &names {
+    for &(_, name) in &names {
         let has = |fixity| priority > 0 && m.syntax.operators.get(name, fixity).is_some();
         let is_refused = match (name, fixity) {
             (known::COMMA, _) => {
@@ -59,14 +68,16 @@ pub fn op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             return Err(Fault::permission("create", "operator", Cell::atom(name)));
         }
     }
-    for name in names {
-        m.syntax.operators.define(name, priority, specifier);
+    for (module, name) in names {
+        m.define_operator(module, name, Operator { priority, specifier });
     }
     Ok(true)
 }
 
 fn current_op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let name = unqualified(m, a[2]);
+    let module = reading_module(m);
+    let (module, name) = qualified(m, module, a[2]);
+    let wanted = m.heap.compound(known::COLON, &[a[0], a[1], name]);
     if !m.syntax.iso {
         (!a[0].is_var()).then(|| m.integer_argument(a[0])).transpose()?;
         (!a[1].is_var()).then(|| m.atom_argument(a[1])).transpose()?;
@@ -74,7 +85,8 @@ fn current_op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let priority = (!a[0].is_var()).then(|| priority(a[0])).transpose()?;
     let specifier = (!a[1].is_var()).then(|| specifier(m, a[1])).transpose()?;
     let name = (!name.is_var()).then(|| m.atom_argument(name)).transpose()?;
-    let found = m.syntax.operators.iter().filter(|&(listed, operator)| {
+    let operators = m.syntax_of(module).operators;
+    let found = operators.iter().filter(|&(listed, operator)| {
         name.is_none_or(|name| name == listed)
             && priority.is_none_or(|priority| priority == operator.priority)
             && specifier.is_none_or(|specifier| specifier == operator.specifier)
@@ -88,7 +100,6 @@ fn current_op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         )
     };
     let rows: Vec<Cell> = found.map(row).collect();
-    let wanted = m.heap.compound(known::COLON, &[a[0], a[1], unqualified(m, a[2])]);
     m.each(wanted, &rows)
 }
 

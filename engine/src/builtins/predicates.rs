@@ -1,20 +1,45 @@
 //! Asking what predicates there are, and about their properties.
 
-use super::sources::Sources;
 use crate::compile::PredicateId;
 use crate::database::Kind;
+use crate::load::sources::Sources;
 use crate::machine::{Builtin, Machine};
 use crate::term::pace::Paced;
 use crate::term::{Cell, Fault, Functor, Result, Terms, known};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::called("current_predicate", ":Indicator", "`Name/Arity` is a predicate that the program defines.", current_predicate),
+    Builtin::called("current_predicate", ":Indicator", "`Name/Arity` is a predicate that the program defines. Given a name, and outside `--iso`, one that it has imported or that is built in counts too.", current_predicate),
     Builtin::called("$properties", ":Head, -Properties", "", properties),
     Builtin::inline("$defines", "+Module, +Head", "", defines),
     Builtin::inline("$declared_modes", "+Module, +Head, -Modes", "", declared_modes),
     Builtin::called("$clause_sources", ":Head, -Places", "", clause_sources),
 ];
+
+/// What the libraries here export, and SWI-Prolog has built in.
+const BUILT_IN_ELSEWHERE: &str = "\
+    memberchk findnsols atomic_concat get_string_code sub_atom_icasechk term_string atom_to_term \
+    write_length wildcard_match string_bytes numbervars var_number term_hash copy_term statistics \
+    is_most_general_term is_absolute_file_name file_base_name file_directory_name expand_file_name \
+    file_name_extension absolute_file_name tmp_file_stream working_directory date_time_stamp \
+    stamp_date_time format_time see seeing seen tell telling told get0 get put ttyflush freeze frozen";
+
+fn is_built_in(m: &Machine, id: PredicateId) -> bool {
+    let (module, name) = (m.database[id].module, m.atoms.text(m.database[id].functor.name()));
+    module == known::SYSTEM
+        || m.database.is_library(module)
+            && (m.atoms.text(module).starts_with('$')
+                || BUILT_IN_ELSEWHERE.split(' ').any(|listed| listed == name))
+}
+
+/// Whether any module may call this predicate of the system or of a library.
+fn is_public(m: &Machine, id: PredicateId) -> bool {
+    let (module, functor) = (m.database[id].module, m.database[id].functor);
+    match module {
+        known::SYSTEM => !m.atoms.text(functor.name()).starts_with('$'),
+        _ => m.database.modules[&module].exports.contains(&functor),
+    }
+}
 
 fn is_users(m: &Machine, id: PredicateId) -> bool {
     let predicate = &m.database[id];
@@ -36,13 +61,11 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let indicator = unqualify(m, a[0]);
     let pattern = if indicator.is_var() { m.heap.skeleton(known::INDICATOR) } else { indicator };
     let malformed = || Fault::type_error("predicate_indicator", indicator);
-    if let Some([name, visible]) = m.heap.matching(pattern, known::DOUBLE_SLASH)
-        && let Some(visible) = visible.as_int().filter(|_| !m.syntax.iso)
+    if let Some(parts) = m.heap.matching::<2>(pattern, known::DOUBLE_SLASH)
+        && !m.syntax.iso
     {
-        let plain = [name, m.heap.integer(visible + 2)];
-        let plain = m.heap.compound(known::SLASH, &plain);
-        let qualified = m.heap.compound(known::COLON, &[module, plain]);
-        return current_predicate(m, &[qualified]);
+        let name = m.atoms.intern("$current_nonterminal");
+        return m.jump_to_system(name, &[module, parts[0], parts[1]]);
     }
     let [name, arity] = m.heap.matching(pattern, known::SLASH).ok_or_else(malformed)?;
     let name = unqualify(m, name);
@@ -51,14 +74,26 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     {
         return Err(malformed());
     }
-    let is_seen = |id: PredicateId| match module.as_atom() {
-        None => true,
-        Some(module) => {
-            let predicate = &m.database[id];
-            let is_own = predicate.module == module;
-            is_own
-                || !m.database.is_library(predicate.module)
-                    && m.database.visible(module, predicate.functor) == Some(id)
+    let named = name.as_atom().zip(module.as_atom()).filter(|_| !m.syntax.iso);
+    if let Some((name, module)) = named {
+        let exported = m.library_exports().get(m.atoms.text(name)).into_iter().flatten();
+        for &(count, _) in exported.filter(|row| arity.is_var() || arity == Cell::count(row.0)) {
+            m.lookup(module, Functor::new(name, count));
+        }
+    }
+    let is_listed = |id: PredicateId| {
+        let Some(module) = module.as_atom() else { return is_users(m, id) };
+        let (owner, functor) = (m.database[id].module, m.database[id].functor);
+        let is_bundled = m.database.is_library(owner) && owner != module;
+        match named {
+            Some(_) if is_bundled && is_built_in(m, id) => {
+                m.database.visible(module, functor).is_none_or(|seen| seen == id)
+                    && m.database[id].kind != Kind::Undefined
+                    && is_public(m, id)
+            }
+            // The clauses of a tabled predicate are in a worker, which is found only by its name.
+            None if is_bundled || m.atoms.text(functor.name()).ends_with(" tabled") => false,
+            _ => is_users(m, id) && m.database.visible(module, functor) == Some(id),
         }
     };
     let ids: Vec<PredicateId> = match (
@@ -74,8 +109,7 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             .filter(|&id| name.is_var() || name == m.database[id].functor.name().into())
             .collect(),
     };
-    let found: Vec<PredicateId> =
-        ids.into_iter().paced().filter(|&id| is_users(m, id) && is_seen(id)).collect();
+    let found: Vec<PredicateId> = ids.into_iter().paced().filter(|&id| is_listed(id)).collect();
     let row = |id: PredicateId| {
         let (owner, functor) = (m.database[id].module, m.database[id].functor);
         let owner = if module.is_var() { owner.into() } else { module };
@@ -107,30 +141,36 @@ fn properties(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (owner, modes) = (predicate.module, predicate.modes.clone());
     let has_clauses = matches!(predicate.kind, Kind::Static | Kind::Dynamic);
     let is_exported =
-        m.database.modules.get(&owner).is_some_and(|module| module.exports.contains(&functor));
+        m.database.modules.get(&module).is_some_and(|module| module.exports.contains(&functor));
     let flags = [
-        ("defined", true),
+        ("interpreted", has_clauses),
         ("visible", true),
+        ("built_in", is_built_in(m, id)),
+        ("foreign", !has_clauses),
         ("dynamic", predicate.kind == Kind::Dynamic),
         ("static", predicate.kind != Kind::Dynamic),
-        ("built_in", owner == known::SYSTEM),
-        ("system", owner == known::SYSTEM),
-        ("foreign", !has_clauses),
+        ("exported", is_exported),
+        ("transparent", predicate.meta != 0),
         ("discontiguous", predicate.discontiguous),
         ("multifile", predicate.multifile),
-        ("exported", is_exported),
+        ("nodebug", m.database.is_library(owner)),
+        ("iso", owner == known::SYSTEM && m.is_protected(functor)),
+        ("defined", true),
         ("library", owner != known::SYSTEM && m.database.is_library(owner)),
     ];
+    let is_counted = predicate.kind == Kind::Dynamic;
     let mut properties: Vec<Cell> =
         flags.iter().filter(|flag| flag.1).map(|flag| m.atoms.cell(flag.0)).collect();
     let table = m.database.table(id);
-    let count = Cell::count(table.map_or(0, |table| table.len()));
+    let (count, modified, size) = table.map_or((0, 0, 0), |t| (t.len(), t.modified, t.bytes()));
     let origin = table
         .and_then(|table| table.alive().next().map(|clause| table.origin(clause)))
         .filter(|origin| origin.source != 0);
-    let file = origin.map(|origin| m.state::<Sources>().path_or_name(origin.source));
+    let file = origin.map(|origin| m.state::<Sources>().get(origin.source).path_or_name());
     let valued = [
-        ("number_of_clauses", has_clauses.then_some(count)),
+        ("number_of_clauses", (is_counted || count > 0).then_some(Cell::count(count))),
+        ("last_modified_generation", has_clauses.then_some(Cell::int(modified as i64))),
+        ("size", Some(Cell::count(size))),
         ("implementation_module", Some(owner.into())),
         ("imported_from", (owner != module).then_some(owner.into())),
         ("meta_predicate", modes.map(|modes| modes.load(&mut m.heap))),
@@ -160,27 +200,4 @@ fn clause_sources(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let places: Vec<Cell> = origins.into_iter().map(place).collect();
     let list = m.heap.list(places);
     Ok(m.unify(a[1], list))
-}
-
-/// The name and arity of every predicate that a user may call, the user's own first.
-pub fn callable_names(m: &mut Machine) -> Vec<(String, usize)> {
-    let exports = m.library_exports();
-    let is_own = |id: &_| {
-        m.database.visible(known::USER, m.database[*id].functor) == Some(*id)
-            && m.database[*id].kind != Kind::Undefined
-    };
-    let mut ids: Vec<_> = m.database.ids().filter(is_own).collect();
-    ids.sort_by_key(|&id| m.database.is_library(m.database[id].module));
-    let defined = ids
-        .into_iter()
-        .map(|id| m.database[id].functor)
-        .map(|functor| (m.atoms.text(functor.name()).to_owned(), functor.arity()));
-    let mut exported: Vec<_> = exports
-        .iter()
-        .flat_map(|(name, arities)| arities.iter().map(|&(arity, _)| (name.clone(), arity)))
-        .collect();
-    exported.sort();
-    let names: indexmap::IndexSet<_> =
-        defined.chain(exported).filter(|(name, _)| !name.starts_with('$')).collect();
-    names.into_iter().collect()
 }

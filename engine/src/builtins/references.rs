@@ -6,7 +6,7 @@ use crate::compile::PredicateId;
 use crate::database::Kind;
 use crate::machine::{Builtin, Machine, Placement};
 use crate::term::pace::Paced;
-use crate::term::{Cell, Fault, Result, Terms};
+use crate::term::{Cell, Fault, Result, Terms, known};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -15,6 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::called("asserta", ":Clause, -Reference", "As asserta/1, and gives a reference for clause/3 and erase/1.", |m, a| assert(m, a, Placement::Front)),
     Builtin::called("$clause_references", ":Head, -References", "", candidates),
     Builtin::called("$referenced_clause", "+Reference, -Module, -Head, -Body", "", referenced_clause),
+    Builtin::inline("$clause_facts", "+Reference, -Predicate, -Facts", "", facts),
     Builtin::called("$erase_clause", "+Reference", "", erase),
 ];
 
@@ -22,13 +23,34 @@ fn reference(m: &mut Machine, id: PredicateId, birth: u64) -> Cell {
     m.heap.compound(m.atoms.intern("$clause"), &[Cell::int(id.0.into()), Cell::int(birth as i64)])
 }
 
-/// The predicate and the number of a clause, unless it has been erased.
-fn locate(m: &mut Machine, reference: Cell) -> Result<Option<(PredicateId, u32)>> {
+fn parts(m: &mut Machine, reference: Cell) -> Result<Option<(PredicateId, u64)>> {
     let parts = m.heap.matching(reference, m.atoms.intern("$clause"));
     let numbers = parts.and_then(|[id, birth]| id.as_int().zip(birth.as_int()));
     let (id, birth) = numbers.ok_or_else(|| Fault::expected("db_reference", reference))?;
     let id = usize::try_from(id).ok().and_then(|id| m.database.ids().nth(id));
-    Ok(id.and_then(|id| Some((id, m.database.table(id)?.born_in(birth as u64)?))))
+    Ok(id.map(|id| (id, birth as u64)))
+}
+
+/// The predicate and the number of a clause, unless it has been erased.
+fn locate(m: &mut Machine, reference: Cell) -> Result<Option<(PredicateId, u32)>> {
+    let parts = parts(m, reference)?;
+    Ok(parts.and_then(|(id, birth)| Some((id, m.database.table(id)?.born_in(birth)?))))
+}
+
+/// `Module:Name/Arity`, and `[Source, Line, Bytes, IsFact]` or, for an erased clause, `[]`.
+fn facts(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let Some((id, birth)) = parts(m, a[0])? else { return Ok(false) };
+    let indicator = m.heap.indicator(m.database[id].functor);
+    let predicate = m.heap.compound(known::COLON, &[m.database[id].module.into(), indicator]);
+    let facts = m.database.table(id).and_then(|table| {
+        let clause = table.born_in(birth)?;
+        let [source, line] = [table.origin(clause).source, table.origin(clause).line];
+        let size = Cell::count(size_of_val(table.block(clause)));
+        let is_fact = Cell::boolean(table.is_fact(clause));
+        Some([Cell::int(source.into()), Cell::int(line.into()), size, is_fact])
+    });
+    let facts = m.heap.list(facts.into_iter().flatten());
+    Ok(m.unify(a[1], predicate) && m.unify(a[2], facts))
 }
 
 fn assert(m: &mut Machine, a: &[Cell], placement: Placement) -> Result<bool> {

@@ -24,13 +24,13 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("write_canonical", "+Stream, @Term", "Writes a term with quotes and without operators to a stream.", |m, a| write(m, a, canonical(m, a[1]), "")),
     Builtin::called("write_term", "@Term, +Options", "Writes a term with `quoted`, `ignore_ops`, `numbervars`, `variable_names`, `max_depth`, `priority`, `spacing`, `portray`, `dotlists`, `fullstop` or `nl`.", write_term),
     Builtin::called("write_term", "+Stream, @Term, +Options", "Writes a term with options to a stream.", write_term),
-    Builtin::inline("read", "?Term", "Reads a term that ends with a full stop; `end_of_file` at the end.", |m, a| read_term(m, &[a[0], Cell::NIL])),
-    Builtin::inline("read", "+Stream, ?Term", "Reads a term from a stream.", |m, a| read_term(m, &[a[0], a[1], Cell::NIL])),
-    Builtin::inline("read_term", "?Term, +Options", "Reads a term with `variables`, `variable_names`, `singletons`, `term_position`, `double_quotes` or `syntax_errors`.", read_term),
-    Builtin::inline("read_term", "+Stream, ?Term, +Options", "Reads a term with options from a stream.", read_term),
-    Builtin::inline("read_term_from_atom", "+Text, ?Term, +Options", "Reads a term from any text; the full stop is optional.", |m, a| read_text(m, a[0], a[1], a[2])),
-    Builtin::inline("term_to_atom", "?Term, ?Atom", "A term and its text as an atom.", |m, a| term_text(m, a, TextType::Atom)),
-    Builtin::inline("term_string", "?Term, ?String", "A term and its text as a string.", |m, a| term_text(m, a, TextType::String)),
+    Builtin::called("read", "?Term", "Reads a term that ends with a full stop; `end_of_file` at the end.", |m, a| read_term(m, &[a[0], Cell::NIL])),
+    Builtin::called("read", "+Stream, ?Term", "Reads a term from a stream.", |m, a| read_term(m, &[a[0], a[1], Cell::NIL])),
+    Builtin::called("read_term", "?Term, +Options", "Reads a term with `variables`, `variable_names`, `singletons`, `term_position`, `double_quotes` or `syntax_errors`.", read_term),
+    Builtin::called("read_term", "+Stream, ?Term, +Options", "Reads a term with options from a stream.", read_term),
+    Builtin::called("read_term_from_atom", "+Text, ?Term, +Options", "Reads a term from any text; the full stop is optional.", |m, a| read_text(m, a[0], a[1], a[2])),
+    Builtin::called("term_to_atom", "?Term, ?Atom", "A term and its text as an atom.", |m, a| term_text(m, a, TextType::Atom)),
+    Builtin::called("term_string", "?Term, ?String", "A term and its text as a string.", |m, a| term_text(m, a, TextType::String)),
 ];
 
 pub fn term_to_text(m: &mut Machine, term: Cell, options: WriteOptions) -> Result<String> {
@@ -197,10 +197,9 @@ impl Request {
     fn parse(&self, m: &mut Machine, reader: &mut Reader, length: usize) -> Result<Outcome> {
         // A character can cost a token and a list cell.
         m.reserve(length * 32)?;
-        let usual = std::mem::replace(&mut m.syntax.double_quotes, self.double_quotes);
-        let outcome = m.stoppable(|m| reader.read(&mut m.heap, &mut m.atoms, &m.syntax));
-        m.syntax.double_quotes = usual;
-        outcome
+        let module = super::operators::reading_module(m);
+        let syntax = syntax::Syntax { double_quotes: self.double_quotes, ..m.syntax_of(module) };
+        m.stoppable(|m| reader.read(&mut m.heap, &mut m.atoms, &syntax))
     }
 
     fn answer(

@@ -1,7 +1,11 @@
 //! What each module exports and imports.
 
 use super::Database;
-use crate::term::{Atom, AtomMarks, Functor, Map, Stored};
+use crate::syntax::{Fixity, Operator};
+use crate::term::{Atom, AtomMarks, Functor, Map};
+
+/// Changes to the operators of `user`. Priority 0 hides one.
+pub type OperatorChanges = indexmap::IndexMap<(Atom, Fixity), Operator>;
 
 #[derive(Clone, Default)]
 pub struct Module {
@@ -10,8 +14,9 @@ pub struct Module {
     /// The module whose definitions this one sees next, before those of `user`.
     pub base: Option<Atom>,
     pub exports: Vec<Functor>,
-    /// The `op/3` terms of the export list.
-    pub operators: Vec<Stored>,
+    /// Those that it has declared or imported.
+    pub operators: OperatorChanges,
+    pub exported_operators: OperatorChanges,
     /// The module that each imported predicate comes from.
     pub imports: Map<Functor, Atom>,
 }
@@ -22,7 +27,8 @@ impl Module {
             .iter()
             .chain(self.imports.keys())
             .for_each(|functor| marks.atom(functor.name()));
-        self.operators.iter().for_each(|operator| marks.cells(&operator.0));
+        let operators = self.operators.keys().chain(self.exported_operators.keys());
+        operators.for_each(|&(name, _)| marks.atom(name));
     }
 }
 

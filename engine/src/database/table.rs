@@ -37,13 +37,16 @@ pub struct Table {
     pub(super) released: Vec<Arc<Code>>,
     /// The work that dead clauses have caused since the last compaction.
     waste: usize,
+    /// The generation of the last change.
+    pub modified: u64,
     compaction: Unfinished,
 }
 
 impl Table {
     pub(super) fn new(arity: usize) -> Table {
         let (clauses, indexes, code, released, compaction) = Default::default();
-        Table { arity, clauses, indexes, code, code_bytes: 0, released, waste: 0, compaction }
+        let (code_bytes, waste, modified) = (0, 0, 0);
+        Table { arity, clauses, indexes, code, code_bytes, released, waste, modified, compaction }
     }
 
     pub fn len(&self) -> usize {
@@ -51,7 +54,7 @@ impl Table {
     }
 
     #[inline]
-    pub(super) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         self.clauses.bytes() + self.indexes.bytes() + self.code_bytes
     }
 
@@ -99,6 +102,7 @@ impl Table {
         let rank = if at_front { -(generation as i64) } else { generation as i64 };
         let clause = self.clauses.get_mut().add(block, rank, origin);
         self.indexes.add(clause, block, at_front);
+        self.modified = generation;
     }
 
     /// False if the clause was already erased. A stop erases nothing.
@@ -109,6 +113,7 @@ impl Table {
         self.indexes.unshare();
         self.clauses.get_mut().erase(clause, generation);
         self.indexes.erase(clause, &self.clauses);
+        self.modified = generation;
         if let Some(compaction) = &mut self.compaction.0 {
             compaction.kill(clause, generation);
         }

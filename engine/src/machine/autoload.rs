@@ -80,6 +80,7 @@ impl Machine {
         let parts: Option<Vec<&str>> =
             parts.iter().map(|part| part.as_atom().map(|atom| self.atoms.text(atom))).collect();
         let name = parts?.join("/");
+        let name = name.strip_suffix(".pl").unwrap_or(&name);
         self.libraries.iter().find(|library| library.name == name)
     }
 
@@ -100,10 +101,15 @@ impl Machine {
         // Half a library would be broken for good, so it may pass the limit.
         let limit = std::mem::replace(&mut self.limits.memory, usize::MAX);
         let (mut module, top) = (known::SYSTEM, self.heap.len());
-        let mut reader = Reader::new(library.text);
+        let (mut reader, mut syntax) = (Reader::new(library.text), self.syntax.clone());
         loop {
-            let result = match reader.read(&mut self.heap, &mut self.atoms, &self.syntax) {
-                Ok(Some(sentence)) => self.library_term(library, &mut module, sentence.term),
+            let result = match reader.read(&mut self.heap, &mut self.atoms, &syntax) {
+                Ok(Some(sentence)) => match self.heap.matching(sentence.term, known::NECK) {
+                    Some([directive]) => self
+                        .library_directive(library, &mut module, directive)
+                        .map(|()| syntax = self.syntax_of(module)),
+                    None => self.library_clause(module, sentence.term),
+                },
                 Ok(None) => break,
                 Err(error) => Err(error.into()),
             };
@@ -121,19 +127,11 @@ impl Machine {
         module
     }
 
-    fn library_term(
-        &mut self,
-        library: &'static Library,
-        module: &mut Atom,
-        mut term: Cell,
-    ) -> Result<()> {
-        if let Some([directive]) = self.heap.matching(term, known::NECK) {
-            return self.library_directive(library, module, directive);
-        }
+    fn library_clause(&mut self, module: Atom, mut term: Cell) -> Result<()> {
         if self.heap.functor(term) == Some(Functor::new(known::GRAMMAR_ARROW, 2)) {
             term = grammar::translate_rule(&mut self.heap, &mut self.atoms, term)?;
         }
-        let clause = self.clause(*module, term)?;
+        let clause = self.clause(module, term)?;
         let id = self.predicate(clause.module, clause.functor);
         self.add_clause(id, &clause, Kind::Static, Placement::Back, Origin::default())
     }
@@ -158,7 +156,6 @@ impl Machine {
                 self.loaded_libraries.push((library.name, *module));
                 self.declare_module(*module, exports)?;
                 self.database.modules.entry(*module).or_default().library = true;
-                self.import_operators(*module)?;
                 library.install.map_or(Ok(()), |install| install(self, *module))
             }
             ("use_module", &[name, ..]) => {
@@ -166,8 +163,8 @@ impl Machine {
                     self.heap.arguments(name).first().and_then(|&name| self.find_library(name));
                 let from =
                     self.load_library(found.ok_or_else(|| Fault::existence("source_sink", name))?);
-                self.import(*module, from, &self.database.modules[&from].exports.clone());
-                self.import_operators(from)
+                self.import_all(*module, from);
+                Ok(())
             }
             ("meta_predicate", &[heads]) => self.declare_meta(*module, heads),
             ("dynamic", &[indicators]) => self.declare(*module, Declaration::Dynamic, indicators),
@@ -175,7 +172,7 @@ impl Machine {
                 self.declare(*module, Declaration::Multifile, indicators)
             }
             ("discontiguous", [_]) => Ok(()),
-            ("op", [_, _, _]) => self.declare_operators(directive),
+            ("op", [_, _, _]) => self.declare_operators(*module, directive).map(drop),
             _ => Err(Fault::domain("declaration", functor)),
         }
     }

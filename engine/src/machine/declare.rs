@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::database::Kind;
-use crate::syntax::Specifier;
+use crate::syntax::{Operator, Specifier, Syntax};
 use crate::term::{Atom, Cell, Fault, Functor, Result, Stored, Terms, known};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,13 +79,13 @@ impl Machine {
 
     /// `module/2`: adds to the module's exports.
     pub fn declare_module(&mut self, name: Atom, exports: Cell) -> Result<()> {
-        let operator = Functor::new(self.atoms.intern("op"), 3);
         self.database.modules.entry(name).or_default();
         for item in self.list_argument(exports)? {
-            if self.heap.functor(item) == Some(operator) {
-                let stored = Stored::new(&mut self.heap, item);
-                let operators = &mut self.database.modules.entry(name).or_default().operators;
-                operators.extend((!operators.contains(&stored)).then_some(stored));
+            if self.heap.functor(item) == Some(Functor::new(known::OP, 3)) {
+                for (atom, operator) in self.declare_operators(name, item)? {
+                    let module = self.database.modules.entry(name).or_default();
+                    module.exported_operators.insert((atom, operator.specifier.fixity()), operator);
+                }
             } else {
                 let functor = self.indicator_argument(name, item)?.1;
                 let exports = &mut self.database.modules.entry(name).or_default().exports;
@@ -106,30 +106,55 @@ impl Machine {
         }
     }
 
-    /// Defines the operators that a module exports.
-    pub fn import_operators(&mut self, from: Atom) -> Result<()> {
-        let operators = self.database.modules.get(&from).map(|module| module.operators.clone());
-        operators.unwrap_or_default().iter().try_for_each(|operator| {
-            let declaration = operator.load(&mut self.heap);
-            self.declare_operators(declaration)
-        })
+    /// Makes all the predicates and operators that `from` exports visible in `module`.
+    pub fn import_all(&mut self, module: Atom, from: Atom) {
+        let Some(exporter) = self.database.modules.get(&from) else { return };
+        let (functors, operators) = (exporter.exports.clone(), exporter.exported_operators.clone());
+        self.import(module, from, &functors);
+        for ((name, _), operator) in operators {
+            self.define_operator(module, name, operator);
+        }
     }
 
-    /// An `op/3` term from an export list or a library.
-    pub(super) fn declare_operators(&mut self, declaration: Cell) -> Result<()> {
-        let &[priority, specifier, names] = self.heap.arguments(declaration) else { return Ok(()) };
+    /// An operator of `user` or `system` is seen in every module but the libraries.
+    pub fn define_operator(&mut self, module: Atom, name: Atom, operator: Operator) {
+        if matches!(module, known::USER | known::SYSTEM) {
+            return self.syntax.operators.define(name, operator);
+        }
+        let operators = &mut self.database.modules.entry(module).or_default().operators;
+        operators.insert((name, operator.specifier.fixity()), operator);
+    }
+
+    /// How text is read and written in a module.
+    pub fn syntax_of(&self, module: Atom) -> Syntax {
+        let mut syntax = self.syntax.clone();
+        let own = self.database.modules.get(&module);
+        let base = own.and_then(|own| self.database.modules.get(&own.base?));
+        for (&(name, _), &operator) in base.into_iter().chain(own).flat_map(|m| &m.operators) {
+            syntax.operators.define(name, operator);
+        }
+        syntax
+    }
+
+    /// Defines the operators of an `op/3` term from an export list or a library, and gives them.
+    pub fn declare_operators(&mut self, module: Atom, term: Cell) -> Result<Vec<(Atom, Operator)>> {
+        let &[priority, specifier, names] = self.heap.arguments(term) else { return Ok(vec![]) };
         let number =
             u16::try_from(self.integer_argument(priority)?).ok().filter(|&number| number <= 1200);
-        let number = number.ok_or_else(|| Fault::domain("operator_priority", priority))?;
         let kind = Specifier::named(self.atoms.text(self.atom_argument(specifier)?));
-        let kind = kind.ok_or_else(|| Fault::domain("operator_specifier", specifier))?;
-        for (_, name) in self.sequence_argument(known::USER, names)? {
+        let operator = Operator {
+            priority: number.ok_or_else(|| Fault::domain("operator_priority", priority))?,
+            specifier: kind.ok_or_else(|| Fault::domain("operator_specifier", specifier))?,
+        };
+        let names = self.sequence_argument(module, names)?;
+        let define = |(module, name)| {
             let atom = self.atom_argument(name)?;
             if atom == known::COMMA {
                 return Err(Fault::permission("modify", "operator", name));
             }
-            self.syntax.operators.define(atom, number, kind);
-        }
-        Ok(())
+            self.define_operator(module, atom, operator);
+            Ok((atom, operator))
+        };
+        names.into_iter().map(define).collect()
     }
 }

@@ -156,7 +156,14 @@ impl Machine {
             let cause = if is_hosts { "it is written in Rust" } else { "it is built in" };
             return Err(Fault::permission("modify", "static_procedure", functor).because(cause));
         }
-        Ok(self.predicate(module, functor))
+        let id = self.predicate(module, functor);
+        // The system's multifile predicates are hooks, to which any file or goal may add in `user`.
+        let hook = self.database.defined(known::SYSTEM, functor);
+        if module == known::USER && hook.is_some_and(|hook| self.database[hook].multifile) {
+            self.database[id].multifile = true;
+            self.set_kind(id, Kind::Dynamic);
+        }
+        Ok(id)
     }
 
     /// Gives an undefined predicate a definition, or changes what kind it has.

@@ -93,6 +93,10 @@ fn lock<T: ?Sized>(stream: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Host {
+    pub fn bundled(&self, name: &str) -> Option<String> {
+        self.bundled.iter().find(|(bundled, _)| bundled == name).map(|(_, text)| text.to_string())
+    }
+
     pub fn write_output(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.buffer.extend_from_slice(bytes);
         if self.buffer.len() >= BUFFER || self.terminal && bytes.contains(&b'\n') {

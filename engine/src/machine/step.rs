@@ -215,6 +215,10 @@ impl Machine {
 
             &Jump { target } => go!(at.offset(target)),
             Fail => attend!(),
+            Wake => {
+                attend!();
+                go!()
+            }
             NeckCut => {
                 attend!();
                 go!(self.cut(gear, at, self.cut_level)?)

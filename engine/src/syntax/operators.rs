@@ -1,4 +1,4 @@
-//! The operator table. There is one for the whole engine.
+//! The operator table.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::term::{Atom, Atoms};
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Fixity {
     Prefix,
     Infix,
@@ -100,18 +100,18 @@ impl Operators {
         for &(priority, specifier, names) in STANDARD.iter().chain(if iso { &[] } else { EVERYDAY })
         {
             for name in names.split(' ') {
-                table.define(atoms.intern(name), priority, specifier);
+                table.define(atoms.intern(name), Operator { priority, specifier });
             }
         }
         table
     }
 
     /// Adds or replaces an operator; priority 0 removes it.
-    pub fn define(&mut self, name: Atom, priority: u16, specifier: Specifier) {
+    pub fn define(&mut self, name: Atom, operator: Operator) {
         let table = Arc::make_mut(&mut self.0);
         let definitions = table.entry(name).or_default();
-        definitions[specifier.fixity() as usize] =
-            (priority > 0).then_some(Operator { priority, specifier });
+        definitions[operator.specifier.fixity() as usize] =
+            (operator.priority > 0).then_some(operator);
         if *definitions == [None; 3] {
             table.swap_remove(&name);
         }

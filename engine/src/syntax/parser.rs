@@ -192,6 +192,7 @@ impl<'a> Parser<'a> {
         }
         if let Some(operator) = operators.get(name, Fixity::Prefix)
             && self.operand_follows()
+            && (iso || !self.is_quoted_operand())
         {
             if iso && operator.priority > self.limit {
                 return Err(self.clash());
@@ -212,6 +213,13 @@ impl<'a> Parser<'a> {
         let Kind::Name(next) = self.kind(1) else { return !self.closes(1) };
         let is = |fixity| self.syntax.operators.get(next, fixity).is_some();
         !is(Fixity::Infix) || is(Fixity::Prefix) || self.opens_arguments(2) || self.closes(2)
+    }
+
+    /// Whether the name here is in quotes and has an infix operator after it, as in `'-' - 1`.
+    fn is_quoted_operand(&self) -> bool {
+        let is_infix = |next| self.syntax.operators.get(next, Fixity::Infix).is_some();
+        self.text[self.items[self.at].start..].starts_with('\'')
+            && matches!(self.kind(1), Kind::Name(next) if is_infix(next) && !self.closes(2))
     }
 
     /// Whether the atom here is no operator's operand.

@@ -70,7 +70,7 @@ fn written_terms_read_back() {
             [("pre", Fy), ("post", Yf), ("both", Fy), ("both", Xfy), ("left", Yfx)]
         {
             let name = world.atoms.intern(name);
-            world.syntax.operators.define(name, 200, specifier);
+            world.syntax.operators.define(name, super::Operator { priority: 200, specifier });
         }
         let mut random = Random::seeded(1);
         for _ in 0..30_000 {

@@ -31,7 +31,7 @@ known_atoms! {
     // What the machine calls in the system library, and terms of its own.
     CONTROL "$control"  WAKE "$wake"  RUN_CLEANUP "$cleanup"  CLEANUP_AND_FAIL "$cleanup_and_fail"
     CLEANUP_AND_THROW "$cleanup_and_throw"  CLEANUP_AND_ABORT "$cleanup_and_abort"
-    QUERY_GOAL "$query"  ANSWER "$answer"  CATCH "catch"  TRACE "trace"  UNSET "$unset"  ATTRIBUTE "att"  MODULE "module"
+    QUERY_GOAL "$query"  ANSWER "$answer"  CATCH "catch"  TRACE "trace"  UNSET "$unset"  ATTRIBUTE "att"  OP "op"
     TERM_EXPANSION "term_expansion"  GOAL_EXPANSION "goal_expansion"  SINGLE_SIDED "=>"
     TABLE_PASS "$table_pass"  FD_EQUAL "#="  FD_UNEQUAL "#\\="  FD_LESS "#<"  FD_GREATER "#>"
     FD_LESS_OR_EQUAL "#=<"  FD_GREATER_OR_EQUAL "#>="  CLPFD "clpfd"

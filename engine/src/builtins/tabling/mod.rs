@@ -10,8 +10,8 @@ mod tables;
 
 use std::ops::Range;
 
-use super::consult;
 use crate::database::Kind;
+use crate::load::stack;
 use crate::machine::{Builtin, Clause, Machine, Placement, Redo, Solution, State};
 use crate::term::{Cell, Fault, Functor, Result, Terms, known, watch};
 use rows::Flattener;
@@ -96,7 +96,7 @@ fn declare(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     }
     m.set_kind(worker_id, Kind::Static);
     m.erase_where(id, |_| true);
-    let origin = consult::origin(m);
+    let origin = stack::origin(m);
     m.add_clause(id, &wrapper, Kind::Static, Placement::Back, origin)?;
     abolish_all(m, a)
 }

@@ -46,8 +46,9 @@ impl Generator<'_> {
 
     /// `rest` is what follows in each arm, if they end the clause.
     pub(super) fn choice(&mut self, arms: &[Arm], rest: Option<&[&Goal]>, level: Slot) {
-        let end = self.label();
+        let (end, woken_before, mut woken_after) = (self.label(), self.may_have_woken, false);
         for (index, arm) in arms.iter().enumerate() {
+            self.may_have_woken = woken_before;
             let settled = self.settled.len();
             let next = (index + 1 < arms.len()).then(|| self.label());
             let has_choice_point = next.is_some_and(|next| self.condition(arm, next));
@@ -60,7 +61,9 @@ impl Generator<'_> {
                 self.steps.extend(has_choice_point.then_some(Step::Do(Instruction::TrustElse)));
             }
             self.forget_since(settled);
+            woken_after |= self.may_have_woken;
         }
+        self.may_have_woken = woken_after;
         self.place(end);
     }
 
@@ -103,6 +106,7 @@ impl Generator<'_> {
         }
         let (level, shallow, foresight) = (self.slot(), self.is_shallow(arm), self.foresight(arm));
         self.steps.push(Step::Try { foresight, level, otherwise, shallow });
+        self.may_have_woken = false;
         // A cut in the condition is local to it: it goes to the level of one more choice point.
         let mut local = level;
         if has_cut(&arm.condition) {
@@ -114,6 +118,7 @@ impl Generator<'_> {
             Commit::LaterArms => self.emit(Instruction::SoftCut { level }),
             Commit::Everything => self.emit(Instruction::Cut { level }),
         }
+        self.may_have_woken &= arm.commit == Commit::Nothing;
         self.steps.extend(shallow.then_some(Step::EndShallow));
         true
     }

@@ -34,6 +34,7 @@ pub fn steps(clause: &Clause, proven: Proven) -> Steps {
         next_slot: arity + 1,
         next_label: BACKTRACK,
         copies_left: branches::MAX_COPIES,
+        may_have_woken: false,
     };
     // Arguments that are new variables go first, so that the terms around them are built whole.
     for is_early in [true, false] {
@@ -66,6 +67,8 @@ struct Generator<'a> {
     next_label: i32,
     /// How many more branches may get their own copy of the goals after them.
     copies_left: usize,
+    /// A goal of the body may have woken others, which have not run yet.
+    may_have_woken: bool,
 }
 
 impl Generator<'_> {
@@ -146,10 +149,31 @@ impl Generator<'_> {
         self.emit(Instruction::Builtin { count: terms.len() as u8, row, arguments });
     }
 
+    /// Woken goals run before the next goal of the body can bind or fail. The instructions of most
+    /// goals see to that, but those that unify also serve the head, where nothing may run.
+    fn wake_before(&mut self, goal: &Goal) {
+        let is_old = |term: &Cell| !self.is_fresh(self.block.resolve(*term));
+        let (unifies, may_wake) = match goal {
+            Goal::Unify(left, right) => (is_old(left) && is_old(right), self.may_have_woken),
+            Goal::Is(result, _) => (is_old(result), self.may_have_woken),
+            Goal::Argument([.., argument]) => (false, is_old(argument)),
+            Goal::Call(..) | Goal::Builtin(..) | Goal::NameArity(..) | Goal::OrderOf(..) => {
+                (false, true)
+            }
+            Goal::Cut | Goal::Fail => (false, false),
+            Goal::Test(_) | Goal::Choice(..) => (false, self.may_have_woken),
+        };
+        if unifies && self.may_have_woken {
+            self.emit(Instruction::Wake);
+        }
+        self.may_have_woken = unifies || may_wake;
+    }
+
     /// `level` is where a cut goes. A sequence that is `last` ends the clause.
     fn sequence(&mut self, goals: &[&Goal], level: Slot, last: bool) {
         for (index, goal) in goals.iter().enumerate() {
             let rest = &goals[index + 1..];
+            self.wake_before(goal);
             match goal {
                 Goal::Call(predicate, arguments) => {
                     self.call(*predicate, arguments, last && rest.is_empty())

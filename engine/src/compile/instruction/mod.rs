@@ -99,6 +99,8 @@ pub enum Instruction {
     // Control within a clause.
     Jump { target: i32 },
     Fail,
+    /// Lets woken goals run before a unification in the body.
+    Wake,
     /// Cuts to the level at which the predicate was called, before any call has changed it.
     NeckCut,
     Cut { level: Slot },

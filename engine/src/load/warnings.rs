@@ -1,14 +1,19 @@
 //! What loading has to say about a text: syntax errors, singletons and misplaced clauses.
 
-use super::{current, is_expansion, location};
-use crate::builtins::messages;
-use crate::builtins::sources::Sources;
+use super::sources::Sources;
+use super::stack::{self, current};
 use crate::compile::PredicateId;
 use crate::database::Kind;
 use crate::diagnostic::Diagnostic;
 use crate::machine::Machine;
+use crate::messages;
 use crate::syntax::{Sentence, SyntaxError};
-use crate::term::Result;
+use crate::term::{Functor, Result, known};
+
+pub(super) fn is_expansion_hook(functor: Functor) -> bool {
+    matches!(functor.name(), known::TERM_EXPANSION | known::GOAL_EXPANSION)
+        && matches!(functor.arity(), 2 | 4)
+}
 
 /// Looks at the first of a run of clauses for one predicate.
 pub(super) fn warn_of_placing(m: &mut Machine, id: PredicateId) -> Result<()> {
@@ -17,7 +22,8 @@ pub(super) fn warn_of_placing(m: &mut Machine, id: PredicateId) -> Result<()> {
     let (is_first_run, source) =
         (load.defined.insert(id) || !load.warns_of_scattering, load.source);
     let predicate = &m.database[id];
-    if predicate.kind != Kind::Static || predicate.multifile || is_expansion(predicate.functor) {
+    if predicate.kind != Kind::Static || predicate.multifile || is_expansion_hook(predicate.functor)
+    {
         return Ok(());
     }
     let earlier = m
@@ -40,7 +46,7 @@ pub(super) fn warn_of_placing(m: &mut Machine, id: PredicateId) -> Result<()> {
             "the first is on line {}; if this is meant, add `:- discontiguous {name}.`",
             earlier.line
         ))
-    } else if earlier.source != source && are_files {
+    } else if sources.owner(earlier.source) != sources.owner(source) && are_files {
         Diagnostic::warning(format!(
             "{name} is also defined in {other}, and now has the clauses of both"
         ))
@@ -48,8 +54,7 @@ pub(super) fn warn_of_placing(m: &mut Machine, id: PredicateId) -> Result<()> {
     } else {
         return Ok(());
     };
-    let location = location(m);
-    m.host.report(Diagnostic { location, ..warning });
+    stack::report(m, warning);
     Ok(())
 }
 
@@ -83,7 +88,7 @@ pub(super) fn report_syntax_error(m: &mut Machine, error: SyntaxError) -> Result
     load.move_to(error.span.start.max(load.start));
     let diagnostic = messages::syntax_error(&error, load.location(error.span.clone()));
     let ball = m.error_term(error.into(), None);
-    messages::note_error(m, ball);
+    stack::note_error(m, ball);
     m.host.report(diagnostic);
     Ok(())
 }

@@ -1,19 +1,11 @@
 //! Exceptions and other messages as sentences, with a likely fix where there is one.
 
-use super::consult::{self, Loader};
-use super::predicates::callable_names;
 use crate::database::Kind;
-use crate::diagnostic::{Diagnostic, Limit, Location, Severity};
-use crate::machine::{Builtin, Machine};
+use crate::diagnostic::{Diagnostic, Limit, Location};
+use crate::machine::Machine;
 use crate::syntax::{self, SyntaxError, WriteOptions};
 use crate::term::pace::Litter;
-use crate::term::{Cell, Functor, Result, Terms, known, walk};
-
-#[rustfmt::skip]
-pub const BUILTINS: &[Builtin] = &[
-    Builtin::inline("$report_error", "+Ball", "", report_ball),
-    Builtin::inline("$report", "+Severity, +Message", "", report),
-];
+use crate::term::{Cell, Functor, Terms, known, walk};
 
 /// A term as a message shows it: quoted, short, and with simple names for its variables.
 pub fn show(m: &Machine, term: Cell) -> String {
@@ -52,38 +44,6 @@ pub fn syntax_error(error: &SyntaxError, location: Location) -> Diagnostic {
         help: error.help.clone(),
         ..Diagnostic::error(format!("syntax error: {}", error.message))
     }
-}
-
-/// Keeps the first error of a load, for the host that asked for the load.
-pub fn note_error(m: &mut Machine, ball: Cell) {
-    if m.host.collected.is_some() && m.state::<Loader>().first_error.is_none() {
-        m.state::<Loader>().first_error = m.store(ball).ok();
-    }
-}
-
-/// Reports an exception at the sentence being loaded.
-pub fn report_error(m: &mut Machine, ball: Cell) {
-    note_error(m, ball);
-    let diagnostic = Diagnostic { location: consult::location(m), ..describe(m, ball) };
-    m.host.report(diagnostic);
-}
-
-fn report_ball(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    report_error(m, a[0]);
-    Ok(true)
-}
-
-/// The message is a string, or an exception to describe.
-fn report(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let severity = match m.atoms.text(m.atom_argument(a[0])?) {
-        "error" => Severity::Error,
-        "warning" => Severity::Warning,
-        _ => Severity::Note,
-    };
-    let diagnostic = m.heap.as_string(a[1]).map_or_else(|| describe(m, a[1]), Diagnostic::error);
-    let location = consult::location(m).filter(|_| severity != Severity::Note);
-    m.host.report(Diagnostic { severity, location, ..diagnostic });
-    Ok(true)
 }
 
 /// An exception as a sentence, with the predicates that were running.
@@ -277,4 +237,27 @@ fn suggestion(m: &mut Machine, functor: Functor) -> Option<String> {
     close
         .filter(|name| distance(name).0 <= allowed.min(2))
         .map(|(name, arity)| format!("did you mean {name}/{arity}?"))
+}
+
+/// The name and arity of every predicate that a user may call, the user's own first.
+pub fn callable_names(m: &mut Machine) -> Vec<(String, usize)> {
+    let exports = m.library_exports();
+    let is_own = |id: &_| {
+        m.database.visible(known::USER, m.database[*id].functor) == Some(*id)
+            && m.database[*id].kind != Kind::Undefined
+    };
+    let mut ids: Vec<_> = m.database.ids().filter(is_own).collect();
+    ids.sort_by_key(|&id| m.database.is_library(m.database[id].module));
+    let defined = ids
+        .into_iter()
+        .map(|id| m.database[id].functor)
+        .map(|functor| (m.atoms.text(functor.name()).to_owned(), functor.arity()));
+    let mut exported: Vec<_> = exports
+        .iter()
+        .flat_map(|(name, arities)| arities.iter().map(|&(arity, _)| (name.clone(), arity)))
+        .collect();
+    exported.sort();
+    let names: indexmap::IndexSet<_> =
+        defined.chain(exported).filter(|(name, _)| !name.starts_with('$')).collect();
+    names.into_iter().collect()
 }

@@ -1,0 +1,125 @@
+//! The texts that have been loaded, so that their clauses can be traced and replaced.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::builtins::tabling;
+use crate::database::Kind;
+use crate::machine::{Machine, State};
+use crate::term::Atom;
+use crate::term::pace::Paced;
+
+#[derive(Clone)]
+pub struct Source {
+    /// As the user wrote it.
+    pub name: String,
+    /// The real path of a file.
+    pub path: Option<PathBuf>,
+    /// When the file was last changed, as of its loading.
+    pub modified: Option<SystemTime>,
+    /// The module that it was loaded into.
+    pub context: Atom,
+    /// The module that it declares, and the line that does so.
+    pub module: Option<(Atom, usize)>,
+    /// The source that includes it, directly or not, and so owns its clauses.
+    pub owner: Option<u32>,
+    pub loaded: bool,
+    /// Loading it again replaces its clauses. Other texts only add.
+    pub replaces: bool,
+}
+
+fn modification_time(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|file| file.modified()).ok()
+}
+
+impl Source {
+    /// Text that is not a file.
+    pub fn text(name: &str, context: Atom, replaces: bool) -> Source {
+        let (name, path, modified, module, owner) = (name.to_owned(), None, None, None, None);
+        Source { name, path, modified, context, module, owner, loaded: true, replaces }
+    }
+
+    pub fn file(path: &Path, context: Atom) -> Source {
+        Source {
+            path: Some(path.canonicalize().unwrap_or_else(|_| path.to_owned())),
+            modified: modification_time(path),
+            ..Source::text(&path.display().to_string(), context, true)
+        }
+    }
+
+    pub fn has_changed(&self) -> bool {
+        self.path.as_deref().is_some_and(|path| modification_time(path) != self.modified)
+    }
+
+    pub fn path_or_name(&self) -> String {
+        self.path.as_ref().map_or_else(|| self.name.clone(), |path| path.display().to_string())
+    }
+}
+
+/// Numbered from 1, as in [`Origin`](crate::database::Origin).
+#[derive(Clone, Default)]
+pub struct Sources(Vec<Source>);
+
+impl State for Sources {}
+
+impl Sources {
+    pub fn get(&mut self, number: u32) -> &mut Source {
+        &mut self.0[number as usize - 1]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &Source)> {
+        (1..).zip(&self.0)
+    }
+
+    /// The source whose loading added the clauses of this one.
+    pub fn owner(&mut self, number: u32) -> u32 {
+        self.get(number).owner.unwrap_or(number)
+    }
+
+    /// An earlier loading of the same source.
+    pub fn find(&self, wanted: &Source) -> Option<u32> {
+        let is_same = |source: &Source| {
+            (&source.path, source.owner) == (&wanted.path, wanted.owner)
+                && (source.path.is_some() || source.name == wanted.name)
+        };
+        self.iter().find(|(_, source)| is_same(source)).map(|(number, _)| number)
+    }
+
+    pub fn record(&mut self, source: Source) -> u32 {
+        let Some(number) = self.find(&source) else {
+            self.0.push(source);
+            return self.0.len() as u32;
+        };
+        *self.get(number) = source;
+        number
+    }
+}
+
+/// Removes the clauses that a source added, and the exports and operators of its module. A
+/// predicate that is left with no clauses is undefined again.
+pub fn unload(m: &mut Machine, number: u32) {
+    let mut numbers = Vec::new();
+    for (own, source) in (1..).zip(&mut m.state::<Sources>().0) {
+        if own == number || source.owner == Some(number) {
+            source.loaded = false;
+            numbers.push(own);
+        }
+    }
+    let declared = m.state::<Sources>().get(number).module;
+    if let Some(module) = declared.and_then(|(name, _)| m.database.modules.get_mut(&name)) {
+        (module.exports, module.operators, module.exported_operators) = Default::default();
+    }
+    tabling::forget_answers(m);
+    for id in m.database.ids().paced() {
+        if m.erase_where(id, |source| numbers.contains(&source)) {
+            let predicate = &m.database[id];
+            if predicate.kind == Kind::Static
+                && !predicate.multifile
+                && m.database.table(id).is_none_or(|table| table.len() == 0)
+            {
+                m.set_kind(id, Kind::Undefined);
+            }
+        }
+    }
+    tabling::after_unloading(m);
+}
