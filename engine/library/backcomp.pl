@@ -83,7 +83,7 @@ display(Term) :- write_term(Term, [quoted(true), ignore_ops(true)]).
 %! writef(+Format, +Arguments)
 %! swritef(-String, +Format)
 %! swritef(-String, +Format, +Arguments)
-%  Writes a text with `%w`, `%d`, `%p`, `%q`, `%s`, `%n`, `%r`, `%10L`, `%10R`, `%10C`, `\n` and `\l` filled in.
+%  Writes a text with `%w`, `%d`, `%p`, `%t`, `%q`, `%s`, `%n`, `%r`, `%10L`, `%10R`, `%10C`, `\n`, `\l` and `\65` filled in.
 writef(Format) :- writef(Format, []).
 writef(Format, Arguments) :- text_to_string(Format, Text), string_chars(Text, Chars), fill(Chars, Arguments).
 swritef(String, Format) :- swritef(String, Format, []).
@@ -93,10 +93,13 @@ fill([], _).
 fill([Char|Chars], Arguments) :-
     (   Char == '%', directive(Arguments, Others, Chars, Rest) -> fill(Rest, Others)
     ;   Char == (\), Chars = [Letter|Rest], escape(Letter, Meant) -> put_char(Meant), fill(Rest, Arguments)
+    ;   Char == (\), member(Count, [3, 2, 1]), length(Digits, Count), append(Digits, Rest, Chars), width(Digits, Digits, [])
+    ->  number_chars(Code, Digits), put_code(Code), fill(Rest, Arguments)
     ;   put_char(Char), fill(Chars, Arguments)
     ).
 
 directive([Term|Others], Others) --> [Letter], { writer(Letter, Format) }, !, { format(Format, [Term]) }.
+directive([Term|Others], Others) --> [d], !, { write_term(Term, [ignore_ops(true)]) }.
 directive([Term, Count|Others], Others) --> [r], !, { forall(between(1, Count, _), write(Term)) }.
 directive(Others, Others) --> [f], !, { flush_output }.
 directive([Term|Others], Others) -->
@@ -108,7 +111,7 @@ width([Digit|Digits]) --> [Digit], { char_type(Digit, digit) }, !, width(Digits)
 width([]) --> [].
 
 writer(w, "~w").
-writer(d, "~w").
+writer(t, "~p").
 writer(p, "~p").
 writer(q, "~q").
 writer(s, "~s").

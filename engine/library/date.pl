@@ -1,180 +1,190 @@
-% Dates and times in the Gregorian calendar. There is no table of time zones: `local` is UTC.
+% Dates and times in the Gregorian calendar.
 
 :- module(date, [
     date_time_stamp/2, stamp_date_time/3, date_time_value/3, day_of_the_week/2, day_of_the_year/2,
-    format_time/3, parse_time/2, parse_time/3
+    format_time/3, format_time/4, parse_time/2, parse_time/3
 ]).
 
-% Days since 1970. Years are counted from March, so that a leap day is the last of its year.
-day_number(Year, Month, Day, Number) :-
-    Y is Year + (Month - 3) div 12, M is (Month - 3) mod 12,
-    Number is 365 * Y + Y div 4 - Y div 100 + Y div 400 + (153 * M + 2) // 5 + Day - 719469.
+% The builtins know only years of four digits. The calendar repeats every 400 years, so a time that
+% is far off is moved by whole cycles.
+near(Time, Near, Cycles) :-
+    cycle(Cycle), ( abs(Time) < 15 * Cycle -> Cycles = 0 ; Cycles is Time div Cycle - sign(Time) * 10 ),
+    Near is Time - Cycles * Cycle.
 
-calendar_date(Number, Year, Month, Day) :-
-    Latest is 1971 + (Number * 400) div 146097,
-    between(0, 2, Back), Year is Latest - Back, day_number(Year, 1, 1, NewYear), NewYear =< Number,
-    between(1, 12, Month), Next is Month + 1, day_number(Year, Next, 1, End), Number < End, !,
-    day_number(Year, Month, 0, Start), Day is Number - Start.
+cycle(12622780800).
+
+% The start of a day, whose month and day may be beyond their ranges.
+midnight(Year, Month, Day, Time) :-
+    Whole is Year + (Month - 1) div 12, Near is Whole mod 400, InYear is (Month - 1) mod 12 + 1,
+    '$month_start'(Near, InYear, Start), cycle(Cycle),
+    Time is Start + Whole div 400 * Cycle + (Day - 1) * 86400.
+
+calendar_date(Time, date(Year, Month, Day)) :-
+    near(Time, Near, Cycles), '$calendar_date'(Near, NearYear, Month, Day), Year is NearYear + 400 * Cycles.
+
+strftime(Format, Time, Text) :- near(Time, Near, _), '$strftime'(Format, Near, Text).
+
+local_zone(Time, West, Name, Summer) :- near(Time, Near, _), '$local_zone'(Near, West, Name, Summer).
 
 %! date_time_stamp(+Date, -Stamp)
-%  The seconds since 1970 of `date(Y, M, D)` or `date(Y, M, D, H, Mn, S, Offset, Zone, Summer)`.
-date_time_stamp(Date, Stamp) :-
+%  The seconds since 1970 of `date(Y, M, D)` or `date(Y, M, D, H, Mn, S, Offset, Zone, Summer)`. Without an
+%  offset the time is local, and the last three arguments are filled in.
+date_time_stamp(Date, Stamp) :- placed(Date, Clock, West, _), Stamp is float(Clock + West).
+
+% Clock is what the date's own clocks show, in seconds since they showed 1970.
+placed(Date, Clock, West, Zone) :-
     must_be(nonvar, Date),
     (   Date = date(Year, Month, Day) -> true
-    ;   Date = date(Year, Month, Day, Hour, Minute, Second, Offset, _, _) -> true
+    ;   Date = date(Year, Month, Day, Hour, Minute, Second, West, Zone, Summer) -> true
     ;   type_error(date, Date)
     ),
-    copy_term([Hour, Minute, Second, Offset], [H, M, S, West]),
-    term_variables([H, M, S, West], Missing), maplist(=(0), Missing),
-    day_number(Year, Month, Day, Number),
-    Stamp is float(Number * 86400 + H * 3600 + M * 60 + S + West).
+    copy_term([Hour, Minute, Second], [H, M, S]), term_variables([H, M, S], Missing), maplist(=(0), Missing),
+    midnight(Year, Month, Day, Start), Given is Start + H * 3600 + M * 60 + S,
+    (   nonvar(West) -> Clock = Given
+    ;   Zone == 'UTC' -> West = 0, Clock = Given
+    ;   Whole is floor(float(Given)), near(Whole, Near, _), '$local_times'(Near, Earlier, Later),
+        ( '$local_zone'(Earlier, _, _, Kind), Kind == Summer -> Time = Earlier ; Time = Later ),
+        '$local_zone'(Time, West, Name, Found), Clock is Given + (Time - Near - West),
+        ignore(Zone = Name), ignore(Summer = Found)
+    ).
 
 %! stamp_date_time(+Stamp, -Date, +Zone)
 %  The `date/9` of a stamp, in `'UTC'`, `local` or so many seconds west of UTC.
-stamp_date_time(Stamp, date(Year, Month, Day, Hour, Minute, Second, Offset, Name, -), Zone) :-
-    (   integer(Zone) -> Offset = Zone, Name = (-)
-    ;   must_be(oneof(['UTC', local]), Zone), Offset = 0, Name = 'UTC'
+stamp_date_time(Stamp, date(Year, Month, Day, Hour, Minute, Second, West, Name, Summer), Zone) :-
+    Whole is floor(float(Stamp)),
+    (   integer(Zone) -> West-Name-Summer = Zone-(-)-(-)
+    ;   Zone == 'UTC' -> West-Name-Summer = 0-'UTC'-(-)
+    ;   Zone == local -> local_zone(Whole, West, Name, Summer)
+    ;   must_be(atom, Zone), domain_error(timezone, Zone)
     ),
-    Minutes is floor(float(Stamp - Offset)) div 60, Number is Minutes div 1440,
-    calendar_date(Number, Y, M, D), Year-Month-Day = Y-M-D,
-    Hour is Minutes mod 1440 // 60, Minute is Minutes mod 60,
-    Second is float(Stamp - Offset - Minutes * 60).
+    Clock is Whole - West, calendar_date(Clock, date(Year, Month, Day)),
+    Hour is Clock mod 86400 // 3600, Minute is Clock mod 3600 // 60, Second is Clock mod 60 + (float(Stamp) - Whole).
 
 %! date_time_value(?Field, +Date, -Value)
-%  The `year`, `month`, `day`, `hour`, `minute`, `second`, `utc_offset`, `date` or `time` of a `date/9`.
-date_time_value(Field, date(Y, M, D, H, Mn, S, Offset, _, _), Value) :-
-    Fields = [year-Y, month-M, day-D, hour-H, minute-Mn, second-S, utc_offset-Offset,
-              date-date(Y, M, D), time-time(H, Mn, S)],
+%  The `year`, `month`, `day`, `hour`, `minute`, `second`, `utc_offset`, `time_zone`, `daylight_saving`,
+%  `date` or `time` of a `date/9`.
+date_time_value(Field, date(Y, M, D, H, Mn, S, West, Zone, Summer), Value) :-
+    exclude(is_unknown, [time_zone-Zone, daylight_saving-Summer], Known),
+    append([year-Y, month-M, day-D, hour-H, minute-Mn, second-S, utc_offset-West|Known],
+           [date-date(Y, M, D), time-time(H, Mn, S)], Fields),
     ( var(Field) -> member(Field-Value, Fields) ; memberchk(Field-Value, Fields) ).
 
-%! day_of_the_week(+Date, -Day)
-%  From 1 for Monday to 7 for Sunday, of `date(Y, M, D)`.
-day_of_the_week(date(Year, Month, Day), Weekday) :-
-    day_number(Year, Month, Day, Number), Weekday is (Number + 3) mod 7 + 1.
+is_unknown(_-Value) :- Value == (-).
 
+%! day_of_the_week(+Date, -Day)
 %! day_of_the_year(+Date, -Day)
-%  From 1 for the first of January, of `date(Y, M, D)`.
+%  Of `date(Y, M, D)`: from 1 for Monday to 7 for Sunday, or from 1 for the first of January.
+day_of_the_week(date(Year, Month, Day), Weekday) :- midnight(Year, Month, Day, Time), figure('%u', Time, Weekday).
 day_of_the_year(date(Year, Month, Day), Count) :-
-    day_number(Year, Month, Day, Number), day_number(Year, 1, 0, Start), Count is Number - Start.
+    midnight(Year, Month, Day, Time), midnight(Year, 1, 0, Start), Count is (Time - Start) // 86400.
+
+figure(Format, Time, Number) :- strftime(Format, Time, Text), number_string(Number, Text).
 
 %! parse_time(+Text, -Stamp)
 %! parse_time(+Text, ?Format, -Stamp)
-%  Reads a calendar, week or ordinal date in the Format `iso_8601`, with or without a time and a zone.
+%  Reads a time in the Format `iso_8601` or `rfc_1123`. Without a zone it is in UTC. Fails if there is no such time.
 parse_time(Text, Stamp) :- parse_time(Text, _, Stamp).
-parse_time(Text, iso_8601, Stamp) :-
-    string_codes(Text, Codes), once(phrase(moment(Date), Codes)), date_time_stamp(Date, Stamp).
+parse_time(Text, Format, Stamp) :-
+    string_codes(Text, Codes),
+    (   phrase(iso_date(Date), Codes, Rest), phrase(iso_time(Time, Part), Rest),
+        format(string(Plain), "~s~s", [Date, Time]), '$parse_time'(iso_8601, Plain, Found)
+    ->  Format = iso_8601
+    ;   Format = rfc_1123, Part = 0, '$parse_time'(rfc_1123, Codes, Found)
+    ),
+    % The builtin reads a leap second as the second before it.
+    ( sub_string(Text, _, _, _, ":59:60") -> Stamp is Found + 1 + Part ; Stamp is Found + Part ).
 
-moment(date(Year, Month, Day, Hour, Minute, Second, West, -, -)) -->
-    figures(4, Year), day_in(Year, Month, Day),
-    ( ( "T" | " " ), figures(2, Hour), ( part(0':, Minute), ( seconds(Second) | [] ) | [] ), zone(West) | [] ).
+% The builtin reads calendar dates, so a month, a week or a day of the year is written as one.
+iso_date(Codes) -->
+    figures(4, Year),
+    (   dash, figures(2, Month), dash, figures(2, Day)
+    |   "-", figures(2, Month), { Day = 1 }
+    |   dash, day_in(Year, Time), { calendar_date(Time, date(Other, Month, Day)) }
+    ),
+    { ignore(Other = Year), format(codes(Codes), "~`0t~d~4|-~`0t~d~7|-~`0t~d~10|", [Other, Month, Day]) }.
 
-% A day beyond the end of January counts on into the year.
-day_in(_, Month, Day) --> part(0'-, Month), part(0'-, Day).
-day_in(_, 1, Day) --> ( "-" | [] ), figures(3, Day).
-day_in(_, Month, 1) --> "-", figures(2, Month).
-day_in(Year, 1, Day) -->
-    ( "-" | [] ), "W", figures(2, Week), ( ( "-" | [] ), figures(1, Weekday) | { Weekday = 1 } ),
-    { day_of_the_week(date(Year, 1, 4), Fourth), Day is 7 * Week + Weekday - Fourth - 3 }.
+day_in(Year, Time) --> figures(3, Day), { midnight(Year, 1, Day, Time), calendar_date(Time, date(Year, _, _)) }.
+day_in(Year, Time) -->
+    "W", figures(2, Week), ( dash, figures(1, Weekday) | { Weekday = 1 } ),
+    {   between(1, 7, Weekday), day_of_the_week(date(Year, 1, 4), Fourth),
+        midnight(Year, 1, 7 * Week + Weekday - Fourth - 3, Time), figure('%V', Time, Week)
+    }.
 
-seconds(Second) -->
-    part(0':, Whole),
-    (   ( "." | "," ), digits([First|Rest])
-    ->  { number_codes(Fraction, [0'0, 0'., First|Rest]), Second is Whole + Fraction }
-    ;   { Second = Whole }
-    ).
+% Part is the fraction of a second, which the builtin is not given.
+iso_time([], 0) --> [].
+iso_time([0'T|Codes], Part) -->
+    ( "T" | " " ), clock(Clock),
+    (   ( "." | "," ), digits([First|Rest]), { length(Clock, Length), Length >= 6 }
+    ->  { number_codes(Part, [0'0, 0'., First|Rest]) }
+    ;   { Part = 0 }
+    ),
+    ( whites, ( "UTC" | "GMT" ) -> { Codes = Clock } ; remainder(Zone), { append(Clock, Zone, Codes) } ).
 
-zone(0) --> "Z" | [].
-zone(West) -->
-    ( "+", { Sign = -1 } | "-", { Sign = 1 } ), figures(2, Hours), ( part(0':, Minutes) | { Minutes = 0 } ),
-    { West is Sign * (Hours * 3600 + Minutes * 60) }.
+clock(Codes) --> ( [Code], { memberchk(Code, `0123456789:`) } -> { Codes = [Code|Rest] }, clock(Rest) ; { Codes = [] } ).
 
-part(Separator, Value) --> ( [Separator] | [] ), figures(2, Value).
+dash --> "-" | [].
 
 figures(Count, Value) --> { length(Codes, Count) }, foldl(digit, Codes), { number_codes(Value, Codes) }.
 
 %! format_time(+Output, +Format, +Time)
-%  Writes a stamp or a date as `strftime` does in the C locale. `%f` and `%3f` are parts of a second, and `%:z` has a colon.
+%! format_time(+Output, +Format, +Time, +Locale)
+%  Writes a date, or a stamp in local time, as `strftime` does in the Locale `posix`. `%f` and `%3f` are parts
+%  of a second, and `%:z` has a colon.
+format_time(Output, Format, Time, Locale) :-
+    must_be(atom, Locale), ( Locale == posix -> format_time(Output, Format, Time) ; domain_error(locale, Locale) ).
 format_time(Output, Format, Time) :-
-    ( number(Time) -> Stamp = Time ; date_time_stamp(Time, Stamp) ),
-    ( compound(Time), arg(7, Time, Zone), integer(Zone) -> true ; Zone = 0 ),
-    stamp_date_time(Stamp, Date, Zone),
-    format(Output, "~@", [fill_in(Format, Date)]).
+    (   number(Time)
+    ->  Whole is floor(float(Time)), local_zone(Whole, West, Zone, _), Clock is Whole - West, Part is Time - Whole
+    ;   copy_term(Time, Date), placed(Date, Exact, West, Zone), Clock is floor(float(Exact)),
+        ( arg(6, Date, Second), number(Second) -> Part is Second - floor(float(Second)) ; Part = 0 )
+    ),
+    format(Output, "~@", [fill_in(Format, time(Clock, Part, West, Zone))]).
 
-fill_in(Format, Date) :- string_chars(Format, Chars), fill(Chars, Date).
+fill_in(Format, Time) :- string_chars(Format, Chars), fill(Chars, Time).
 
 fill([], _).
-fill(['%', :, z|Rest], Date) :- !, offset(Date, :), fill(Rest, Date).
-fill(['%', Digit, f|Rest], Date) :- char_type(Digit, digit(Places)), !, fraction(Places, Date), fill(Rest, Date).
-fill(['%', Letter|Rest], Date) :- !,
-    ( field(Letter, Date) -> fill(Rest, Date) ; domain_error(time_format, Letter) ).
-fill([Char|Rest], Date) :- put_char(Char), fill(Rest, Date).
+fill(['%', :, z|Rest], Time) :- !, offset(Time, :), fill(Rest, Time).
+fill(['%'|Chars], Time) :- places(Chars, 0, Places, Rest), !, fraction(Places, Time), fill(Rest, Time).
+fill(['%', Letter|Rest], Time) :- !,
+    ( field(Letter, Time) -> fill(Rest, Time) ; domain_error(time_format, Letter) ).
+fill([Char|Rest], Time) :- put_char(Char), fill(Rest, Time).
 
-field('%', _) :- put_char('%').
-field('Y', date(Year, _, _, _, _, _, _, _, _)) :- write(Year).
-field(y, date(Year, _, _, _, _, _, _, _, _)) :- padded(Year mod 100, 2, 0'0).
-field(m, date(_, Month, _, _, _, _, _, _, _)) :- padded(Month, 2, 0'0).
-field(d, date(_, _, Day, _, _, _, _, _, _)) :- padded(Day, 2, 0'0).
-field(e, date(_, _, Day, _, _, _, _, _, _)) :- padded(Day, 2, 0'\s).
-field(j, Date) :- counts(Date, Count, _), padded(Count, 3, 0'0).
-field('H', date(_, _, _, Hour, _, _, _, _, _)) :- padded(Hour, 2, 0'0).
-field('I', date(_, _, _, Hour, _, _, _, _, _)) :- padded((Hour - 1) mod 12 + 1, 2, 0'0).
-field(p, date(_, _, _, Hour, _, _, _, _, _)) :- ( Hour < 12 -> write('AM') ; write('PM') ).
-field('M', date(_, _, _, _, Minute, _, _, _, _)) :- padded(Minute, 2, 0'0).
-field('S', date(_, _, _, _, _, Second, _, _, _)) :- padded(floor(Second), 2, 0'0).
-field(f, Date) :- fraction(6, Date).
-field(k, date(_, _, _, Hour, _, _, _, _, _)) :- padded(Hour, 2, 0'\s).
-field(l, date(_, _, _, Hour, _, _, _, _, _)) :- padded((Hour - 1) mod 12 + 1, 2, 0'\s).
-field('P', date(_, _, _, Hour, _, _, _, _, _)) :- ( Hour < 12 -> write(am) ; write(pm) ).
-field('C', date(Year, _, _, _, _, _, _, _, _)) :- padded(Year div 100, 2, 0'0).
-field(u, Date) :- counts(Date, _, Weekday), write(Weekday).
-field(w, Date) :- counts(Date, _, Weekday), padded(Weekday mod 7, 1, 0'0).
-field('U', Date) :- counts(Date, Count, Weekday), padded((Count + 6 - Weekday mod 7) // 7, 2, 0'0).
-field('W', Date) :- counts(Date, Count, Weekday), padded((Count + 7 - Weekday) // 7, 2, 0'0).
-field('V', Date) :- thursday(Date, Day), day_of_the_year(Day, Count), padded((Count + 6) // 7, 2, 0'0).
-field('G', Date) :- thursday(Date, date(Year, _, _)), write(Year).
-field('A', Date) :-
-    counts(Date, _, Weekday),
-    word(Weekday, "Monday Tuesday Wednesday Thursday Friday Saturday Sunday").
-field('B', date(_, Month, _, _, _, _, _, _, _)) :-
-    word(Month, "January February March April May June July August September October November December").
-field(a, Date) :- shortened('A', Date).
-field(b, Date) :- shortened('B', Date).
-field(Letter, Date) :- short_for(Letter, Format), fill_in(Format, Date).
-field(s, Date) :- date_time_stamp(Date, Stamp), format("~d", [floor(Stamp)]).
-field(z, Date) :- offset(Date, '').
-field('Z', Date) :- ( arg(7, Date, 0) -> write('UTC') ; offset(Date, '') ).
+places([f|Rest], Given, Places, Rest) :- ( Given =:= 0 -> Places = 6 ; Places = Given ).
+places([Char|Chars], Before, Places, Rest) :-
+    char_type(Char, digit(Digit)), Before < 10, After is 10 * Before + Digit, places(Chars, After, Places, Rest).
+
+% The builtin writes the fields that need neither the year nor the zone.
+field(Letter, time(Clock, _, _, _)) :-
+    sub_atom('aAbBdehHIjklmMnpPRStTuUVwW%', _, 1, _, Letter),
+    atom_concat('%', Letter, Format), strftime(Format, Clock, Text), write(Text).
+field('Y', Time) :- year(Time, Year), write(Year).
+field(y, Time) :- year(Time, Year), padded(Year mod 100, 2).
+field('C', Time) :- year(Time, Year), padded(Year div 100, 2).
+field('G', Time) :- week_year(Time, Year), write(Year).
+field(g, Time) :- week_year(Time, Year), padded(Year mod 100, 2).
+field(s, time(Clock, _, West, _)) :- format("~d", [Clock + West]).
+field(z, Time) :- offset(Time, '').
+field('Z', Time) :-
+    Time = time(_, _, West, Zone),
+    ( atom(Zone), Zone \== (-) -> write(Zone) ; West =:= 0 -> write('UTC') ; offset(Time, '') ).
+field(Letter, Time) :- short_for(Letter, Format), fill_in(Format, Time).
 
 short_for('F', "%Y-%m-%d").
-short_for('T', "%H:%M:%S").
 short_for('X', "%T").
-short_for('R', "%H:%M").
 short_for(r, "%I:%M:%S %p").
 short_for('D', "%m/%d/%y").
 short_for(x, "%D").
 short_for(c, "%a %b %e %T %Y").
 short_for(+, "%c").
-short_for(h, "%b").
-short_for(n, "\n").
-short_for(t, "\t").
 
-counts(Date, Count, Weekday) :-
-    date_time_value(date, Date, Day), day_of_the_year(Day, Count), day_of_the_week(Day, Weekday).
+year(time(Clock, _, _, _), Year) :- calendar_date(Clock, date(Year, _, _)).
 
-% An ISO week belongs to the year that its Thursday is in.
-thursday(Date, date(Y, M, D)) :-
-    counts(Date, _, Weekday), date_time_value(date, Date, date(Year, Month, Day)),
-    day_number(Year, Month, Day + 4 - Weekday, Number), calendar_date(Number, Y, M, D).
+week_year(time(Clock, _, _, _), Year) :- near(Clock, Near, Cycles), figure('%G', Near, Found), Year is Found + 400 * Cycles.
 
-fraction(Places, date(_, _, _, _, _, Second, _, _, _)) :-
-    padded(min(round(float_fractional_part(Second) * 10 ^ Places), 10 ^ Places - 1), Places, 0'0).
+fraction(Places, time(_, Part, _, _)) :- padded(min(round(float(Part) * 10 ^ Places), 10 ^ Places - 1), Places).
 
-offset(date(_, _, _, _, _, _, West, _, _), Separator) :-
+offset(time(_, _, West, _), Separator) :-
     ( West > 0 -> write(-) ; write(+) ),
-    padded(abs(West) // 3600, 2, 0'0), write(Separator), padded(abs(West) // 60 mod 60, 2, 0'0).
+    padded(abs(West) // 3600, 2), write(Separator), padded(abs(West) // 60 mod 60, 2).
 
-padded(Value, Width, Fill) :- format(string(Text), "~*t~d~*|", [Fill, Value, Width]), write(Text).
-
-word(Index, Text) :- split_string(Text, " ", "", Words), nth1(Index, Words, Word), write(Word).
-
-shortened(Letter, Date) :-
-    with_output_to(string(Long), field(Letter, Date)), sub_string(Long, 0, 3, _, Short), write(Short).
+padded(Value, Width) :- format(string(Text), "~`0t~d~*|", [Value, Width]), write(Text).

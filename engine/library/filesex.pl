@@ -3,7 +3,7 @@
 :- module(files_ex, [
     file_base_name/2, file_directory_name/2, file_name_extension/3, directory_file_path/3,
     is_absolute_file_name/1, absolute_file_name/2, absolute_file_name/3, make_directory_path/1,
-    tmp_file_stream/3, copy_file/2, expand_file_name/2, working_directory/2
+    tmp_file_stream/3, copy_file/2, working_directory/2
 ]).
 
 steps(Path, Steps) :- split_string(Path, "/", "", All), exclude(==(""), All, Steps).
@@ -42,8 +42,13 @@ file_name_extension(Stem, Extension, Name) :-
         )
     ).
 
-%! directory_file_path(+Folder, +Name, -Path)
+%! directory_file_path(?Folder, ?Name, ?Path)
 %  The path of a name in a folder.
+directory_file_path(Folder, Name, Path) :-
+    var(Name), nonvar(Path), !,
+    (   var(Folder) -> file_directory_name(Path, Folder), file_base_name(Path, Name)
+    ;   directory_file_path(Folder, '', Start), atom_concat(Start, Name, Path)
+    ).
 directory_file_path(Folder, Name, Path) :-
     (   ( is_absolute_file_name(Name) ; Folder == '.' ) -> Path = Name
     ;   sub_string(Folder, _, 1, 0, "/") -> atomic_list_concat([Folder, Name], Path)
@@ -52,19 +57,65 @@ directory_file_path(Folder, Name, Path) :-
 
 %! absolute_file_name(+Name, -Path)
 %! absolute_file_name(+Name, -Path, +Options)
-%  The path from the root. Options are `relative_to`, `extensions`, `access` and `file_errors`.
+%  The path from the root of a name or of `Alias(Name)`. Options are `relative_to`, `extensions`, `file_type`,
+%  `access`, `expand`, `solutions` and `file_errors`.
 absolute_file_name(Name, Path) :- absolute_file_name(Name, Path, []).
+absolute_file_name(Name, Options, Path) :- is_list(Options), \+ is_list(Path), !, absolute_file_name(Name, Path, Options).
 absolute_file_name(Name, Path, Options) :-
-    (   is_absolute_file_name(Name) -> Long = Name
-    ;   ( option(relative_to(Base), Options) -> absolute_file_name(Base, Folder) ; '$current_directory'(Folder) ),
-        directory_file_path(Folder, Name, Long)
+    '$check_options'(Options, absolute_file_name_option,
+                     [relative_to-atomic, extensions-list(atomic), expand-boolean,
+                      access-oneof([read, write, append, execute, search, exist, none]),
+                      file_type-oneof([txt, prolog, source, executable, qlf, directory, regular]),
+                      file_errors-oneof([error, fail]), solutions-oneof([first, all])]),
+    (   option(solutions(all), Options) -> findall(Found, located(Name, Options, Found), All), list_to_set(All, Paths)
+    ;   located(Name, Options, Found) -> Paths = [Found]
+    ;   Paths = []
     ),
-    steps(Long, Steps), foldl(walk, Steps, [], Reversed), reverse(Reversed, Direct), joined(/, Direct, Stem),
-    option(extensions(Extensions), Options, ['']), option(access(Mode), Options, none),
-    (   member(Extension, Extensions), file_name_extension(Stem, Extension, Found), access_file(Found, Mode)
-    ->  Path = Found
-    ;   option(file_errors(error), Options, error), existence_error(source_sink, Name)
+    (   Paths == [] -> option(file_errors(error), Options, error), existence_error(source_sink, Name)
+    ;   member(Path, Paths)
     ).
+
+located(Name, Options, Path) :-
+    option(file_type(Type), Options, any), option(access(Mode), Options, none),
+    ( option(extensions(Extensions), Options) -> true ; extensions(Type, Extensions) -> true ; Extensions = [''] ),
+    spelt(Name, Options, Text), from_root(Text, Options, Stem),
+    member(Extension, Extensions), file_name_extension(Stem, Extension, Path), access_file(Path, Mode),
+    (   Type == directory -> exists_directory(Path)
+    ;   Mode == none, Type \== regular -> true
+    ;   \+ is_folder(Path)
+    ).
+
+extensions(prolog, [pl, prolog, '']).
+extensions(source, [pl, prolog, '']).
+extensions(executable, [so, '']).
+extensions(qlf, [qlf, '']).
+
+% Unlike exists_directory/1, this fails for what the sandbox hides.
+is_folder(Path) :- access_file(Path, exist), exists_directory(Path).
+
+spelt(Name, Options, Text) :-
+    must_be(acyclic, Name), must_be(nonvar, Name),
+    (   Name = Folder/Last -> spelt(Folder, Options, Start), must_be(atomic, Last), atomic_list_concat([Start, /, Last], Text)
+    ;   compound(Name), functor(Name, _, 1) -> '$alias_path'(Name, Text)
+    ;   option(expand(true), Options) -> expand_file_name(Name, Texts), member(Text, Texts)
+    ;   Text = Name
+    ).
+
+from_root(Text, Options, Path) :-
+    ( is_absolute_file_name(Text) -> Long = Text ; base(Options, Folder), directory_file_path(Folder, Text, Long) ),
+    steps(Long, Steps), foldl(walk, Steps, [], Reversed), reverse(Reversed, Direct), joined(/, Direct, Path).
+
+% A name that does not exist is taken for a file's if it has an extension.
+base(Options, Folder) :-
+    option(relative_to(Name), Options), !, absolute_file_name(Name, Path),
+    (   \+ is_folder(Path), ( access_file(Path, exist) ; \+ file_name_extension(_, '', Path) )
+    ->  file_directory_name(Path, Folder)
+    ;   Folder = Path
+    ).
+base(_, Folder) :- '$current_directory'(Folder).
+base(Options, Folder) :-
+    ( option(file_type(directory), Options) -> true ; \+ option(access(none), Options, none) ),
+    prolog_load_context(directory, Folder), is_absolute_file_name(Folder).
 
 walk(".", Steps, Steps) :- !.
 walk("..", Steps, Up) :- !, ( Steps = [_|Up] -> true ; Up = [] ).
@@ -78,30 +129,24 @@ make_directory_path(Folder) :-
     ).
 
 %! tmp_file_stream(+Encoding, -File, -Stream)
-%  Opens a new temporary file for writing, as `text`, `binary` or in an encoding.
-tmp_file_stream(Encoding, File, Stream) :-
+%  Opens a new temporary file for writing, as `text`, `binary` or in an encoding. Called as
+%  `tmp_file_stream(-File, -Stream, +Options)`, it takes `encoding(Encoding)` and `extension(Extension)`.
+tmp_file_stream(File, Stream, Options) :-
+    var(File), is_list(Options), !,
+    option(encoding(Encoding), Options, text), option(extension(Extension), Options, ''),
+    temporary(Encoding, Extension, File, Stream).
+tmp_file_stream(Encoding, File, Stream) :- temporary(Encoding, '', File, Stream).
+
+temporary(Encoding, Extension, File, Stream) :-
     ( Encoding == binary -> Option = type(binary) ; Option = encoding(Encoding) ),
-    tmp_file(stream, File), open(File, write, Stream, [Option]).
+    tmp_file(stream, Stem), file_name_extension(Stem, Extension, File), open(File, write, Stream, [Option]).
 
 %! copy_file(+From, +To)
-%  Copies a file.
+%  Copies a file to another name, or into a folder.
 copy_file(From, To) :-
+    ( is_folder(To) -> file_base_name(From, Name), directory_file_path(To, Name, Copy) ; Copy = To ),
     read_file_to_string(From, Bytes, [encoding(octet)]),
-    setup_call_cleanup(open(To, write, Stream, [encoding(octet)]), write(Stream, Bytes), close(Stream)).
-
-%! expand_file_name(+Pattern, -Paths)
-%  The paths, in order, that fit a pattern with `*` or `?` in its last step.
-expand_file_name(Pattern, Paths) :-
-    file_directory_name(Pattern, Folder), file_base_name(Pattern, Last),
-    (   split_string(Last, "*?", "", [_]) -> atom_string(Path, Pattern), Paths = [Path]
-    ;   findall(Path, fitting(Folder, Last, Path), Paths)
-    ).
-
-fitting(Folder, Pattern, Path) :-
-    exists_directory(Folder), directory_files(Folder, Names), member(Name, Names),
-    wildcard_match(Pattern, Name),
-    ( sub_atom(Name, 0, 1, _, '.') -> sub_atom(Pattern, 0, 1, _, '.') ; true ),
-    directory_file_path(Folder, Name, Path).
+    setup_call_cleanup(open(Copy, write, Stream, [encoding(octet)]), write(Stream, Bytes), close(Stream)).
 
 %! working_directory(-Folder, +Same)
 %  The folder that relative names start from. It is the whole process's, so it cannot be changed.

@@ -1,7 +1,8 @@
 % Clauses written as a programmer would lay them out.
 
-:- module(prolog_listing, [listing/0, listing/1, portray_clause/1, portray_clause/2]).
-:- meta_predicate listing(:).
+:- module(prolog_listing, [listing/0, listing/1, listing/2, portray_clause/1, portray_clause/2,
+                           portray_clause/3]).
+:- meta_predicate listing(:), listing(:, +).
 
 %! listing
 %! listing(:What)
@@ -18,6 +19,12 @@ listing(Qualified) :-
         ),
         forall(member(Name/Arity, Found), list_predicate(Module, Name, Arity))
     ).
+
+%! listing(:What, +Options)
+%  As listing/1. Source texts are not kept, so it takes only `variable_names(generated)` and `source(false)`.
+listing(What, Options) :-
+    '$check_options'(Options, listing_option, [variable_names-only([generated]), source-only([false])]),
+    listing(What).
 
 in_program(Module, Name, Arity) :-
     current_predicate(Module:Name/Arity), functor(Head, Name, Arity),
@@ -50,22 +57,35 @@ list_predicate(Module, Name, Arity) :-
 
 %! portray_clause(@Clause)
 %! portray_clause(+Stream, @Clause)
-%  Writes a clause with a goal on each line, named variables and a full stop.
+%! portray_clause(+Stream, @Clause, +Options)
+%  Writes a clause with a goal on each line, named variables and a full stop. The options are
+%  `indent(Columns)` and those of write_term/2.
 portray_clause(Clause) :- portray_clause(current_output, Clause).
-portray_clause(Stream, Clause) :-
-    copy_term_nat(Clause, Copy),
+portray_clause(Stream, Clause) :- portray_clause(Stream, Clause, []).
+portray_clause(Stream, Clause, Options) :-
+    '$check_options'(Options, portray_clause_option, [indent-nonneg, variable_names-list]),
+    select_option(indent(Indent), Options, Others, 0), select_option(variable_names(Given), Others, Own, []),
+    copy_term_nat(Clause-Given, Copy-Named),
     term_variables(Copy, Variables), term_singletons(Copy, Singletons),
-    findall(Names, name_variables(Variables, Singletons, Names), [Names]),
+    findall(Names, name_variables(Variables, Singletons, Named, Names), [Names]),
     maplist(naming, Names, Variables, Bindings),
-    Style = [quoted(true), numbervars(true), spacing(next_argument), variable_names(Bindings)],
+    append([quoted(true), numbervars(true), spacing(next_argument), variable_names(Bindings)|Own],
+           [fullstop(false), nl(false)], Style),
     with_output_to(string(Text), lay_out(Copy, Style)),
     ( sub_string(Text, _, 1, 0, Last), char_type(Last, prolog_symbol) -> Stop = " ." ; Stop = "." ),
-    format(Stream, "~s~s~n", [Text, Stop]).
+    string_concat(Text, Stop, Whole), split_string(Whole, "\n", "", Lines),
+    forall(member(Line, Lines), format(Stream, "~*c~s~n", [Indent, 0'\s, Line])).
 
-name_variables(Names, Singletons, Names) :- maplist(=('_'), Singletons), foldl(letter, Names, 0, _).
+name_variables(Names, Singletons, Named, Names) :-
+    maplist(take_name, Named), include(var, Singletons, Blank), maplist(=('_'), Blank),
+    foldl(letter(Named), Names, 0, _).
 
-letter(Name, Count, Next) :-
-    (   var(Name) -> format(atom(Name), "~w", ['$VAR'(Count)]), Next is Count + 1
+take_name(Binding) :- ( Binding = (Name = Variable), var(Variable) -> Variable = Name ; true ).
+
+letter(Named, Name, Count, Next) :-
+    (   var(Name)
+    ->  format(atom(Letter), "~w", ['$VAR'(Count)]), After is Count + 1,
+        ( memberchk(Letter = _, Named) -> letter(Named, Name, After, Next) ; Name = Letter, Next = After )
     ;   Next = Count
     ).
 

@@ -7,18 +7,18 @@
     begin_tests/1, begin_tests/2, end_tests/1, run_tests/0, run_tests/1, set_test_options/1,
     load_test_files/1
 ]).
-:- dynamic open_unit/4, unit/3, case/5, system:term_expansion/2.
+:- dynamic open_unit/4, unit/3, case/5, setting/1, system:term_expansion/2.
 
 %! begin_tests(+Unit)
 %! begin_tests(+Unit, +Options)
 %! end_tests(+Unit)
 %  Directives around clauses of `test(Name)` or `test(Name, Options)`. A test's options are
 %  `true(Goal)` or a comparison, `fail`, `throws(Ball)`, `error(Formal)`, `all(X == List)`,
-%  `set(X == List)`, `nondet`, `forall(Goal)` and `fixme(Reason)`. Both units and tests take
+%  `set(X == List)`, `nondet`, `forall(Goal)`, `timeout(Seconds)` and `fixme(Reason)`. Both units and tests take
 %  `condition(Goal)`, `blocked(Reason)`, `setup(Goal)` and `cleanup(Goal)`.
 begin_tests(Unit) :- begin_tests(Unit, []).
 begin_tests(Unit, Options) :-
-    must_be(atom, Unit), must_be(list, Options),
+    must_be(atom, Unit), must_be(list, Options), maplist(unit_option, Options),
     atom_concat(plunit_, Unit, Module),
     ( prolog_load_context(module, Outer) -> true ; permission_error(begin, test_unit, Unit) ),
     '$load_into'(Module, Outer),
@@ -39,6 +39,9 @@ end_tests(Unit) :-
 
 hook(system:(term_expansion(Clause, Expanded) :- plunit:expand(Clause, Expanded))).
 
+expand(Clause, []) :-
+    setting(load(never)), prolog_load_context(module, Module), open_unit(_, Module, _, _),
+    Clause \= (:- end_tests(_)), Clause \== end_of_file, !.
 expand(Clause, (Head :- Body)) :-
     ( Clause = (Test :- Body) -> true ; Test = Clause, Body = true ),
     nonvar(Test), test_head(Test, Name, Given),
@@ -63,17 +66,29 @@ normal(error(Formal, Context), throws(error(Formal, Context))) :- !.
 normal(Comparison, true(Comparison)) :-
     functor(Comparison, Name, 2), memberchk(Name, [=, ==, =:=, =@=, \=, \==, <, >, =<, >=]), !.
 normal(Option, Option) :-
-    (   memberchk(Option, [fail, nondet, true(_), throws(_), all(_), set(_), forall(_), fixme(_)]) -> true
-    ;   memberchk(Option, [condition(_), blocked(_), setup(_), cleanup(_), sto(_), timeout(_)]) -> true
+    (   memberchk(Option, [fail, nondet, true(_), throws(_), all(_), set(_), forall(_), fixme(_), timeout(_)]) -> true
+    ;   unit_option(Option)
+    ).
+
+% Tests run one at a time, and without the occurs check.
+unit_option(Option) :-
+    must_be(nonvar, Option),
+    (   memberchk(Option, [condition(_), blocked(_), setup(_), cleanup(_), concurrent(_), sto(rational_trees)]) -> true
+    ;   ( Option = sto(_) ; Option = timeout(_) ) -> '$unsupported_option'(test_option, Option)
     ;   domain_error(test_option, Option)
     ).
 
 %! set_test_options(+Options)
-%  Accepted for compatibility. No option changes how tests run.
-set_test_options(Options) :- must_be(list, Options).
+%  With `load(never)` the units that follow are skipped, and with `silent(true)` only failures are reported.
+set_test_options(Options) :-
+    '$check_options'(Options, test_option,
+                     [load-oneof([never, always, normal]), silent-boolean, run-only([manual]), sto-only([false]),
+                      cleanup-boolean, concurrent-boolean, timeout-only([0]), occurs_check-only([false])]),
+    forall(( member(Name, [load, silent]), functor(Setting, Name, 1), option(Setting, Options) ),
+           ( functor(Old, Name, 1), retractall(setting(Old)), assertz(setting(Setting)) )).
 
 %! load_test_files(+Options)
-%  For each loaded file, loads the `.plt` file of the same name if there is one. No option has an effect.
+%  For each loaded file, loads the `.plt` file of the same name if there is one. It has no options.
 load_test_files(Options) :-
     must_be(list, Options),
     forall(( source_file(File), file_name_extension(Base, _, File), file_name_extension(Base, plt, Tests),
@@ -87,8 +102,9 @@ run_tests :- findall(Unit, unit(Unit, _, _), Units), run_tests(Units).
 run_tests(Which) :-
     findall(Outcome, outcome(Which, Outcome), Outcomes),
     maplist(tally(Outcomes), [passed, failed, blocked], [Passed, Failed, Blocked]),
-    ( Blocked > 0 -> note("% ~@ blocked", [tests(Blocked)]) ; true ),
+    ( Blocked > 0, \+ setting(silent(true)) -> note("% ~@ blocked", [tests(Blocked)]) ; true ),
     (   Failed > 0 -> note("% ~@ failed, ~D passed", [tests(Failed), Passed]), fail
+    ;   setting(silent(true)) -> true
     ;   Passed > 1 -> note("% All ~@ passed", [tests(Passed)])
     ;   Passed > 0 -> note("% 1 test passed", [])
     ;   note("% No tests to run", [])
@@ -150,7 +166,11 @@ attempt(Goal, Result) :-
     ).
 
 judge(Options, Goal, Test, [Outcome]) :-
-    verdict(Options, Goal, Verdict),
+    (   memberchk(timeout(Seconds), Options), Seconds > 0
+    ->  catch(call_with_time_limit(Seconds, verdict(Options, Goal, Verdict)), time_limit_exceeded,
+              Verdict = raised(time_limit_exceeded))
+    ;   verdict(Options, Goal, Verdict)
+    ),
     (   memberchk(fixme(_), Options), Verdict \== passed -> Outcome = blocked
     ;   report(Verdict, Test, Outcome)
     ).

@@ -34,7 +34,8 @@ read_stream_to_codes(Stream, Codes, Tail) :-
 %! read_file_to_string(+File, -String, +Options)
 %! read_file_to_codes(+File, -Codes, +Options)
 %! read_file_to_terms(+File, -Terms, +Options)
-%  All of a file. The options are those of open/4, and `tail(Tail)` for a list.
+%  All of a file. The options are those of absolute_file_name/3 and open/4, `tail(Tail)` for a list, and
+%  those of read_term/3 for terms.
 read_file_to_string(File, String, Options) :-
     reading(File, Options, Stream, read_string(Stream, _, String)).
 read_file_to_codes(File, Codes, Options) :-
@@ -42,12 +43,16 @@ read_file_to_codes(File, Codes, Options) :-
     reading(File, Options, Stream, read_stream_to_codes(Stream, Codes, Tail)).
 read_file_to_terms(File, Terms, Options) :-
     option(tail(Tail), Options, []),
-    reading(File, Options, Stream, read_terms(Stream, Terms, Tail)).
+    '$options_of'(read, Options, Reading),
+    reading(File, Options, Stream, read_terms(Stream, Reading, Terms, Tail)).
 
 reading(File, Options, Stream, Goal) :-
-    delete(Options, tail(_), Others),
-    setup_call_cleanup(open(File, read, Stream, Others), Goal, close(Stream)).
+    '$options_of'(path, Options, Finding), '$options_of'(open, Options, Opening),
+    (   Finding == [], \+ compound(File) -> Path = File
+    ;   append(Finding, [access(read)], All), absolute_file_name(File, Path, All)
+    ),
+    setup_call_cleanup(open(Path, read, Stream, Opening), Goal, close(Stream)).
 
-read_terms(Stream, Terms, Tail) :-
-    read(Stream, Term),
-    ( Term == end_of_file -> Terms = Tail ; Terms = [Term|Rest], read_terms(Stream, Rest, Tail) ).
+read_terms(Stream, Options, Terms, Tail) :-
+    read_term(Stream, Term, Options),
+    ( Term == end_of_file -> Terms = Tail ; Terms = [Term|Rest], read_terms(Stream, Options, Rest, Tail) ).

@@ -2,8 +2,7 @@
 
 :- module(strings, [
     string_lines/2, text_concat/3, term_string/3, atom_to_term/3, sub_atom_icasechk/3,
-    atomic_concat/3, get_string_code/3, text_length/2, atomics_to_string/3, write_length/3, wildcard_match/2,
-    string_bytes/3
+    atomic_concat/3, get_string_code/3, text_length/2, atomics_to_string/3, write_length/3
 ]).
 
 %! string_lines(?String, ?Lines)
@@ -68,67 +67,8 @@ atomics_to_string(List, Separator, String) :-
     atomic_list_concat(List, Separator, Atom), atom_string(Atom, String).
 
 %! write_length(@Term, -Length, +Options)
-%  How many characters write_term/2 would write.
+%  How many characters write_term/2 would write. With `max_length(Most)`, fails if they are more.
 write_length(Term, Length, Options) :-
-    format(string(Text), "~W", [Term, Options]), string_length(Text, Length).
-
-%! wildcard_match(+Pattern, +Text)
-%  The text fits a pattern in which `?` is any character and `*` is any number of them.
-wildcard_match(Pattern, Text) :-
-    split_string(Pattern, "*", "", Parts), maplist(mask, Parts, [First|Masks]),
-    string_chars(Text, Chars), append(First, Rest, Chars), after_star(Masks, Rest).
-
-mask(Part, Mask) :- string_chars(Part, Chars), maplist(mask_char, Chars, Mask).
-
-mask_char(Char, Mask) :- ( Char == ? -> true ; Mask = Char ).
-
-% The earliest place for each middle part is as good as any, so nothing is tried twice.
-after_star([], []).
-after_star([Mask|Masks], Chars) :-
-    append(_, From, Chars), ( Masks == [] -> From = Mask, Rest = [] ; append(Mask, Rest, From) ), !,
-    after_star(Masks, Rest).
-
-%! string_bytes(?String, ?Bytes, +Encoding)
-%  A text and its bytes in `utf8`, `utf16be`, `utf16le` or `iso_latin_1`.
-string_bytes(String, Bytes, Encoding) :-
-    must_be(oneof([utf8, utf16be, utf16le, iso_latin_1]), Encoding),
-    (   nonvar(String)
-    ->  string_codes(String, Codes),
-        ( foldl(encoded(Encoding), Codes, Found, []) -> Bytes = Found ; representation_error(encoding) )
-    ;   must_be(list(between(0, 255)), Bytes),
-        ( decoded(Bytes, Encoding, Codes) -> string_codes(String, Codes) ; representation_error(encoding) )
-    ).
-
-encoded(iso_latin_1, Code) --> { Code < 256 }, [Code].
-encoded(utf8, Code) -->
-    (   { Code < 0x80 } -> [Code]
-    ;   { Count is (msb(Code) - 1) // 5, Lead is (0xff80 >> Count) /\ 0xff \/ (Code >> (6 * Count)) },
-        [Lead], trailing(Count, Code)
-    ).
-encoded(Encoding, Code) -->
-    (   { Code < 0x10000 } -> unit(Encoding, Code)
-    ;   { High is 0xd7c0 + (Code >> 10), Low is 0xdc00 + (Code /\ 0x3ff) }, unit(Encoding, High), unit(Encoding, Low)
-    ).
-
-trailing(0, _) --> !.
-trailing(Count, Code) --> { Left is Count - 1, Byte is 0x80 \/ ((Code >> (6 * Left)) /\ 0x3f) }, [Byte], trailing(Left, Code).
-
-unit(utf16be, Unit) --> { divmod(Unit, 256, High, Low) }, [High, Low].
-unit(utf16le, Unit) --> { divmod(Unit, 256, High, Low) }, [Low, High].
-
-% A guess at the next code is right if it encodes as the bytes that follow.
-decoded([], _, []).
-decoded([Byte|Bytes], Encoding, [Code|Codes]) :-
-    guess(Encoding, [Byte|Bytes], Code), \+ between(0xd800, 0xdfff, Code), Code =< 0x10ffff,
-    encoded(Encoding, Code, [Byte|Bytes], Rest), !,
-    decoded(Rest, Encoding, Codes).
-
-guess(iso_latin_1, [Code|_], Code).
-guess(utf8, [Lead|Bytes], Code) :-
-    between(0, 3, Count), length(Trailing, Count), append(Trailing, _, Bytes),
-    ( Count =:= 0 -> Start = Lead ; Start is Lead /\ (0x3f >> Count) ),
-    foldl([Byte, Before, After]>>(After is Before << 6 \/ (Byte /\ 0x3f)), Trailing, Start, Code).
-guess(utf16be, [High, Low|_], Code) :- Code is High << 8 + Low.
-guess(utf16be, [A, B, C, D|_], Code) :- Code is (A << 8 + B - 0xd7c0) << 10 + (C /\ 3) << 8 + D, Code > 0.
-guess(utf16le, [Low, High|Bytes], Code) :-
-    ( Bytes = [D, C|_] -> More = [C, D] ; More = [] ), guess(utf16be, [High, Low|More], Code).
+    '$check_options'(Options, write_option, [max_length-nonneg]),
+    select_option(max_length(Most), Options, Style, inf),
+    format(string(Text), "~W", [Term, Style]), string_length(Text, Length), Length =< Most.

@@ -11,15 +11,25 @@
 %! numbervars(?Term)
 %! numbervars(?Term, +Start, -End, +Options)
 %  Binds the variables to `'$VAR'(Start)` and onwards, which are written as `A`, `B` and so on.
-%  Options are `functor_name(Name)` and `singletons(true)`.
-numbervars(Term) :- numbervars(Term, 0, _, []).
+%  Options are `functor_name(Name)`, `singletons(true)`, and `attvar(Action)` to `bind` or `skip` attributed
+%  variables, which are otherwise an `error`.
+numbervars(Term) :- numbervars(Term, 0, _).
 numbervars(Term, Start, End, Options) :-
-    must_be(integer, Start), option(functor_name(Name), Options, '$VAR'),
+    must_be(integer, Start),
+    '$check_options'(Options, numbervar_option, [functor_name-atom, singletons-boolean, attvar-oneof([bind, skip, error])]),
+    option(functor_name(Name), Options, '$VAR'), option(attvar(Action), Options, error),
     (   option(singletons(true), Options)
-    ->  term_singletons(Term, Singletons), Blank =.. [Name, '_'], maplist(=(Blank), Singletons)
+    ->  term_singletons(Term, Once), numberable(Action, Term, Once, Singletons),
+        Blank =.. [Name, '_'], maplist(=(Blank), Singletons)
     ;   true
     ),
-    term_variables(Term, Variables), foldl(number_variable(Name), Variables, Start, End).
+    term_variables(Term, All), numberable(Action, Term, All, Variables),
+    foldl(number_variable(Name), Variables, Start, End).
+
+numberable(bind, _, Variables, Variables) :- maplist(del_attrs, Variables).
+numberable(skip, _, All, Variables) :- exclude(attvar, All, Variables).
+numberable(error, Term, Variables, Variables) :-
+    ( term_attvars(Term, []) -> true ; type_error(free_of_attvar, Term) ).
 
 number_variable(Name, Variable, Number, Next) :- Variable =.. [Name, Number], Next is Number + 1.
 

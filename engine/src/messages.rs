@@ -123,6 +123,9 @@ fn describe_formal(m: &mut Machine, formal: Cell, mut detail: Option<String>) ->
         ("type_error", ["evaluable", found]) => {
             format!("{found} is not a number or an arithmetic function")
         }
+        ("domain_error", [kind, _]) if kind.starts_with("row_arity(") && detail.is_some() => {
+            detail.take().unwrap_or_default()
+        }
         ("type_error" | "domain_error", [kind, found]) => {
             format!("expected {}, found {found}", with_article(kind))
         }

@@ -35,6 +35,67 @@ fn every_way_of_saving_gives_the_same_program() {
 }
 
 #[test]
+fn a_file_may_declare_its_encoding() {
+    let text = b"a('\xc3\xa9').\n/*\n:- encoding(octet).\n*/ a('\xc3\xa9').\n:- encoding(iso_latin_1).\na('\xe9').\na('\xc3\xa9').\n:- encoding(utf8).\na('\xc3\xa9').";
+    let run = Folder::new().with("a.pl", text).run(&["a.pl", "-g", "forall(a(X), write(X))"]);
+    assert_eq!(run, prints("éééÃ©é"));
+    let run = Folder::new().with("a.pl", "\n:- encoding(big5).").run(&["a.pl", "-g", "true"]);
+    assert!(run.stderr.contains("a.pl, line 2: cannot change to this encoding"), "{run:?}");
+}
+
+#[test]
+fn wrong_bytes_in_a_stream_get_one_warning_that_names_their_place() {
+    let folder = Folder::new().with("a.txt", b"one\nca\xe9 \xe9\n\xc3");
+    let goal = "open('a.txt', read, S), read_string(S, _, T), write(T), byte_count(S, 11)";
+    let run = folder.run(&["-g", goal]);
+    assert_eq!((run.status, run.stdout.as_str()), (0, "one\nca\u{fffd} \u{fffd}\n\u{fffd}"));
+    assert!(run.stderr.contains("a.txt, line 2, column 3: bytes that are not utf8"), "{run:?}");
+    assert_eq!(run.stderr.matches("warning").count(), 1);
+    let first_line = "open('a.txt', read, S), read_line_to_string(S, T), write(T)";
+    assert_eq!(folder.run(&["-g", first_line]), prints("one"));
+}
+
+#[test]
+fn a_spreadsheet_is_read_with_the_options_that_the_messages_suggest() {
+    let folder = Folder::new().with("stock.csv", b"item;count\r\n\r\ncaf\xe9;2\r\n");
+    let read = |options| {
+        folder.run(&["-g", &format!("csv_read_file('stock.csv', R, [{options}]), print(R)")])
+    };
+    let advice = read("").stderr;
+    assert!(advice.contains("separator(0';)") && advice.contains("encoding(iso_latin_1)"));
+    assert_eq!(
+        read("separator(0';), encoding(iso_latin_1)"),
+        prints("[row(item,count),row(café,2)]")
+    );
+}
+
+#[test]
+fn rows_are_read_in_constant_memory() {
+    let rows = format!("1,\"{}\"\n", "x".repeat(1000)).repeat(20_000);
+    let goal = "aggregate_all(sum(N), csv_read_file_row('a.csv', row(N, _), []), 20000)";
+    let run = Folder::new().with("a.csv", rows).run(&["--max-memory", "8M", "-g", goal]);
+    assert_eq!(run, prints(""));
+}
+
+#[test]
+fn options_that_ask_for_a_message_get_one() {
+    let goal = "open_string('a b. c(X).', S), read_term(S, c(_), [syntax_errors(dec10), singletons(warning)])";
+    let run = Folder::new().run(&["-g", goal]);
+    let has_both = run.stderr.contains("line 1, column 3") && run.stderr.contains("X occurs only");
+    assert!(run.status == 0 && has_both, "{run:?}");
+}
+
+#[test]
+fn test_options_skip_silence_and_stop_tests() {
+    let unit = |test| format!(":- begin_tests(u).\n{test}\n:- end_tests(u).\n");
+    let run = |text: String| Folder::new().with("t.pl", text).run(&["t.pl", "-g", "run_tests"]);
+    let skipped = ":- set_test_options([load(never), silent(true)]).\n".to_owned();
+    assert_eq!(run(skipped + &unit("test(a) :- fail.")), prints(""));
+    let stopped = run(unit("test(a, timeout(0.05)) :- repeat, fail."));
+    assert!(stopped.status == 1 && stopped.stderr.contains("time_limit_exceeded"), "{stopped:?}");
+}
+
+#[test]
 fn a_file_that_cannot_be_loaded_gets_one_line() {
     let folder = Folder::new()
         .with("picture.pl", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")

@@ -192,3 +192,15 @@ fn a_load_can_have_one_time_limit_for_all_its_directives() {
     assert!(error.to_string().ends_with("out of time (the limit is 0.2 s)"), "{error}");
     assert!(engine.run("sleep(0.25), \\+ current_predicate(last/0)").unwrap());
 }
+
+#[test]
+fn a_pattern_keeps_to_the_limits() {
+    let endless = r#"format(atom(T), "~*c", [60, 0'a]), re_match("^(a|aa)+\\1b", T)"#;
+    assert_eq!(crate::formal(&mut Engine::new(), endless), "resource_error(match_limit)");
+    let slow = r#"format(atom(T), "~*c", [2000000, 0'a]), re_match("(?=a*b)a\\b", T)"#;
+    let mut engine = Engine::builder().timeout(Duration::from_millis(200)).build();
+    assert_eq!(engine.run(slow).unwrap_err().kind(), ErrorKind::Limit(Limit::Time));
+    let many =
+        r#"forall(between(1, 600, N), (format(atom(P), "x{9}~d$", [N]), \+ re_match(P, x)))"#;
+    assert!(Engine::builder().max_memory(8 << 20).build().run(many).unwrap());
+}

@@ -106,3 +106,9 @@ fn the_working_folder_is_part_of_the_environment() {
     let found = crate::all::<String>(&mut Engine::builder().allow_environment().build(), goal);
     assert_eq!(Path::new(&found[0]), std::env::current_dir().unwrap().join("rules"));
 }
+
+#[test]
+fn the_local_zone_is_utc_without_the_environment() {
+    let goal = "stamp_date_time(0, date(1970, 1, 1, 0, 0, _, 0, 'UTC', false), local)";
+    assert!(Engine::new().run(goal).unwrap());
+}

@@ -77,3 +77,9 @@ fn new_streams_start_afresh() {
     engine.configure(|settings| settings.threads(2));
     assert!(engine.run("read(y)").unwrap());
 }
+
+#[test]
+fn bytes_and_text_can_be_read_from_the_input_by_turns() {
+    let mut engine = Engine::builder().input("éé\n".as_bytes()).build();
+    assert!(engine.run("get_byte(0xc3), get_byte(0xa9), get_char(é)").unwrap());
+}

@@ -42,6 +42,8 @@ test(padding, X == ["a", "b", ""]) :- split_string("a, b ,", ",", " ", X).
 test(empty_field, X == ["a", "", "b"]) :- split_string("a ,b", ", ", ",", X).
 test(in_a_string, [A, X, C] == [1, "ij", 0'k]) :- sub_string("abcdefghijk", 8, 2, A, X), string_code(11, "abcdefghijk", C).
 test(past_a_string, fail) :- sub_string("ab", 2, 1, _, _) ; string_code(3, "ab", _).
+test(signed_hexadecimal, X == [-255, 255]) :- maplist([Codes, N]>>phrase(xinteger(N), Codes), [`-ff`, `+FF`], X).
+test(writef, X == "x|+(1,2)|A") :- swritef(X, '%t|%d|\\65', [x, 1 + 2]).
 test(wildcard) :- wildcard_match("a*b?*.pl", 'axxbby.pl'), \+ wildcard_match("a*b", abc).
 test(lines, X == ["a", "b"]) :- string_lines("a\nb\n", X).
 

@@ -32,25 +32,12 @@ test(flat_conjunction, X == "a :-\n    b,\n    c,\n    d.\n") :-
 test(print_term, X == "f([ aaaa,\n    bbbb\n  ],\n  'C')") :-
     with_output_to(string(X), print_term(f([aaaa, bbbb], 'C'), [right_margin(10)])).
 
-test(read_csv, X == [row(a, 1, 2.5), row('x "y",z', '', -3)]) :- phrase(csv(X), `a,1,2.5\n"x ""y"",z",,-3\r\n`).
-test(csv_options, X == [r(a, '1')]) :-
-    phrase(csv(X, [separator(0';), convert(false), functor(r), strip(true)]), `a; 1`).
-test(ragged_csv, error(domain_error(row_arity(2), 1))) :- phrase(csv(_), `a,b\nc\n`).
-test(write_csv, X == `a,"b,c",1,"q"""\r\n`) :- phrase(csv([row(a, 'b,c', 1, "q\"")]), X).
-
 test(table_grows, Size-Value-Keys == 39-40-Rest) :-
     numlist(1, 40, Numbers), Numbers = [_|Rest], pairs_keys_values(Pairs, Numbers, Numbers), ht_pairs(Table, Pairs),
     ht_del(Table, 1, _), ht_size(Table, Size), ht_get(Table, 40, Value), ht_keys(Table, Keys).
 test(table_backtracks, X == [a-1]) :-
     ht_new(Table), ht_put(Table, a, 1), \+ ( ht_put(Table, a, 2), ht_put(Table, b, 2), fail ), ht_pairs(Table, X).
 test(table_default, Old-New == 0-1) :- ht_new(Table), ht_put(Table, k, 1, 0, Old), ht_update(Table, k, New, 2).
-
-test(parse_time, X == [1577930645.5, 1577934240.0, 1577923200.0]) :-
-    maplist(parse_time, ['2020-01-02T03:04:05.5+01:00', "20200102T0304", '2020-01-02'], X).
-test(other_dates, X == [1165536000.0, 1165536000.0, 1164931200.0]) :- maplist(parse_time, ['2006-W49-5', '2006-342', '2006-12'], X).
-test(not_a_time, fail) :- parse_time(soon, _).
-test(format_time, X == 'Fri Jan  1 00:00:00 2021|00|00|53|2020|001|250|+00:00') :-
-    format_time(atom(X), '%c|%U|%W|%V|%G|%j|%3f|%:z', 1609459200.25).
 
 test(codes, X-Y == `f(A)`-g(1)) :- write_to_codes(f('A'), X), read_from_chars(`g(1).`, Y).
 test(comma_list, X-Y == [a, b, c]-(x ; y)) :- comma_list(((a, b), c), X), semicolon_list(Y, [x, y]).

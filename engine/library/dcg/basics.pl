@@ -108,14 +108,16 @@ float(Float) --> number(Number), { Float is float(Number) }.
 %! xdigit(-Weight)//
 %! xdigits(-Weights)//
 %! xinteger(?Integer)//
-%  One hexadecimal digit; all that follow; the integer that they spell.
+%  One hexadecimal digit; all that follow; the integer that they spell, with an optional sign.
 xdigit(Weight) --> one(xdigit(Weight), _).
 
 xdigits([Weight|Weights]) --> xdigit(Weight), !, xdigits(Weights).
 xdigits([]) --> [].
 
 xinteger(Integer) --> written("~16r", Integer), !.
-xinteger(Integer) --> xdigit(First), xdigits(Rest), { foldl(shift_in, Rest, First, Integer) }.
+xinteger(Integer) -->
+    sign(Sign), xdigit(First), xdigits(Rest),
+    { foldl(shift_in, Rest, First, Size), ( Sign == [] -> Integer = Size ; Integer is -Size ) }.
 
 shift_in(Weight, Before, After) :- After is Before * 16 + Weight.
 

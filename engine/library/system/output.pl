@@ -3,7 +3,7 @@
 :- module('$output', [
     with_output_to/2, print/1, print/2, line_count/2, line_position/2, character_count/2,
     byte_count/2, stream_position_data/3, copy_stream_data/2, skip/1, skip/2, prompt/2, prompt1/1,
-    ansi_format/3, '$format_goals'/4, '$write_portrayed'/3
+    ansi_format/3, '$format_goals'/4, '$write_with_hooks'/3
 ]).
 :- meta_predicate with_output_to(?, 0), ansi_format(+, +, :).
 :- dynamic prompt_text/1.
@@ -28,26 +28,43 @@ written(Goal, Text) :- with_output_to(string(Text), \+ \+ Goal).
 print(Term) :- print(current_output, Term).
 print(Stream, Term) :- write_term(Stream, Term, [portray(true), numbervars(true), quoted(true)]).
 
-% A subterm that portray/1 takes is replaced by a variable whose name is the text that it wrote.
-'$write_portrayed'(Stream, Term, Options) :-
-    (   '$defines'(user, portray(_)), acyclic_term(Term)
-    ->  ( memberchk(variable_names(Given), Options) -> true ; Given = [] ),
-        portrayed(Term, Shown, Names, Given),
-        Last = [variable_names(Names), portray(false)]
-    ;   Shown = Term, Last = [portray(false)]
+% write_term/3 with the options that run goals. A subterm that a hook takes is replaced by a variable
+% whose name is the text that the hook wrote.
+'$write_with_hooks'(Stream, Term, Module:Options) :-
+    (   option(attributes(Way), Options), Way \== ignore, term_attvars(Term, [_|_])
+    ->  '$unsupported_option'(write_option, attributes(Way))
+    ;   true
     ),
-    append(Options, Last, All),
-    write_term(Stream, Shown, All).
+    exclude(needs_hook, Options, Plain),
+    (   hook(Module, Options, Plain, Hook), acyclic_term(Term)
+    ->  option(variable_names(Given), Options, []), portrayed(Hook, Term, Shown, Names, Given),
+        append(Plain, [variable_names(Names)], All), write_term(Stream, Shown, All)
+    ;   write_term(Stream, Term, Plain)
+    ).
 
-portrayed(Term, Term) --> { var(Term) }, !.
-portrayed(Term, Shown) --> { with_output_to(atom(Text), \+ \+ user:portray(Term)) }, !, [Text = Shown].
-portrayed([X|Xs], [Y|Ys]) --> !, portrayed(X, Y), portrayed_tail(Xs, Ys).
-portrayed(Term, Shown) -->
-    { Term =.. [Name|Arguments] }, portrayed_tail(Arguments, Parts), { Shown =.. [Name|Parts] }.
+needs_hook(Option) :-
+    ( Option = (Name = _) -> true ; functor(Option, Name, _) ),
+    memberchk(Name, [portray, portrayed, portray_goal, attributes]).
 
-portrayed_tail(Tail, Tail) --> { var(Tail) ; Tail == [] }, !.
-portrayed_tail([X|Xs], [Y|Ys]) --> !, portrayed(X, Y), portrayed_tail(Xs, Ys).
-portrayed_tail(Tail, Shown) --> portrayed(Tail, Shown).
+hook(Module, Options, Plain, with_options(Module:Goal, [portray_goal(Module:Goal)|Inner])) :-
+    option(portray_goal(Goal), Options), !,
+    subtract(Plain, [fullstop(true), nl(true)], Inner).
+hook(_, Options, _, user:portray) :-
+    '$defines'(user, portray(_)),
+    member(Option, [portray(true), portrayed(true), portray = true, portrayed = true, portray, portrayed]),
+    memberchk(Option, Options), !.
+
+with_options(Goal, Options, Term) :- call(Goal, Term, Options).
+
+portrayed(_, Term, Term) --> { var(Term) }, !.
+portrayed(Hook, Term, Shown) --> { with_output_to(atom(Text), \+ \+ call(Hook, Term)) }, !, [Text = Shown].
+portrayed(Hook, [X|Xs], [Y|Ys]) --> !, portrayed(Hook, X, Y), portrayed_tail(Hook, Xs, Ys).
+portrayed(Hook, Term, Shown) -->
+    { Term =.. [Name|Arguments] }, portrayed_tail(Hook, Arguments, Parts), { Shown =.. [Name|Parts] }.
+
+portrayed_tail(_, Tail, Tail) --> { var(Tail) ; Tail == [] }, !.
+portrayed_tail(Hook, [X|Xs], [Y|Ys]) --> !, portrayed(Hook, X, Y), portrayed_tail(Hook, Xs, Ys).
+portrayed_tail(Hook, Tail, Shown) --> portrayed(Hook, Tail, Shown).
 
 %! ansi_format(+Style, +Format, :Arguments)
 %  Like format/2. The style is ignored.

@@ -9,6 +9,7 @@ use super::text::{
     match_text, name_or_text, optional_count, unify_number, unify_text, upper,
 };
 use crate::machine::{Builtin, Machine};
+use crate::streams::Encoding;
 use crate::syntax::{self, TextType, characters};
 use crate::term::pace::{self, Pace, Paced};
 use crate::term::{Cell, Fault, Number, Result, Tag, Terms, fault::Part};
@@ -39,6 +40,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("atom_number", "?Atom, ?Number", "An atom and the number that it spells; fails if it spells none.", atom_number),
     Builtin::inline("number_string", "?Number, ?String", "A number and a string that spells it; fails if it spells none.", number_string),
     Builtin::inline("name", "?Atomic, ?Codes", "An atom or a number, and its codes.", name),
+    Builtin::inline("string_bytes", "?String, ?Bytes, +Encoding", "A text and its bytes in an encoding of open/4.", string_bytes),
     Builtin::inline("upcase_atom", "+Text, ?Upper", "The text in upper case, as an atom.",
         |m, a| change_case(m, a, upper, TextType::Atom)),
     Builtin::inline("downcase_atom", "+Text, ?Lower", "The text in lower case, as an atom.",
@@ -137,7 +139,7 @@ fn text_to_string(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 /// The number in a text that holds nothing else, not even layout.
-fn bare_number(text: &str) -> Option<Number> {
+pub fn bare_number(text: &str) -> Option<Number> {
     let starts_well = text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+');
     starts_well.then(|| syntax::parse_number(text, false))?
 }
@@ -151,6 +153,30 @@ fn atom_number(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let text = atomic_text(m, a[0]).filter(|_| !m.heap.is_number(a[0]));
     let text = text.ok_or_else(|| Fault::type_error("atom", a[0]))?;
     Ok(bare_number(&text).is_some_and(|number| unify_number(m, a[1], &number)))
+}
+
+fn string_bytes(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    m.atom_argument(a[2])?;
+    let encoding = super::options::choice(m, a[2], Encoding::NAMES);
+    let encoding = encoding.ok_or_else(|| Fault::domain("encoding", a[2]))?;
+    let wrong =
+        || Fault::representation("encoding").because(format!("this is not {}", encoding.name()));
+    if a[0].is_var() {
+        let byte = |cell: Cell| {
+            let byte = cell.as_int().and_then(|byte| u8::try_from(byte).ok());
+            byte.ok_or_else(|| Fault::expected("byte", cell))
+        };
+        let bytes = m.list_argument(a[1])?.into_iter().map(byte).collect::<Result<Vec<_>>>()?;
+        let text = encoding.decode_all(&bytes).ok_or_else(wrong)?;
+        return unify_text(m, a[0], TextType::String, &text);
+    }
+    let text = any_text(m, a[0])?;
+    m.reserve_cells(2 * encoding.length(&text))?;
+    if !text.chars().all(|c| encoding.can_encode(c)) {
+        return Err(wrong());
+    }
+    let bytes = m.heap.list(encoding.encode(&text).iter().map(|&byte| Cell::int(byte.into())));
+    Ok(m.unify(a[1], bytes))
 }
 
 fn number_string(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -14,7 +14,7 @@ use crate::term::{Cell, Fault, Map, Number, Result};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("exists_file", "+File", "The file exists, and is no folder.", |m, a| Ok(readable(m, a[0])?.is_file())),
     Builtin::inline("exists_directory", "+Folder", "The folder exists.", |m, a| Ok(readable(m, a[0])?.is_dir())),
-    Builtin::inline("access_file", "+File, +Mode", "The file can be used to `read`, `write` or `append`, or does `exist`.", access_file),
+    Builtin::inline("access_file", "+File, +Mode", "The file can be used to `read`, `write`, `append`, `execute` or `search`, or does `exist`.", access_file),
     Builtin::inline("size_file", "+File, ?Bytes", "The size of a file.",
         |m, a| { let size = metadata(m, a[0])?.len(); Ok(unify_number(m, a[1], &Number::Int(size as i64))) }),
     Builtin::inline("time_file", "+File, ?Time", "When a file last changed, in seconds since 1970.", time_file),
@@ -73,8 +73,17 @@ fn access_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             true => is_open(&path),
             false => Path::new(".").join(path).parent().is_some_and(is_open),
         }),
+        "execute" | "search" => readable(m, a[0]).is_ok_and(|path| is_executable(&path)),
         _ => return Err(Fault::domain("io_mode", a[1])),
     })
+}
+
+fn is_executable(path: &Path) -> bool {
+    #[cfg(unix)]
+    return fs::metadata(path)
+        .is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o111 != 0);
+    #[cfg(not(unix))]
+    path.exists()
 }
 
 fn time_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
@@ -126,11 +135,16 @@ impl State for Environment {
     }
 }
 
+/// The value of an environment variable, as this engine sees it.
+pub fn variable(m: &mut Machine, name: &str) -> Result<Option<String>> {
+    m.host.access.check_environment()?;
+    let inherited = || std::env::var_os(name).map(|value| value.to_string_lossy().into_owned());
+    Ok(m.state::<Environment>().0.get(name).cloned().unwrap_or_else(inherited))
+}
+
 fn getenv(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let name = system_name(any_text(m, a[0])?)?;
-    m.host.access.check_environment()?;
-    let inherited = || std::env::var_os(&*name).map(|value| value.to_string_lossy().into_owned());
-    match m.state::<Environment>().0.get(&*name).cloned().unwrap_or_else(inherited) {
+    match variable(m, &name)? {
         Some(value) => unify_text(m, a[1], TextType::Atom, &value),
         None => Ok(false),
     }

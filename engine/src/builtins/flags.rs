@@ -2,21 +2,34 @@
 
 use indexmap::IndexMap;
 
+use super::options::{self, choice};
 use crate::machine::{Builtin, Machine, State, Unknown};
 use crate::syntax::TextType;
-use crate::term::{Atom, AtomMarks, Cell, Fault, Functor, Result, Stored, known};
+use crate::term::{Atom, AtomMarks, Cell, Fault, Functor, Result, Stored, Terms, known, walk};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     Builtin::called("current_prolog_flag", "?Flag, ?Value", "Flag has this value.", current),
     Builtin::inline("set_prolog_flag", "+Flag, +Value", "Changes a flag.", set),
-    Builtin::inline("create_prolog_flag", "+Flag, +Value, +Options", "Makes a flag of the program's own. With `keep(true)`, an existing value stays.", create),
+    Builtin::inline("create_prolog_flag", "+Flag, +Value, +Options", "Makes a flag of the program's own, with `type(Type)` or `access(read_only)`. With `keep(true)`, an existing value stays.", create),
     Builtin::inline("$counters", "-Inferences, -Memory, -Collections", "", counters),
 ];
 
-/// Flags that only remember their values.
+/// Tells whether a flag may have a value. A flag that is read-only has none.
+type Restriction = Option<fn(&Machine, Cell) -> bool>;
+
+#[rustfmt::skip]
+const TYPES: &[(&str, Restriction)] = &[
+    ("boolean", Some(|m, value| choice(m, value, &["true", "false", "on", "off"].map(|word| (word, ()))).is_some())),
+    ("atom", Some(|_, value| value.as_atom().is_some())),
+    ("integer", Some(|m, value| m.heap.is_integer(value))),
+    ("float", Some(|m, value| m.heap.is_number(value))),
+    ("term", Some(|m, value| walk::is_ground(&m.heap, value))),
+];
+
+/// Flags that only remember their values, the bytes of those, and what the flags may be set to.
 #[derive(Clone, Default)]
-struct Remembered(IndexMap<Atom, Stored>, usize);
+struct Remembered(IndexMap<Atom, Stored>, usize, IndexMap<Atom, Restriction>);
 
 impl State for Remembered {
     fn bytes(&self) -> usize {
@@ -187,7 +200,11 @@ fn set(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         _ if m.syntax.iso && !m.state::<Remembered>().0.contains_key(&flag) => {
             return Err(Fault::domain("prolog_flag", a[0]));
         }
-        _ => remember(m, flag, a[1])?,
+        _ => match m.state::<Remembered>().2.get(&flag).copied() {
+            Some(None) => return Err(Fault::permission("modify", "flag", a[0])),
+            Some(Some(allows)) if !allows(m, a[1]) => return Err(invalid()),
+            _ => remember(m, flag, a[1])?,
+        },
     }
     Ok(true)
 }
@@ -195,27 +212,38 @@ fn set(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn remember(m: &mut Machine, flag: Atom, value: Cell) -> Result<()> {
     let value = m.store(value)?;
     let bytes = |value: &Stored| size_of_val(&*value.0) + 64;
-    let Remembered(flags, total) = m.state();
+    let Remembered(flags, total, _) = m.state();
     *total += bytes(&value);
     *total -= flags.insert(flag, value).as_ref().map_or(0, bytes);
     Ok(())
 }
 
 fn create(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    use crate::term::Terms;
-    let (flag, keep) = (m.atom_argument(a[0])?, m.atoms.intern("keep"));
-    let keeps = m
-        .list_argument(a[2])?
-        .into_iter()
-        .any(|option| m.heap.matching(option, keep) == Some([Cell::TRUE]));
+    let (flag, mut keeps, mut kind, mut is_fixed) = (m.atom_argument(a[0])?, false, None, false);
+    options::each_option(m, a[2], "prolog_flag_option", |m, name, value| {
+        let accesses = [("read_write", false), ("read_only", true)];
+        Ok(match name {
+            "keep" => options::set(&mut keeps, options::boolean(m, value)),
+            "type" => options::set(&mut kind, choice(m, value, TYPES)),
+            "access" => options::set(&mut is_fixed, choice(m, value, &accesses)),
+            _ => options::Verdict::Unknown,
+        })
+    })?;
+    if kind.is_some_and(|allows| !allows(m, a[1])) {
+        return Err(Fault::domain("flag_value", m.heap.compound(known::PLUS, &a[..2])));
+    }
     match value(m, flag) {
         Some(_) if keeps => {}
-        Some(_) => return set(m, a),
+        Some(_) => _ = set(m, a)?,
         // Nothing removes a flag, so flags take their room from the clauses.
         None if m.state::<Remembered>().bytes() >= m.room_for_clauses() => {
             return Err(Fault::out_of_memory().because("there are too many flags"));
         }
         None => remember(m, flag, a[1])?,
+    }
+    let Remembered(flags, _, restrictions) = m.state();
+    if (is_fixed || kind.is_some()) && flags.contains_key(&flag) {
+        restrictions.insert(flag, kind.filter(|_| !is_fixed));
     }
     Ok(true)
 }

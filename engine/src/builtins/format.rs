@@ -182,8 +182,8 @@ impl Page {
             'W' => {
                 let options = self.argument()?;
                 match Style::of(m, options)? {
-                    style if style.portray => self.call(m, "write_term", &[term, options])?,
-                    style => style.text(m, term)?,
+                    style if style.needs_prolog => self.call(m, "write_term", &[term, options])?,
+                    style => style.text(m, term, self.text.chars().next_back())?,
                 }
             }
             'p' => self.call(m, "print", &[term])?,

@@ -3,12 +3,14 @@
 //! A builtin is one function and one row. Names that start with `$` serve the libraries.
 
 mod attributes;
+mod calendar;
 mod character_io;
 mod characters;
 pub mod clauses;
 mod clpfd;
 mod control;
 mod conversions;
+mod csv;
 mod documentation;
 mod files;
 mod flags;
@@ -21,6 +23,7 @@ mod modules;
 mod numbers;
 mod operators;
 mod options;
+mod patterns;
 mod predicates;
 mod references;
 mod sink;
@@ -28,6 +31,7 @@ mod solutions;
 mod sorting;
 pub mod source_text;
 mod stream_control;
+mod stream_properties;
 mod substrings;
 pub mod tabling;
 mod term_io;
@@ -65,6 +69,10 @@ pub static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
         operators::BUILTINS,
         format::BUILTINS,
         stream_control::BUILTINS,
+        stream_properties::BUILTINS,
+        csv::BUILTINS,
+        patterns::BUILTINS,
+        calendar::BUILTINS,
         numbers::BUILTINS,
         files::BUILTINS,
         solutions::BUILTINS,
@@ -115,6 +123,7 @@ pub static LIBRARIES: &[Library] = &[
     #[cfg(feature = "puzzle")]
     library!("puzzle"),
     library!("system/output"),
+    library!("system/options"),
     library!("system/numbers"),
     library!("system/records"),
     library!("system/declarations"),
@@ -146,7 +155,8 @@ pub static LIBRARIES: &[Library] = &[
     library!("hashtable"),
     library!("ugraphs"),
     library!("csv"),
-    library!("pcre"),
+    library!("pcre": "notation"),
+    library!("wildcards"),
     library!("charsio"),
     library!("prolog_code"),
     library!("pprint"),

@@ -7,6 +7,8 @@ use crate::term::{Cell, Fault, Result, Terms, known};
 pub enum Verdict {
     Taken,
     BadValue,
+    /// SWI-Prolog would act on it, and oxylog cannot.
+    Unsupported,
     /// An error with `--iso`, and ignored otherwise.
     Unknown,
 }
@@ -36,6 +38,9 @@ pub fn each_option(
         match take(m, &name, value)? {
             Verdict::Taken => {}
             Verdict::Unknown if !m.syntax.iso => {}
+            Verdict::Unsupported => {
+                return Err(Fault::domain(domain, option).because("oxylog does not support this"));
+            }
             Verdict::BadValue if value.is_var() => return Err(Fault::instantiation()),
             _ => return Err(Fault::domain(domain, option)),
         }
@@ -49,6 +54,12 @@ pub fn set<T>(place: &mut T, value: Option<T>) -> Verdict {
         *place = value;
         Verdict::Taken
     })
+}
+
+/// For an option of which only these values ask for what oxylog does anyway.
+pub fn only(m: &Machine, value: Cell, supported: &[&str]) -> Verdict {
+    let is_supported = value.as_atom().is_some_and(|name| supported.contains(&m.atoms.text(name)));
+    if is_supported { Verdict::Taken } else { Verdict::Unsupported }
 }
 
 /// What an atom stands for in a table of names.

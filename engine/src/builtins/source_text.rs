@@ -3,11 +3,13 @@
 use std::io::Read;
 use std::path::Path;
 
+use super::options::choice;
 use crate::diagnostic::Diagnostic;
 use crate::machine::Machine;
-use crate::term::{Fault, Result};
+use crate::streams::Encoding;
+use crate::syntax::{Reader, sentence_end};
+use crate::term::{Fault, Result, Terms, known};
 
-/// The text of a file. One that is not UTF-8 is read as Latin-1, with a warning.
 pub fn read(m: &mut Machine, path: &Path) -> Result<String> {
     let refusal = |cause: String| {
         Fault::permission("open", "source_sink", path.display().to_string()).because(cause)
@@ -24,37 +26,80 @@ pub fn read(m: &mut Machine, path: &Path) -> Result<String> {
             Fault::out_of_memory().because(format!("{} is too large to load", path.display()))
         );
     }
-    let (text, is_latin) = decode(bytes).ok_or_else(|| refusal("it is not a text file".into()))?;
-    if is_latin {
-        let warning = format!("{} is not UTF-8, so it is read as Latin-1", path.display());
-        m.host.report(Diagnostic::warning(warning).help("save it as UTF-8"));
-    }
-    Ok(text)
+    let text = decode(m, &path.display().to_string(), bytes);
+    text.ok_or_else(|| refusal("it is not a text file".into()))
 }
 
-fn decode(mut bytes: Vec<u8>) -> Option<(String, bool)> {
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.chunks(2).map(|pair| unit([pair[0], pair.get(1).copied().unwrap_or(0)]));
-        char::decode_utf16(units).collect::<std::result::Result<String, _>>().ok()
+/// The text of a source, unless it is none. It is UTF-8, UTF-16, or what `:- encoding(Name)` says
+/// from there on. Bytes that are wrong for that are read as Latin-1, with a warning.
+pub fn decode(m: &mut Machine, name: &str, mut bytes: Vec<u8>) -> Option<String> {
+    let (mut encoding, mut start) = Encoding::marked(&bytes).unwrap_or(match bytes[..] {
+        [1..128, 0, 1..128, 0, ..] => (Encoding::Utf16Le, 0),
+        [0, 1..128, 0, 1..128, ..] => (Encoding::Utf16Be, 0),
+        _ => (Encoding::Utf8, 0),
+    });
+    if encoding != Encoding::Utf8 {
+        bytes.resize(bytes.len().next_multiple_of(2), 0);
+        return encoding.decode_all(&bytes[start..]).filter(|text| !text.contains('\0'));
+    }
+    if bytes.contains(&0) {
+        return None;
+    }
+    let mut text = String::with_capacity(bytes.len());
+    let changes = declared_encodings(m, name, &bytes, start);
+    for (end, next) in changes.into_iter().chain([(bytes.len(), encoding)]) {
+        let length = text.len();
+        if encoding.decode(&bytes[start..end], &mut text).1 > 0 {
+            text.truncate(length);
+            Encoding::Latin1.decode(&bytes[start..end], &mut text);
+            let expected = if encoding == Encoding::Utf8 { "UTF-8" } else { encoding.name() };
+            let warning = format!("{name} is not {expected}, so it is read as Latin-1");
+            m.host.report(Diagnostic::warning(warning).help("save it as UTF-8"));
+        }
+        (start, encoding) = (end, next);
+    }
+    Some(text)
+}
+
+/// The offset after each `:- encoding(Name)` from `start` on, and the encoding that it names.
+fn declared_encodings(
+    m: &mut Machine,
+    file: &str,
+    bytes: &[u8],
+    mut start: usize,
+) -> Vec<(usize, Encoding)> {
+    let Some(last) = bytes.windows(9).rposition(|word| word == b"encoding(") else { return vec![] };
+    // The ends of sentences are ASCII in any encoding, so they can be found before decoding.
+    let ascii = |(at, &byte)| match byte {
+        b'#' if at == start => '%',
+        b'\r' => '\n',
+        128.. => 'x',
+        _ => char::from(byte),
     };
-    let (text, is_latin) = match bytes[..] {
-        [0xff, 0xfe, ..] => (wide(&bytes[2..], u16::from_le_bytes)?, false),
-        [0xfe, 0xff, ..] => (wide(&bytes[2..], u16::from_be_bytes)?, false),
-        [1..128, 0, 1..128, 0, ..] => (wide(&bytes, u16::from_le_bytes)?, false),
-        [0, 1..128, 0, 1..128, ..] => (wide(&bytes, u16::from_be_bytes)?, false),
-        _ => {
-            if bytes.starts_with(b"\xef\xbb\xbf") {
-                bytes.drain(..3);
-            }
-            match String::from_utf8(bytes) {
-                Ok(text) => (text, false),
-                Err(error) => {
-                    (error.as_bytes().iter().map(|&byte| char::from(byte)).collect(), true)
+    let outline: String = bytes.iter().enumerate().map(ascii).collect();
+    let (mut found, top) = (Vec::new(), m.heap.len());
+    while let Some(length) = sentence_end(&outline[start..]).filter(|_| start <= last) {
+        let sentence = &outline[start..start + length];
+        start += length;
+        if sentence.contains("encoding(")
+            && let Ok(Some(read)) = Reader::new(sentence).read(&mut m.heap, &mut m.atoms, &m.syntax)
+            && let Some([goal]) = m.heap.matching(read.term, known::NECK)
+            && let Some([name]) = m.heap.matching(goal, m.atoms.intern("encoding"))
+        {
+            // The directive itself was readable a byte at a time, so the text is not UTF-16.
+            let named = choice(m, name, Encoding::NAMES).filter(|named| named.length("a") == 1);
+            match named {
+                Some(encoding) => found.push((start, encoding)),
+                None => {
+                    let line = bytes[..start].split(|&byte| byte == b'\n').count();
+                    let error = format!("{file}, line {line}: cannot change to this encoding");
+                    m.host.report(Diagnostic::error(error).help("use utf8 or iso_latin_1"));
                 }
             }
         }
-    };
-    (!text.contains('\0')).then_some((text, is_latin))
+        m.heap.cells.truncate(top);
+    }
+    found
 }
 
 /// Evens out line ends, and blanks what is no part of the program: a byte-order mark, a `#!` line,

@@ -1,12 +1,13 @@
-//! Opening, closing, choosing and inspecting streams.
+//! Opening, closing, choosing and repositioning streams.
 
 use std::fs::OpenOptions;
 use std::io::{self, BufWriter, SeekFrom};
 use std::path::Path;
 
-use super::options::{Verdict, boolean, choice, each_of, each_option, set};
+use super::options::{Verdict, boolean, choice, each_option, only, set};
 use super::sink::Sink;
-use super::text::{any_text, atomic_text, optional_count, system_name};
+use super::stream_properties::setting;
+use super::text::{any_text, atomic_text, system_name};
 use crate::machine::{Builtin, Machine};
 use crate::streams::{
     self, Content, Device, Direction, Encoding, EofAction, Id, Position, Stream, Streams,
@@ -18,7 +19,7 @@ use crate::term::{Cell, Fault, Result, Terms, known};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("open", "+File, +Mode, -Stream", "Opens a file to `read`, `write`, `append` or `update`.",
         |m, a| open(m, a, Cell::NIL)),
-    Builtin::inline("open", "+File, +Mode, -Stream, +Options", "Opens a file with `type`, `alias`, `eof_action`, `reposition`, `encoding` or `bom`.",
+    Builtin::inline("open", "+File, +Mode, -Stream, +Options", "Opens a file with `type`, `alias`, `eof_action`, `reposition`, `encoding`, `bom`, `newline` or `buffer`.",
         |m, a| open(m, a, a[3])),
     Builtin::inline("open_string", "+Text, -Stream", "Opens a text for reading.",
         |m, a| { let text = any_text(m, a[0])?; m.reserve(text.len())?; add(m, Stream::reading(text.into_string()), a[1]) }),
@@ -38,21 +39,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("at_end_of_stream", "", "The current input has no more to read.", |m, _| at_end(m, None)),
     Builtin::inline("at_end_of_stream", "+Stream", "The stream has no more to read.", |m, a| at_end(m, Some(a[0]))),
     Builtin::inline("is_stream", "@Term", "The term is an open stream or its alias.", |m, a| Ok(streams::find(m, a[0]).is_ok())),
-    Builtin::called("stream_property", "?Stream, ?Property", "Each open stream and each of its properties.", stream_property),
-    Builtin::inline("set_stream", "+Stream, +Property", "Sets the `alias`, `type`, `encoding`, `eof_action` or `line_position` of a stream.", set_stream),
     Builtin::inline("set_stream_position", "+Stream, +Position", "Goes back to a position that stream_property/2 gave.", set_position),
     Builtin::inline("seek", "+Stream, +Offset, +From, -Position", "Moves to a byte offset from `bof`, `current` or `eof`.", seek),
-];
-
-const TYPES: &[(&str, bool)] = &[("text", false), ("binary", true)];
-const EOF_ACTIONS: &[(&str, EofAction)] =
-    &[("error", EofAction::Error), ("eof_code", EofAction::EofCode), ("reset", EofAction::Reset)];
-const ENCODINGS: &[(&str, Encoding)] = &[
-    ("utf8", Encoding::Utf8),
-    ("text", Encoding::Utf8),
-    ("iso_latin_1", Encoding::Latin1),
-    ("octet", Encoding::Latin1),
-    ("ascii", Encoding::Latin1),
 ];
 
 fn add(m: &mut Machine, stream: Stream, result: Cell) -> Result<bool> {
@@ -85,21 +73,26 @@ fn open(m: &mut Machine, a: &[Cell], options: Cell) -> Result<bool> {
     }
     let mode = m.atom_argument(a[1])?;
     let mode = m.atoms.shared_text(mode);
-    let (mut binary, mut reposition, mut encoding, mut mark) = (false, None, Encoding::Utf8, None);
-    let mut eof_action = if m.syntax.iso { EofAction::Error } else { EofAction::EofCode };
-    let mut aliases = Vec::new();
+    let reads = &*mode == "read";
+    let (mut reposition, mut mark, mut aliases, mut settings) = (None, None, vec![], vec![]);
+    // The type comes first, since it brings an encoding of its own.
+    let mut types = Vec::new();
     each_option(m, options, "stream_option", |m, name, value| {
         Ok(match name {
-            "type" => set(&mut binary, choice(m, value, TYPES)),
+            "type" => setting(m, name, value, reads, &mut types),
             "reposition" => set(&mut reposition, boolean(m, value).map(Some)),
-            "eof_action" => set(&mut eof_action, choice(m, value, EOF_ACTIONS)),
-            "encoding" => set(&mut encoding, choice(m, value, ENCODINGS)),
+            "lock" => only(m, value, &["none"]),
+            "wait" => set(&mut false, boolean(m, value)),
+            "create" => match m.list_argument(value)?[..] {
+                [permissions] => only(m, permissions, &["default"]),
+                _ => Verdict::Unsupported,
+            },
             "bom" => set(&mut mark, boolean(m, value).map(Some)),
             "alias" => {
                 aliases.extend(value.as_atom());
                 set(&mut (), value.as_atom().map(drop))
             }
-            _ => Verdict::Unknown,
+            _ => setting(m, name, value, reads, &mut settings),
         })
     })?;
     if !a[2].is_var() {
@@ -109,11 +102,11 @@ fn open(m: &mut Machine, a: &[Cell], options: Cell) -> Result<bool> {
         atomic_text(m, a[0]).filter(|_| !m.heap.is_number(a[0])).map(system_name).transpose()?;
     let name = name.ok_or_else(|| Fault::domain("source_sink", a[0]))?;
     let mut how = OpenOptions::new();
-    match &*mode {
-        "read" => how.read(true),
-        "write" => how.write(true).create(true).truncate(true),
-        "append" => how.append(true).create(true),
-        "update" => how.write(true).create(true),
+    let (mode, how) = match &*mode {
+        "read" => ("read", how.read(true)),
+        "write" => ("write", how.write(true).create(true).truncate(true)),
+        "append" => ("append", how.append(true).create(true)),
+        "update" => ("update", how.write(true).create(true)),
         _ => return Err(Fault::domain("io_mode", a[1])),
     };
     let refuse = |m: &mut Machine, name, value| {
@@ -124,12 +117,12 @@ fn open(m: &mut Machine, a: &[Cell], options: Cell) -> Result<bool> {
             return Err(refuse(m, "alias", alias.into()));
         }
     }
-    let (reads, appends, path) = (&*mode == "read", &*mode == "append", Path::new(&*name));
+    let (appends, path) = (mode == "append", Path::new(&*name));
     let path =
         if reads { m.host.access.check_read(path) } else { m.host.access.check_write(path) }?;
     let failed = |error| file_error("open", "source_sink", a[0], &error);
     let file = how.open(&path).map_err(failed)?;
-    let kind = file.metadata().map_err(failed)?.file_type();
+    let kind = file.metadata().map_err(failed)?;
     if kind.is_dir() {
         return Err(failed(io::ErrorKind::IsADirectory.into()));
     }
@@ -141,22 +134,29 @@ fn open(m: &mut Machine, a: &[Cell], options: Cell) -> Result<bool> {
         true => Stream::new(Device::FileInput(file), Direction::Input),
         false => Stream::new(Device::FileOutput(BufWriter::new(file)), Direction::Output),
     };
-    (stream.binary, stream.appends, stream.eof_action) = (binary, appends, eof_action);
+    stream.mode = mode;
+    stream.eof_action = if m.syntax.iso { EofAction::Error } else { EofAction::EofCode };
     stream.reposition = reposition.unwrap_or(can_seek);
     stream.file_name = Some(std::path::absolute(&path).unwrap_or(path).to_string_lossy().into());
-    stream.set_encoding(if binary { Encoding::Latin1 } else { encoding });
+    types.into_iter().chain(settings).for_each(|apply| apply(&mut stream));
+    if stream.binary {
+        stream.set_encoding(Encoding::Octet);
+    }
+    // Looking for a mark in a pipe would wait for its writer, so that has to be asked for.
+    let marks = mark.unwrap_or(reads && kind.is_file()) && stream.encoding().is_unicode();
     add(m, stream, a[2])?;
     let id = streams::find(m, m.heap.resolve(a[2]))?;
     for alias in aliases {
         let alias = m.atoms.text(alias).to_owned();
         m.state::<Streams>().aliases.insert(alias, id);
     }
-    const MARK: char = '\u{feff}';
-    if reads && kind.is_file() && mark != Some(false) && streams::peek(m, id)? == Some(MARK) {
-        id.get(m).consume(MARK.len_utf8());
-        id.get(m).position = Position { bytes: MARK.len_utf8() as u64, ..Position::default() };
-    } else if !reads && mark == Some(true) {
-        streams::write(m, id, &MARK.to_string())?;
+    if marks && reads {
+        streams::read_mark(m, id)?;
+    } else if marks && kind.len() == 0 {
+        streams::write(m, id, "\u{feff}")?;
+        let stream = id.get(m);
+        stream.has_mark = true;
+        stream.position = Position { bytes: stream.position.bytes, ..Position::default() };
     }
     Ok(true)
 }
@@ -190,7 +190,7 @@ fn current(m: &mut Machine, result: Cell, direction: Direction) -> Result<bool> 
 }
 
 /// Where the standard wants a stream term, and not an alias.
-fn stream_argument(m: &mut Machine, term: Cell) -> Result<Id> {
+pub fn stream_argument(m: &mut Machine, term: Cell) -> Result<Id> {
     if !m.syntax.iso && (term.as_atom().is_some() || streams::is_stream_term(m, term)) {
         return streams::find(m, term);
     }
@@ -223,126 +223,6 @@ pub fn position_term(m: &mut Machine, position: Position) -> Cell {
     let Position { characters, line, column, bytes } = position;
     let counts = [characters, line + 1, column, bytes].map(|count| m.heap.integer(count as i64));
     m.heap.compound(known::STREAM_POSITION, &counts)
-}
-
-/// The value of a stream property.
-enum Value {
-    None,
-    Name(String),
-    Position(Position),
-}
-
-const PROPERTIES: [(&str, usize); 11] = [
-    ("file_name", 1),
-    ("mode", 1),
-    ("input", 0),
-    ("output", 0),
-    ("alias", 1),
-    ("position", 1),
-    ("end_of_stream", 1),
-    ("eof_action", 1),
-    ("reposition", 1),
-    ("type", 1),
-    ("encoding", 1),
-];
-
-fn values(m: &mut Machine, id: Id, property: &str) -> Result<Vec<Value>> {
-    fn name_in<T: PartialEq>(table: &[(&'static str, T)], value: T) -> &'static str {
-        table.iter().find(|(_, listed)| *listed == value).map_or("", |(name, _)| name)
-    }
-    if property == "alias" {
-        let aliases = m.state::<Streams>().aliases.iter().filter(|(_, named)| **named == id);
-        return Ok(aliases.map(|(alias, _)| Value::Name(alias.clone())).collect());
-    }
-    let reads = id.get(m).direction == Direction::Input;
-    // Looking ahead on the host's input would wait for the user.
-    if property == "end_of_stream" && reads && id != Id::INPUT {
-        streams::peek(m, id)?;
-    }
-    let stream = id.get(m);
-    let name = match property {
-        "file_name" => return Ok(stream.file_name.iter().cloned().map(Value::Name).collect()),
-        "input" if reads => return Ok(vec![Value::None]),
-        "output" if !reads => return Ok(vec![Value::None]),
-        "position" => return Ok(vec![Value::Position(stream.position)]),
-        "mode" if reads => "read",
-        "mode" if stream.appends => "append",
-        "mode" => "write",
-        "end_of_stream" if reads && stream.past_end => "past",
-        "end_of_stream" if reads && stream.drained && stream.unread().is_empty() => "at",
-        "end_of_stream" if reads => "not",
-        "eof_action" => name_in(EOF_ACTIONS, stream.eof_action),
-        "reposition" => name_in(&[("true", true), ("false", false)], stream.reposition),
-        "type" => name_in(TYPES, stream.binary),
-        "encoding" if stream.binary => "octet",
-        "encoding" => name_in(ENCODINGS, stream.encoding()),
-        _ => return Ok(Vec::new()),
-    };
-    Ok(vec![Value::Name(name.into())])
-}
-
-fn stream_property(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let ids =
-        if a[0].is_var() { m.state::<Streams>().ids() } else { vec![stream_argument(m, a[0])?] };
-    let asked = m.heap.functor(a[1]).map(|functor| (m.atoms.text(functor.name()), functor.arity()));
-    let wanted: Vec<_> = PROPERTIES
-        .into_iter()
-        .filter(|&property| a[1].is_var() || asked == Some(property))
-        .collect();
-    // Properties of other systems that no stream here has.
-    let is_foreign = matches!(asked, Some(("tty" | "file_no" | "bom" | "buffer" | "newline", 1)));
-    if wanted.is_empty() && (m.syntax.iso || !is_foreign) {
-        return Err(Fault::domain("stream_property", a[1]));
-    }
-    let given = m.heap.arguments(a[1]).first().and_then(|&value| m.heap.resolve(value).as_atom());
-    let mut found = Vec::new();
-    for id in ids {
-        for &(property, _) in &wanted {
-            let mut values = values(m, id, property)?;
-            if let Some(given) = given {
-                values.retain(
-                    |value| matches!(value, Value::Name(name) if name == m.atoms.text(given)),
-                );
-            }
-            found.extend(values.into_iter().map(|value| (id, property, value)));
-        }
-    }
-    each_of(m, a, found, |m, a, (id, property, value)| {
-        let arguments = match value {
-            Value::None => vec![],
-            Value::Name(name) => vec![m.atoms.cell(&name)],
-            Value::Position(position) => vec![position_term(m, position)],
-        };
-        let (stream, property) =
-            (id.term(m), m.heap.compound(m.atoms.intern(property), &arguments));
-        (!m.heap.resolve(a[0]).is_var() || m.unify(a[0], stream)) && m.unify(a[1], property)
-    })
-}
-
-fn set_stream(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let id = streams::find(m, a[0])?;
-    let list = m.heap.list([a[1]]);
-    each_option(m, list, "stream_property", |m, name, value| {
-        let done = match name {
-            "alias" => value.as_atom().map(|alias| {
-                let alias = m.atoms.text(alias).to_owned();
-                m.state::<Streams>().aliases.insert(alias, id);
-            }),
-            "type" => choice(m, value, TYPES).map(|binary| {
-                id.get(m).binary = binary;
-                id.get(m).set_encoding(if binary { Encoding::Latin1 } else { Encoding::Utf8 });
-            }),
-            "encoding" => choice(m, value, ENCODINGS).map(|new| id.get(m).set_encoding(new)),
-            "eof_action" => choice(m, value, EOF_ACTIONS).map(|new| id.get(m).eof_action = new),
-            "line_position" => {
-                optional_count(m, value)?.map(|new| id.get(m).position.column = new as u32 as u64)
-            }
-            "buffer" | "newline" | "tty" | "close_on_abort" | "record_position" => Some(()),
-            _ => None,
-        };
-        Ok(set(&mut (), done))
-    })?;
-    Ok(true)
 }
 
 fn move_to(m: &mut Machine, term: Cell, id: Id, target: SeekFrom) -> Result<u64> {

@@ -1,9 +1,10 @@
 //! Reading and writing terms, on streams and on text.
 
 use super::character_io::{split_stream, text_input, text_output};
-use super::options::{Verdict, boolean, choice, each_option, set};
+use super::options::{Verdict, boolean, choice, each_option, only, set};
 use super::stream_control::position_term;
 use super::text::{name_or_text, unify_text};
+use crate::diagnostic::Diagnostic;
 use crate::machine::{Builtin, Machine};
 use crate::streams::{self, Id, Position};
 use crate::syntax::{
@@ -22,11 +23,11 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("writeq", "+Stream, @Term", "Writes a term with quotes to a stream.", |m, a| write(m, a, WriteOptions::quoted(), "")),
     Builtin::inline("write_canonical", "@Term", "Writes a term with quotes and without operators.", |m, a| write(m, a, canonical(m, a[0]), "")),
     Builtin::inline("write_canonical", "+Stream, @Term", "Writes a term with quotes and without operators to a stream.", |m, a| write(m, a, canonical(m, a[1]), "")),
-    Builtin::called("write_term", "@Term, +Options", "Writes a term with `quoted`, `ignore_ops`, `numbervars`, `variable_names`, `max_depth`, `priority`, `spacing`, `portray`, `dotlists`, `fullstop` or `nl`.", write_term),
+    Builtin::called("write_term", "@Term, +Options", "Writes a term with `quoted`, `ignore_ops`, `numbervars`, `variable_names`, `max_depth`, `priority`, `spacing`, `portray`, `portray_goal`, `dotlists`, `brace_terms`, `quote_non_ascii`, `cycles`, `partial`, `fullstop` or `nl`.", write_term),
     Builtin::called("write_term", "+Stream, @Term, +Options", "Writes a term with options to a stream.", write_term),
     Builtin::called("read", "?Term", "Reads a term that ends with a full stop; `end_of_file` at the end.", |m, a| read_term(m, &[a[0], Cell::NIL])),
     Builtin::called("read", "+Stream, ?Term", "Reads a term from a stream.", |m, a| read_term(m, &[a[0], a[1], Cell::NIL])),
-    Builtin::called("read_term", "?Term, +Options", "Reads a term with `variables`, `variable_names`, `singletons`, `term_position`, `double_quotes` or `syntax_errors`.", read_term),
+    Builtin::called("read_term", "?Term, +Options", "Reads a term with `variables`, `variable_names`, `singletons`, `term_position`, `double_quotes`, `back_quotes`, `cycles` or `syntax_errors`.", read_term),
     Builtin::called("read_term", "+Stream, ?Term, +Options", "Reads a term with options from a stream.", read_term),
     Builtin::called("read_term_from_atom", "+Text, ?Term, +Options", "Reads a term from any text; the full stop is optional.", |m, a| read_text(m, a[0], a[1], a[2])),
     Builtin::called("term_to_atom", "?Term, ?Atom", "A term and its text as an atom.", |m, a| term_text(m, a, TextType::Atom)),
@@ -73,7 +74,11 @@ pub fn canonical(m: &Machine, term: Cell) -> WriteOptions {
 #[derive(Default)]
 pub struct Style {
     pub options: WriteOptions,
-    pub portray: bool,
+    /// Whether an option needs goals to be run, so that Prolog must take over.
+    pub needs_prolog: bool,
+    refuses_cycles: bool,
+    /// Whether the text goes on from what was written before, and must not run into that.
+    partial: bool,
     full_stop: bool,
     new_line: bool,
 }
@@ -81,7 +86,7 @@ pub struct Style {
 impl Style {
     pub fn of(m: &mut Machine, list: Cell) -> Result<Style> {
         let mut style = Style::default();
-        let options = &mut style.options;
+        let (options, mut portray, mut attributes) = (&mut style.options, false, false);
         each_option(m, list, "write_option", |m, name, value| {
             let flag = boolean(m, value);
             let count = value.as_int().and_then(|count| usize::try_from(count).ok());
@@ -89,8 +94,24 @@ impl Style {
                 "quoted" => set(&mut options.quoted, flag),
                 "ignore_ops" => set(&mut options.ignore_ops, flag),
                 "numbervars" => set(&mut options.number_vars, flag),
-                "dotlists" => set(&mut options.dotted_lists, flag),
-                "portray" | "portrayed" => set(&mut style.portray, flag),
+                "dotlists" | "no_lists" => set(&mut options.dotted_lists, flag),
+                "brace_terms" => set(&mut options.braces, flag.map(Some)),
+                "quote_non_ascii" => set(&mut options.quote_non_ascii, flag),
+                "cycles" => set(&mut style.refuses_cycles, flag.map(|allowed| !allowed)),
+                "partial" => set(&mut style.partial, flag),
+                "portray" | "portrayed" => set(&mut portray, flag),
+                "portray_goal" => set(&mut style.needs_prolog, Some(true)),
+                "attributes" => {
+                    let ways =
+                        [("ignore", false), ("dots", true), ("write", true), ("portray", true)];
+                    set(&mut attributes, choice(m, value, &ways))
+                }
+                "blobs" => only(m, value, &["default", "portray"]),
+                "back_quotes" => only(m, value, &["codes", "chars"]),
+                "character_escapes" => only(m, value, &["true"]),
+                "character_escapes_unicode" => only(m, value, &["false"]),
+                "float_format" => only(m, value, &[""]),
+                "max_text" | "truncated" => Verdict::Unsupported,
                 "fullstop" => set(&mut style.full_stop, flag),
                 "nl" => set(&mut style.new_line, flag),
                 "max_depth" => set(&mut options.max_depth, count),
@@ -106,11 +127,20 @@ impl Style {
             })
         })?;
         options.dotted_lists |= options.ignore_ops && m.syntax.iso;
+        style.needs_prolog |= portray || attributes;
         Ok(style)
     }
 
-    pub fn text(self, m: &mut Machine, term: Cell) -> Result<String> {
+    /// `last` is the character that the text will follow.
+    pub fn text(self, m: &mut Machine, term: Cell, last: Option<char>) -> Result<String> {
+        if self.refuses_cycles && self.options.max_depth == 0 && walk::is_cyclic(&m.heap, term) {
+            return Err(Fault::domain("cyclic_term", term));
+        }
         let mut text = term_to_text(m, term, self.options)?;
+        let joins = |kind: fn(char) -> bool| last.is_some_and(kind) && text.starts_with(kind);
+        if self.partial && (joins(characters::is_alphanumeric) || joins(characters::is_symbol)) {
+            text.insert(0, ' ');
+        }
         if self.full_stop {
             text += if text.ends_with(characters::is_symbol) { " ." } else { "." };
         }
@@ -142,12 +172,14 @@ fn write_term(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (stream, [term, options]) = split_stream(a)?;
     let style = Style::of(m, options)?;
     let id = text_output(m, stream)?;
-    if style.portray {
-        let stream = id.term(m);
-        let goal = m.heap.compound(m.atoms.intern("$write_portrayed"), &[stream, term, options]);
+    if style.needs_prolog {
+        let (stream, options) =
+            (id.term(m), m.heap.compound(known::COLON, &[m.context.into(), options]));
+        let goal = m.heap.compound(m.atoms.intern("$write_with_hooks"), &[stream, term, options]);
         return m.jump(goal);
     }
-    let text = style.text(m, term)?;
+    let last = id.get(m).last;
+    let text = style.text(m, term, last)?;
     streams::write(m, id, &text).map(|()| true)
 }
 
@@ -158,47 +190,94 @@ enum Report {
     Names,
     Singletons,
     Position,
+    QuasiQuotations,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum OnSyntaxError {
+    Throw,
+    ReportAndFail,
+    Fail,
+    ReportAndReadOn,
 }
 
 struct Request {
     reports: Vec<(Report, Cell)>,
     double_quotes: TextType,
-    fails_on_error: bool,
+    back_quotes: TextType,
+    on_error: OnSyntaxError,
+    /// Whether `@(Template, Substitutions)` stands for a cyclic term.
+    cycles: bool,
 }
 
 type Outcome = std::result::Result<Option<Sentence>, SyntaxError>;
 
 impl Request {
     fn of(m: &mut Machine, list: Cell) -> Result<Request> {
-        let (mut reports, mut double_quotes, mut fails) =
-            (Vec::new(), m.syntax.double_quotes, false);
+        let mut request = Request {
+            reports: Vec::new(),
+            double_quotes: m.syntax.double_quotes,
+            back_quotes: m.syntax.back_quotes,
+            on_error: OnSyntaxError::Throw,
+            cycles: false,
+        };
         each_option(m, list, "read_option", |m, name, value| {
-            let report = match name {
-                "variables" => Report::Variables,
-                "variable_names" => Report::Names,
-                "singletons" => Report::Singletons,
-                "term_position" => Report::Position,
-                "double_quotes" => {
-                    let kind = value.as_atom().and_then(|name| TextType::named(m.atoms.text(name)));
-                    return Ok(set(&mut double_quotes, kind));
+            let mut report = |report| {
+                request.reports.push((report, value));
+                Verdict::Taken
+            };
+            let kind = value.as_atom().and_then(|name| TextType::named(m.atoms.text(name)));
+            Ok(match name {
+                "variables" => report(Report::Variables),
+                "variable_names" => report(Report::Names),
+                "singletons" => report(Report::Singletons),
+                "term_position" => report(Report::Position),
+                "quasi_quotations" => report(Report::QuasiQuotations),
+                "double_quotes" => set(&mut request.double_quotes, kind),
+                "back_quotes" => set(&mut request.back_quotes, kind),
+                "backquoted_string" => {
+                    let kinds = [("true", TextType::String), ("false", TextType::Codes)];
+                    set(&mut request.back_quotes, choice(m, value, &kinds))
                 }
                 "syntax_errors" => {
-                    let actions = [("error", false), ("fail", true), ("quiet", true)];
-                    return Ok(set(&mut fails, choice(m, value, &actions)));
+                    let actions = [
+                        ("error", OnSyntaxError::Throw),
+                        ("fail", OnSyntaxError::ReportAndFail),
+                        ("quiet", OnSyntaxError::Fail),
+                        ("dec10", OnSyntaxError::ReportAndReadOn),
+                    ];
+                    set(&mut request.on_error, choice(m, value, &actions))
                 }
-                _ => return Ok(Verdict::Unknown),
-            };
-            reports.push((report, value));
-            Ok(Verdict::Taken)
+                "cycles" => set(&mut request.cycles, boolean(m, value)),
+                // A list cell is '.'/2 either way.
+                "dotlists" => set(&mut false, boolean(m, value)),
+                "character_escapes" => only(m, value, &["true"]),
+                "var_prefix" => only(m, value, &["false"]),
+                "comments" | "subterm_positions" => Verdict::Unsupported,
+                _ => Verdict::Unknown,
+            })
         })?;
-        Ok(Request { reports, double_quotes, fails_on_error: fails })
+        Ok(request)
+    }
+
+    /// Reports a syntax error if that was asked for. Tells whether to read the next term instead.
+    fn reads_on(&self, m: &mut Machine, outcome: &Outcome) -> bool {
+        let Err(error) = outcome else { return false };
+        if matches!(self.on_error, OnSyntaxError::ReportAndFail | OnSyntaxError::ReportAndReadOn) {
+            m.host.report(Diagnostic::warning(format!("syntax error: {}", error.message)));
+        }
+        self.on_error == OnSyntaxError::ReportAndReadOn
     }
 
     fn parse(&self, m: &mut Machine, reader: &mut Reader, length: usize) -> Result<Outcome> {
         // A character can cost a token and a list cell.
         m.reserve(length * 32)?;
         let module = super::operators::reading_module(m);
-        let syntax = syntax::Syntax { double_quotes: self.double_quotes, ..m.syntax_of(module) };
+        let syntax = syntax::Syntax {
+            double_quotes: self.double_quotes,
+            back_quotes: self.back_quotes,
+            ..m.syntax_of(module)
+        };
         m.stoppable(|m| reader.read(&mut m.heap, &mut m.atoms, &syntax))
     }
 
@@ -212,14 +291,31 @@ impl Request {
         let (term, named) = match outcome {
             Ok(Some(sentence)) => (sentence.term, sentence.variables),
             Ok(None) => (known::END_OF_FILE.into(), Vec::new()),
-            Err(_) if self.fails_on_error => return Ok(false),
+            Err(_) if self.on_error != OnSyntaxError::Throw => return Ok(false),
             Err(error) => return Err(error.into()),
         };
         let mut answers = vec![(result, term)];
+        if self.cycles
+            && let Some([template, ties]) = m.heap.matching(term, m.atoms.intern("@"))
+        {
+            answers[0].1 = template;
+            for tie in m.list_argument(ties)? {
+                let sides = m.heap.matching::<2>(tie, known::EQUALS);
+                answers.push(sides.ok_or_else(|| Fault::type_error("substitution", tie))?.into());
+            }
+        }
         for (report, target) in self.reports {
             let items = match report {
                 Report::Position => {
                     answers.push((target, position_term(m, start)));
+                    continue;
+                }
+                Report::QuasiQuotations => Vec::new(),
+                Report::Singletons if target == m.atoms.cell("warning") => {
+                    for v in named.iter().filter(|v| v.occurrences == 1 && !v.name.starts_with('_'))
+                    {
+                        m.host.report(Diagnostic::warning(format!("{} occurs only once", v.name)));
+                    }
                     continue;
                 }
                 Report::Variables => walk::variables(&m.heap, term),
@@ -259,6 +355,17 @@ fn read_term(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (stream, [result, options]) = split_stream(a)?;
     let request = Request::of(m, options)?;
     let id = text_input(m, stream)?;
+    loop {
+        let (outcome, start) = read_clause(m, id, &request)?;
+        if !request.reads_on(m, &outcome) {
+            return request.answer(m, outcome, result, start);
+        }
+        m.poll()?;
+    }
+}
+
+/// Reads past the next clause of a stream, and gives it with the place where it starts.
+fn read_clause(m: &mut Machine, id: Id, request: &Request) -> Result<(Outcome, Position)> {
     let text = next_clause(m, id)?;
     let mut reader = Reader::new(&text);
     let outcome = request.parse(m, &mut reader, text.len())?;
@@ -279,14 +386,20 @@ fn read_term(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             format!("line {}, column {}: {}", start.line + 1, start.column + 1, error.message);
         SyntaxError { message, ..error }
     });
-    request.answer(m, outcome, result, start)
+    Ok((outcome, start))
 }
 
 fn read_text(m: &mut Machine, source: Cell, result: Cell, options: Cell) -> Result<bool> {
     let text = name_or_text(m, source)?;
     let request = Request::of(m, options)?;
-    let outcome = request.parse(m, &mut Reader::new(&text).full_stop_optional(), text.len())?;
-    request.answer(m, outcome, result, Position::default())
+    let mut reader = Reader::new(&text).full_stop_optional();
+    loop {
+        let outcome = request.parse(m, &mut reader, text.len())?;
+        if !request.reads_on(m, &outcome) {
+            return request.answer(m, outcome, result, Position::default());
+        }
+        m.poll()?;
+    }
 }
 
 fn term_text(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {

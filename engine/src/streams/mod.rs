@@ -3,14 +3,19 @@
 //! A stream is the term `'$stream'(N)`, and no number is used twice. The three standard streams
 //! belong to the host and are always open. A clone of an engine has only those three.
 
+mod encoding;
 mod stream;
 
 use std::collections::BTreeMap;
 use std::io;
 
+use crate::diagnostic::Diagnostic;
 use crate::machine::{Machine, State};
 use crate::term::{Cell, Fault, Result, Terms, fault::Part, known, pace};
-pub use stream::{Device, Direction, Encoding, EofAction, Position, Stream, column_after};
+pub use encoding::Encoding;
+pub use stream::{
+    Buffering, Device, Direction, EofAction, Position, Stream, Unrepresentable, column_after,
+};
 
 /// The number of an open stream.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,8 +62,10 @@ impl Default for Streams {
             (Device::HostError, Direction::Output),
         ] {
             let mut stream = Stream::new(device, direction);
-            (stream.eof_action, stream.appends) =
-                (EofAction::Reset, direction == Direction::Output);
+            stream.eof_action = EofAction::Reset;
+            if direction == Direction::Output {
+                (stream.mode, stream.unrepresentable) = ("append", Unrepresentable::Unicode);
+            }
             streams.add(stream);
         }
         streams
@@ -189,8 +196,8 @@ pub fn select(
                 (stream.past_end, stream.drained) =
                     (false, matches!(stream.device, Device::Memory));
             }
-            if content == Content::Bytes && is_input {
-                stream.set_encoding(Encoding::Latin1);
+            if content != Content::Either && is_input {
+                stream.give_bytes(content == Content::Bytes);
             }
             return Ok(id);
         }
@@ -217,8 +224,12 @@ pub fn flush_unreported(m: &mut Machine) -> Result<()> {
 pub fn fetch(m: &mut Machine, id: Id) -> Result<bool> {
     m.poll()?;
     let stream = id.get(m);
-    if stream.drained {
+    if stream.is_exhausted() {
         return Ok(false);
+    }
+    if stream.decode() {
+        warn_of_wrong_bytes(m, id);
+        return Ok(true);
     }
     let (held, from_host) = (stream.unread().len(), matches!(stream.device, Device::HostInput));
     m.reserve(held * 4)?;
@@ -230,6 +241,34 @@ pub fn fetch(m: &mut Machine, id: Id) -> Result<bool> {
     };
     m.poll()?;
     fetched.map(|()| true).map_err(|error| io_error(m, "read", id, error))
+}
+
+/// Says where the first wrong bytes are, and lets the stream read past those and any others.
+fn warn_of_wrong_bytes(m: &mut Machine, id: Id) {
+    let stream = id.get(m);
+    let Position { line, column, .. } = stream.position_after(stream.unread());
+    let (name, encoding) = (stream.file_name.as_deref(), stream.encoding().name());
+    let (name, line, column) = (name.unwrap_or("the input"), line + 1, column + 1);
+    let warning = format!("{name}, line {line}, column {column}: bytes that are not {encoding}");
+    stream.has_warned = true;
+    stream.decode();
+    let help = "give the real encoding as an option, such as encoding(iso_latin_1)";
+    m.host.report(Diagnostic::warning(warning).help(help));
+}
+
+/// If the input goes on with a byte-order mark, skips it and takes its encoding.
+pub fn read_mark(m: &mut Machine, id: Id) -> Result<bool> {
+    let given = id.get(m).encoding();
+    id.get(m).set_encoding(Encoding::Octet);
+    while id.get(m).unread().chars().nth(2).is_none() && fetch(m, id)? {}
+    let stream = id.get(m);
+    let start: Vec<u8> = stream.unread().chars().take(3).map(|c| c as u8).collect();
+    let (encoding, length) = Encoding::marked(&start).unwrap_or((given, 0));
+    let position = Position { bytes: stream.position.bytes + length as u64, ..stream.position };
+    stream.consume(stream.unread().chars().take(length).map(char::len_utf8).sum());
+    (stream.position, stream.has_mark) = (position, length > 0);
+    stream.set_encoding(encoding);
+    Ok(length > 0)
 }
 
 /// The next character, left unread; `None` at the end.
@@ -244,20 +283,23 @@ pub fn peek(m: &mut Machine, id: Id) -> Result<Option<char>> {
 
 pub fn write(m: &mut Machine, id: Id, text: &str) -> Result<()> {
     let stream = id.get(m);
+    let buffering = stream.buffering;
     if matches!(stream.device, Device::Memory) {
         let needed = (stream.unread().len() + text.len()) * 2;
         m.reserve(needed)?;
     }
     for piece in pace::pieces(text) {
-        let stream = id.get(m);
-        let mut written = stream.put(piece);
-        if matches!(stream.device, Device::HostOutput | Device::HostError) {
-            let bytes = stream.encode(piece);
-            written = write_to_host(m, id, &bytes);
-        }
+        let written = id.get(m).put(piece).and_then(|bytes| match id {
+            Id::OUTPUT | Id::ERROR => write_to_host(m, id, &bytes),
+            _ => Ok(()),
+        });
         written.map_err(|error| io_error(m, "write", id, error))?;
     }
-    Ok(())
+    match buffering {
+        Buffering::None => flush(m, id),
+        Buffering::Line if text.contains('\n') => flush(m, id),
+        _ => Ok(()),
+    }
 }
 
 pub fn write_byte(m: &mut Machine, id: Id, byte: u8) -> Result<()> {

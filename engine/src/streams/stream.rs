@@ -2,9 +2,12 @@
 //!
 //! Input is always held as text. A binary stream holds each byte as the character of that code.
 
+use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 
+use super::Encoding;
 use crate::term::pace;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,10 +24,19 @@ pub enum EofAction {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Encoding {
-    Utf8,
-    /// One byte a character.
-    Latin1,
+pub enum Buffering {
+    Full,
+    Line,
+    None,
+}
+
+/// What is written for a character that the stream's encoding lacks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unrepresentable {
+    Error,
+    Prolog,
+    Unicode,
+    Xml,
 }
 
 pub enum Device {
@@ -61,7 +73,8 @@ pub fn column_after(column: u64, text: &str) -> u64 {
 pub struct Stream {
     pub device: Device,
     pub direction: Direction,
-    pub appends: bool,
+    /// As `open/3` names it.
+    pub mode: &'static str,
     pub binary: bool,
     pub eof_action: EofAction,
     pub reposition: bool,
@@ -73,12 +86,28 @@ pub struct Stream {
     pub past_end: bool,
     /// Whether the device had no more to give when last asked.
     pub drained: bool,
+    pub buffering: Buffering,
+    pub unrepresentable: Unrepresentable,
+    /// Whether a byte-order mark was read or written.
+    pub has_mark: bool,
+    pub is_terminal: bool,
+    /// The last character that was written.
+    pub last: Option<char>,
+    /// Whether the user has been told of wrong bytes. Until then, decoding stops at them.
+    pub(super) has_warned: bool,
     encoding: Encoding,
+    /// Whether the input is decoded as octets for now, because bytes were asked of a text stream.
+    gives_bytes: bool,
+    /// Whether a new line is written as CR LF, and CR is dropped from the input.
+    dos_lines: bool,
     /// Input from `cursor` on, or the output of a memory stream.
     text: String,
     cursor: usize,
-    /// The start of a character whose other bytes have not been fetched.
+    /// Bytes that were fetched, from half a character or from wrong bytes on.
     undecoded: Vec<u8>,
+    /// Where the unread text differs from its bytes, because some were dropped or replaced: the
+    /// offset of the next character in `text`, and how many more bytes that one stands for.
+    corrections: VecDeque<(usize, i64)>,
 }
 
 impl Stream {
@@ -87,7 +116,7 @@ impl Stream {
             drained: matches!(device, Device::Memory),
             device,
             direction,
-            appends: false,
+            mode: if direction == Direction::Input { "read" } else { "write" },
             binary: false,
             eof_action: EofAction::EofCode,
             reposition: false,
@@ -95,10 +124,19 @@ impl Stream {
             has_failed: false,
             position: Position::default(),
             past_end: false,
+            buffering: Buffering::Full,
+            unrepresentable: Unrepresentable::Error,
+            has_mark: false,
+            is_terminal: false,
+            last: None,
+            has_warned: false,
             encoding: Encoding::Utf8,
+            gives_bytes: false,
+            dos_lines: false,
             text: String::new(),
             cursor: 0,
             undecoded: Vec::new(),
+            corrections: VecDeque::new(),
         }
     }
 
@@ -108,7 +146,7 @@ impl Stream {
 
     pub fn bytes(&self) -> usize {
         const FILE_BUFFER: usize = 8192;
-        self.text.capacity() + FILE_BUFFER
+        self.text.capacity() + self.undecoded.len() + 16 * self.corrections.len() + FILE_BUFFER
     }
 
     /// The input that is at hand, or all that a memory stream was given.
@@ -120,40 +158,94 @@ impl Stream {
         self.encoding
     }
 
-    /// Input that was fetched already is decoded again.
+    pub fn has_dos_lines(&self) -> bool {
+        self.dos_lines
+    }
+
     pub fn set_encoding(&mut self, encoding: Encoding) {
-        if encoding != self.encoding {
-            let mut bytes = self.encode(self.unread()).into_owned();
-            bytes.append(&mut self.undecoded);
-            self.text.truncate(self.cursor);
-            self.encoding = encoding;
-            self.decode(&bytes);
+        self.decode_again(|stream| stream.encoding = encoding);
+    }
+
+    pub fn set_dos_lines(&mut self, dos_lines: bool) {
+        self.decode_again(|stream| stream.dos_lines = dos_lines);
+    }
+
+    pub(super) fn give_bytes(&mut self, gives_bytes: bool) {
+        if gives_bytes != self.gives_bytes && !self.binary {
+            self.decode_again(|stream| stream.gives_bytes = gives_bytes);
         }
     }
 
-    pub(super) fn encode<'a>(&self, text: &'a str) -> std::borrow::Cow<'a, [u8]> {
-        match self.encoding {
-            Encoding::Utf8 => text.as_bytes().into(),
-            Encoding::Latin1 => text.chars().map(|c| u8::try_from(c).unwrap_or(b'?')).collect(),
-        }
+    /// The encoding of the text that is at hand.
+    fn decoding(&self) -> Encoding {
+        if self.gives_bytes { Encoding::Octet } else { self.encoding }
     }
 
-    fn decode(&mut self, bytes: &[u8]) {
-        if self.encoding == Encoding::Latin1 {
-            return self.text.extend(bytes.iter().map(|&byte| char::from(byte)));
+    fn translates_lines(&self) -> bool {
+        self.dos_lines && !self.binary && !self.gives_bytes
+    }
+
+    /// Makes a change to how bytes are read, which also holds for those that were fetched already.
+    fn decode_again(&mut self, change: impl FnOnce(&mut Stream)) {
+        if self.direction == Direction::Output {
+            return change(self);
         }
-        let mut all = std::mem::take(&mut self.undecoded);
-        all.extend_from_slice(bytes);
-        let last = all.utf8_chunks().last().filter(|_| !self.drained);
-        self.undecoded = all.split_off(all.len() - last.map_or(0, |chunk| chunk.invalid().len()));
-        self.text.push_str(&String::from_utf8_lossy(&all));
+        // Only the file still has the bytes that were dropped or replaced.
+        if !self.corrections.is_empty() && matches!(self.device, Device::FileInput(_)) {
+            self.seek(SeekFrom::Start(self.position.bytes)).ok();
+        }
+        let bytes = self.decoding().encode(self.unread()).into_owned();
+        self.undecoded.splice(..0, bytes);
+        self.text.truncate(self.cursor);
+        self.corrections.clear();
+        change(self);
+        self.decode();
+    }
+
+    /// Decodes what it can. Tells whether it stopped at wrong bytes.
+    pub(super) fn decode(&mut self) -> bool {
+        let (encoding, mut done) = (self.decoding(), 0);
+        let is_stuck = loop {
+            let start = self.text.len();
+            let (right, wrong) = encoding.decode(&self.undecoded[done..], &mut self.text);
+            done += right;
+            if self.translates_lines() {
+                for (index, part) in self.text.split_off(start).split('\r').enumerate() {
+                    let dropped = (self.text.len(), encoding.length("\r") as i64);
+                    self.corrections.extend((index > 0).then_some(dropped));
+                    self.text.push_str(part);
+                }
+            }
+            let may_be_completed = !self.drained && done + wrong == self.undecoded.len();
+            if wrong == 0 || may_be_completed || !self.has_warned {
+                break wrong > 0 && !may_be_completed;
+            }
+            let is_ascii = encoding == Encoding::Ascii;
+            let stand_in = if is_ascii { self.undecoded[done].into() } else { '\u{fffd}' };
+            let length = encoding.length(stand_in.encode_utf8(&mut [0; 4]));
+            self.corrections.push_back((self.text.len(), wrong as i64 - length as i64));
+            self.text.push(stand_in);
+            done += wrong;
+        };
+        self.undecoded.drain(..done);
+        is_stuck
     }
 
     /// Adds bytes from the device to the unread text. None means that the device has no more.
     pub(super) fn receive(&mut self, bytes: &[u8]) {
-        self.text.drain(..std::mem::take(&mut self.cursor));
+        let read = std::mem::take(&mut self.cursor);
+        if read > 0 {
+            self.text.drain(..read);
+            self.corrections.iter_mut().for_each(|(offset, _)| *offset -= read);
+        }
         self.drained = bytes.is_empty();
-        self.decode(bytes);
+        self.undecoded.extend_from_slice(bytes);
+        self.decode();
+    }
+
+    /// Whether all that the device had has been decoded.
+    pub fn is_exhausted(&self) -> bool {
+        self.drained && self.undecoded.is_empty()
     }
 
     /// Reads as much again as is unread, so that scanning the whole after each fetch is linear.
@@ -178,32 +270,60 @@ impl Stream {
         let text = &self.text[self.cursor..self.cursor + length];
         self.position = self.position_after(text);
         self.cursor += length;
+        while self.corrections.front().is_some_and(|&(offset, _)| offset < self.cursor) {
+            self.corrections.pop_front();
+        }
     }
 
+    /// The position after a text that is read or written next.
     pub fn position_after(&self, text: &str) -> Position {
-        pace::pieces(text).fold(self.position, |before, text| {
-            let characters = text.chars().count() as u64;
-            let bytes =
-                if self.encoding == Encoding::Utf8 { text.len() as u64 } else { characters };
-            Position {
-                characters: before.characters + characters,
-                line: before.line + text.bytes().filter(|&byte| byte == b'\n').count() as u64,
-                column: column_after(before.column, text),
-                bytes: before.bytes + bytes,
-            }
-        })
+        let mut after = pace::pieces(text).fold(self.position, |before, text| Position {
+            characters: before.characters + text.chars().count() as u64,
+            line: before.line + text.bytes().filter(|&byte| byte == b'\n').count() as u64,
+            column: column_after(before.column, text),
+            bytes: before.bytes + self.decoding().length(text) as u64,
+        });
+        let passed = self.corrections.iter().take_while(|(at, _)| *at < self.cursor + text.len());
+        after.bytes = after.bytes.saturating_add_signed(passed.map(|(_, more)| more).sum());
+        after
     }
 
-    /// Counts the text, and writes it unless the device is the host's.
-    pub(super) fn put(&mut self, text: &str) -> io::Result<()> {
-        self.position = self.position_after(text);
-        let bytes = self.encode(text);
+    /// The bytes to write for a text.
+    fn encode<'a>(&self, text: &'a str) -> io::Result<Cow<'a, [u8]>> {
+        let is_plain = |c| self.encoding.can_encode(c) && !(c == '\n' && self.translates_lines());
+        if self.encoding.is_unicode() && !self.dos_lines || text.chars().all(is_plain) {
+            return Ok(self.encoding.encode(text));
+        }
+        let mut spelt = String::new();
+        for (c, code) in text.chars().map(|c| (c, c as u32)) {
+            match self.unrepresentable {
+                _ if is_plain(c) => spelt.push(c),
+                _ if c == '\n' => spelt += "\r\n",
+                Unrepresentable::Prolog => spelt += &format!("\\x{code:X}\\"),
+                Unrepresentable::Unicode if code < 1 << 16 => spelt += &format!("\\u{code:04X}"),
+                Unrepresentable::Unicode => spelt += &format!("\\U{code:08X}"),
+                Unrepresentable::Xml => spelt += &format!("&#{code};"),
+                Unrepresentable::Error => {
+                    let name = self.encoding.name();
+                    return Err(io::Error::other(format!("{name} has no {c} (U+{code:04X})")));
+                }
+            }
+        }
+        Ok(self.encoding.encode(&spelt).into_owned().into())
+    }
+
+    /// Counts the text, and writes it unless the device is the host's. Gives its bytes.
+    pub(super) fn put<'a>(&mut self, text: &'a str) -> io::Result<Cow<'a, [u8]>> {
+        let bytes = self.encode(text)?;
+        let written = self.position.bytes + bytes.len() as u64;
+        self.position = Position { bytes: written, ..self.position_after(text) };
+        self.last = text.chars().next_back();
         match &mut self.device {
-            Device::FileOutput(file) => return file.write_all(&bytes),
+            Device::FileOutput(file) => file.write_all(&bytes)?,
             Device::Memory => self.text.push_str(text),
             _ => {}
         }
-        Ok(())
+        Ok(bytes)
     }
 
     pub(super) fn flush(&mut self) -> io::Result<()> {
@@ -217,6 +337,7 @@ impl Stream {
             (Device::FileInput(file), _) => {
                 let offset = file.seek(target)?;
                 (self.text, self.cursor, self.undecoded, self.drained) = Default::default();
+                self.corrections.clear();
                 offset
             }
             (Device::Memory, SeekFrom::Start(at)) if self.text.is_char_boundary(at as usize) => {

@@ -16,6 +16,10 @@ pub struct WriteOptions {
     pub ignore_ops: bool,
     /// Write lists as `'.'(Head,Tail)`.
     pub dotted_lists: bool,
+    /// Whether to write `{}(Term)` as `{Term}`, if that is not to follow `ignore_ops`.
+    pub braces: Option<bool>,
+    /// Also quote an atom that has a character beyond ASCII.
+    pub quote_non_ascii: bool,
     /// Write `'$VAR'(N)` as a variable name.
     pub number_vars: bool,
     /// Put a space after each comma.
@@ -36,6 +40,8 @@ impl Default for WriteOptions {
             quoted: false,
             ignore_ops: false,
             dotted_lists: false,
+            braces: None,
+            quote_non_ascii: false,
             number_vars: false,
             spacing: false,
             max_depth: 0,
@@ -218,7 +224,8 @@ impl Writer<'_> {
 
     fn atom(&mut self, atom: Atom) -> bool {
         let text = self.atoms.text(atom);
-        if self.options.quoted && literals::needs_quotes(text) {
+        let is_foreign = self.options.quote_non_ascii && !text.is_ascii();
+        if self.options.quoted && (is_foreign || literals::needs_quotes(text)) {
             return self.quoted(text, '\'');
         }
         self.token(text)
@@ -317,7 +324,10 @@ impl Writer<'_> {
             self.element(arguments, depth);
         } else if let Some(variable) = self.numbered_variable(name, arguments) {
             self.token(&variable);
-        } else if name == known::CURLY && arguments.len() == 1 && !self.options.ignore_ops {
+        } else if name == known::CURLY
+            && arguments.len() == 1
+            && self.options.braces.unwrap_or(!self.options.ignore_ops)
+        {
             self.open("{", '}');
             self.tasks.push(Task::Term(arguments[0], Slot::bracketed(depth)));
         } else if let Some(operator) = self.operator(name, arguments.len()) {
