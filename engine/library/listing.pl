@@ -44,7 +44,7 @@ list_predicate(Module, Name, Arity) :-
     atom_concat(Name, ' tabled', Worker), current_predicate(Module:Worker/Arity), !,
     format("% ~q is tabled.~n", [Name/Arity]),
     length(Arguments, Arity), Head =.. [Name|Arguments], Stored =.. [Worker|Arguments],
-    forall('$rule'(Module:Stored, Body), portray_clause((Head :- Body))),
+    forall('$rule'(Module:Stored, Body), list_clause(Module, Head, Body)),
     nl.
 list_predicate(_, Name, _) :- atom_concat(_, ' tabled', Name), !.
 list_predicate(Module, Name, Arity) :-
@@ -52,8 +52,12 @@ list_predicate(Module, Name, Arity) :-
     findall(Kind, ( member(Kind, [dynamic, multifile]), predicate_property(Module:Head, Kind) ), Kinds),
     forall(member(Kind, Kinds), ( Declaration =.. [Kind, Name/Arity], portray_clause((:- Declaration)) )),
     ( Kinds == [] -> true ; nl ),
-    forall('$rule'(Module:Head, Body), portray_clause((Head :- Body))),
+    forall('$rule'(Module:Head, Body), list_clause(Module, Head, Body)),
     nl.
+
+list_clause(Module, Head, Body) :-
+    predicate_property(Module:Head, implementation_module(Owner)),
+    portray_clause(current_output, (Head :- Body), [module(Owner)]).
 
 %! portray_clause(@Clause)
 %! portray_clause(+Stream, @Clause)

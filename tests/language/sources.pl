@@ -149,6 +149,10 @@ test(import_list) :-
 test(for_user) :- module_file(giver, [], [':- op(200, xfy, user:given).'], Path), use_module(Path), current_op(200, xfy, given).
 test(hidden, X == dynamic/1) :- after([':- op(0, fx, dynamic).', 'p(dynamic/1).'], p(X)), current_op(1150, fx, dynamic).
 test(read_in_own_module, X == '<~'(a, b)) :- after([':- op(700, xfx, <~).', 'p(T) :- term_to_atom(T, \'a <~ b\').'], p(X)).
+test(module_option, X-Y == "a<~~b"-'<~~'(a, b)) :-
+    op(700, xfx, written:(<~~)), term_string(Y, "a <~~ b", [module(written)]),
+    with_output_to(string(X), write_term(Y, [module(written)])).
+test(listing, X == "p(a<~b).\n\n") :- after([':- op(700, xfx, <~).', 'p(a <~ b).'], with_output_to(string(X), listing(p/1))).
 test(quoted_prefix, X-Y == (+) - a - +(-(a))) :- term_string(X, "'+' - a"), term_string(Y, "+ - a").
 
 :- end_tests(operators).

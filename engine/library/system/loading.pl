@@ -265,5 +265,5 @@ style_check(Change) :-
     ).
 
 %! encoding(+Name)
-%  Accepted as a directive. A file's encoding is always recognised from its content.
-encoding(Name) :- must_be(atom, Name).
+%  As a directive, says that the rest of the file is `utf8` or `iso_latin_1`.
+encoding(Name) :- string_bytes("", _, Name).

@@ -94,7 +94,11 @@ fn typed_text(m: &mut Machine) -> Result<String> {
         m.poll()?;
         m.reserve(bytes.len())?;
         if length == 0 || bytes[start..].trim_ascii_end().ends_with(b"end_of_file.") {
-            return Ok(String::from_utf8_lossy(&bytes).into_owned());
+            let refusal = || {
+                Fault::permission("open", "source_sink", Cell::atom(known::USER))
+                    .because("it is not text")
+            };
+            return source_text::decode(m, "user", bytes).ok_or_else(refusal);
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::syntax::{
     self, Reader, Sentence, SyntaxError, TextType, WriteOptions, characters, literals,
 };
 use crate::term::pace::{self, Map};
-use crate::term::{Cell, Fault, Result, Tag, Terms, known, walk};
+use crate::term::{Atom, Cell, Fault, Result, Tag, Terms, known, walk};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -35,10 +35,19 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 pub fn term_to_text(m: &mut Machine, term: Cell, options: WriteOptions) -> Result<String> {
+    text_in(m, &m.syntax, term, options)
+}
+
+fn text_in(
+    m: &Machine,
+    syntax: &syntax::Syntax,
+    term: Cell,
+    options: WriteOptions,
+) -> Result<String> {
     let mut text = String::new();
     let max_bytes = if term.is_immediate() { usize::MAX } else { m.free_memory() / 3 };
     let options = WriteOptions { max_bytes, ..options };
-    let written = syntax::write(&mut text, &m.heap, &m.atoms, &m.syntax, term, &options);
+    let written = syntax::write(&mut text, &m.heap, &m.atoms, syntax, term, &options);
     if options.names.0.len() > 1 << 18 {
         pace::free_elsewhere(options);
     }
@@ -76,6 +85,8 @@ pub struct Style {
     pub options: WriteOptions,
     /// Whether an option needs goals to be run, so that Prolog must take over.
     pub needs_prolog: bool,
+    /// Whose operators to use, if not those of `user`.
+    module: Option<Atom>,
     refuses_cycles: bool,
     /// Whether the text goes on from what was written before, and must not run into that.
     partial: bool,
@@ -98,6 +109,7 @@ impl Style {
                 "brace_terms" => set(&mut options.braces, flag.map(Some)),
                 "quote_non_ascii" => set(&mut options.quote_non_ascii, flag),
                 "cycles" => set(&mut style.refuses_cycles, flag.map(|allowed| !allowed)),
+                "module" => set(&mut style.module, value.as_atom().map(Some)),
                 "partial" => set(&mut style.partial, flag),
                 "portray" | "portrayed" => set(&mut portray, flag),
                 "portray_goal" => set(&mut style.needs_prolog, Some(true)),
@@ -136,7 +148,8 @@ impl Style {
         if self.refuses_cycles && self.options.max_depth == 0 && walk::is_cyclic(&m.heap, term) {
             return Err(Fault::domain("cyclic_term", term));
         }
-        let mut text = term_to_text(m, term, self.options)?;
+        let mut text =
+            text_in(m, &m.syntax_of(self.module.unwrap_or(known::USER)), term, self.options)?;
         let joins = |kind: fn(char) -> bool| last.is_some_and(kind) && text.starts_with(kind);
         if self.partial && (joins(characters::is_alphanumeric) || joins(characters::is_symbol)) {
             text.insert(0, ' ');
@@ -203,6 +216,7 @@ enum OnSyntaxError {
 
 struct Request {
     reports: Vec<(Report, Cell)>,
+    module: Atom,
     double_quotes: TextType,
     back_quotes: TextType,
     on_error: OnSyntaxError,
@@ -216,6 +230,7 @@ impl Request {
     fn of(m: &mut Machine, list: Cell) -> Result<Request> {
         let mut request = Request {
             reports: Vec::new(),
+            module: super::operators::reading_module(m),
             double_quotes: m.syntax.double_quotes,
             back_quotes: m.syntax.back_quotes,
             on_error: OnSyntaxError::Throw,
@@ -233,6 +248,7 @@ impl Request {
                 "singletons" => report(Report::Singletons),
                 "term_position" => report(Report::Position),
                 "quasi_quotations" => report(Report::QuasiQuotations),
+                "module" => set(&mut request.module, value.as_atom()),
                 "double_quotes" => set(&mut request.double_quotes, kind),
                 "back_quotes" => set(&mut request.back_quotes, kind),
                 "backquoted_string" => {
@@ -272,11 +288,10 @@ impl Request {
     fn parse(&self, m: &mut Machine, reader: &mut Reader, length: usize) -> Result<Outcome> {
         // A character can cost a token and a list cell.
         m.reserve(length * 32)?;
-        let module = super::operators::reading_module(m);
         let syntax = syntax::Syntax {
             double_quotes: self.double_quotes,
             back_quotes: self.back_quotes,
-            ..m.syntax_of(module)
+            ..m.syntax_of(self.module)
         };
         m.stoppable(|m| reader.read(&mut m.heap, &mut m.atoms, &syntax))
     }
