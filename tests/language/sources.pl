@@ -53,6 +53,9 @@ test(module_by_expansion, X == 1) :-
 test(begin_of_file, X == 1) :-
     source(['second(1).'], Path),
     after(['term_expansion(begin_of_file, first(1)).'], (consult(Path), first(X))).
+test(fresh_variables, X == [true, false, true, false]) :-
+    after(['goal_expansion(is_fresh(V, F), true) :- var_property(V, fresh(F)).',
+           'go([A, B, C, D]) :- is_fresh(X, A), ( X = 1, Y = 2, is_fresh(X, B) ; is_fresh(Y, C) ), is_fresh(Y, D).'], once(go(X))).
 test(undefined_hook_fails, fail) :- user:file_search_path(nowhere, _).
 
 :- end_tests(hooks).

@@ -1,6 +1,6 @@
 % Term and goal expansion. The hooks are term_expansion and goal_expansion, in the module
 % being loaded, then in the one around a test unit, then in user, then in system.
-:- module(system, [expand_term/2, expand_goal/2, dcg_translate_rule/2, '$load_expanded'/2]).
+:- module(system, [expand_term/2, expand_goal/2, dcg_translate_rule/2, var_property/2, '$load_expanded'/2]).
 
 %! expand_term(?Term, -Expanded)
 %  Expanded is what loading makes of Term: a clause, a directive or a list of them.
@@ -18,6 +18,22 @@ expand_goal(Goal, Expanded) :-
 %! dcg_translate_rule(+Rule, -Clause)
 %  Clause is the grammar rule as an ordinary clause.
 dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
+
+%! var_property(@Variable, ?Property)
+%  For goal expansion: `fresh(Bool)` says whether nothing before the goal can have bound the variable,
+%  `singleton(Bool)` whether it appears once in the clause, and `name(Name)` what it is called.
+var_property(Variable, Property) :-
+    must_be(var, Variable),
+    (   nonvar(Property) -> once('$var_property'(Property, Variable)) ; '$var_property'(Property, Variable) ).
+
+'$var_property'(fresh(Fresh), Variable) :-
+    '$earlier'(Terms), ( sub_var(Variable, Terms) -> Fresh = false ; Fresh = true ).
+'$var_property'(singleton(Single), Variable) :-
+    nb_current('$sentence', Term-_), ( occurrences_of_var(Variable, Term, 1) -> Single = true ; Single = false ).
+'$var_property'(name(Name), Variable) :- nb_current('$sentence', _-Names), member(Name = Named, Names), Named == Variable.
+
+% The head, and the goals that may have run before the one in hand.
+'$earlier'(Terms) :- ( nb_current('$earlier', Found) -> Terms = Found ; Terms = [] ).
 
 '$expansion_module'(Module) :- ( '$load_context'(Found, _, _, _) -> Module = Found ; Module = user ).
 
@@ -91,6 +107,7 @@ dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
     '$matching_rule'(Pattern, Body, Module, Clause),
     '$expand_body'(Clause, Module, Expanded).
 '$expand_body'((Head :- Body), Module, (Head :- Expanded)) :- !,
+    b_setval('$earlier', [Head]),
     '$expand_goal'(Body, Module, [], Expanded).
 '$expand_body'((:- Goal), Module, (:- Expanded)) :- !,
     '$expand_goal'(Goal, Module, [], Expanded).
@@ -138,7 +155,7 @@ dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
     '$hooks'(Module, goal_expansion, Hooks),
     (   Hooks == [] -> Expanded = Goal ; '$expand_goal'(Goal, Module, Hooks, Seen, Expanded) ).
 
-'$expand_goal'(Goal, _, _, _, Goal) :- \+ callable(Goal), !.
+'$expand_goal'(Goal, _, _, _, Goal) :- \+ callable(Goal), !, '$follow'(Goal).
 '$expand_goal'(Inner:Goal, _, _, Seen, Inner:Expanded) :- !,
     (   atom(Inner) -> '$expand_goal'(Goal, Inner, Seen, Expanded) ; Expanded = Goal ).
 '$expand_goal'(Goal, Module, Hooks, Seen, Expanded) :-
@@ -152,17 +169,25 @@ dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
     ->  Expanded = (Found ; fail)
     ;   Expanded = Found
     ).
+'$expand_goal'((Either ; Or), Module, Hooks, Seen, (First ; Second)) :- !,
+    '$earlier'(Terms), '$expand_goal'(Either, Module, Hooks, Seen, First),
+    b_setval('$earlier', Terms), '$expand_goal'(Or, Module, Hooks, Seen, Second),
+    b_setval('$earlier', [First, Second|Terms]).
+'$expand_goal'(\+ Goal, Module, Hooks, Seen, \+ Expanded) :- !,
+    '$earlier'(Terms), '$expand_goal'(Goal, Module, Hooks, Seen, Expanded), b_setval('$earlier', Terms).
 '$expand_goal'(Goal, Module, Hooks, Seen, Expanded) :-
     compound(Goal),
     '$goal_modes'(Goal, Module, Declared), !,
     Goal =.. [Name|Arguments],
     Declared =.. [_|Modes],
+    (   maplist(==(0), Modes) -> true ; '$follow'(Goal) ),
     '$expand_arguments'(Modes, Arguments, Module, Hooks, Seen, Results),
     Expanded =.. [Name|Results].
-'$expand_goal'(Goal, _, _, _, Goal).
+'$expand_goal'(Goal, _, _, _, Goal) :- '$follow'(Goal).
+
+'$follow'(Goal) :- '$earlier'(Terms), b_setval('$earlier', [Goal|Terms]).
 
 '$goal_modes'((_, _), _, f(0, 0)) :- !.
-'$goal_modes'((_ ; _), _, f(0, 0)) :- !.
 '$goal_modes'((_ -> _), _, f(0, 0)) :- !.
 '$goal_modes'((_ *-> _), _, f(0, 0)) :- !.
 '$goal_modes'(Goal, _, Modes) :- Goal =.. [call, _|Extra], !, length(Extra, Count), length(Free, Count), Modes =.. [f, Count|Free].
@@ -187,7 +212,7 @@ dcg_translate_rule(Rule, Clause) :- '$translate_rule'(Rule, Clause).
     length(Extra, Count), Closure =.. Parts, '$append'(Parts, Extra, Longer), Goal =.. Longer,
     '$expand_goal'(Goal, Module, Hooks, Seen, Expanded),
     Expanded \== Goal,
-    (   compound(Expanded), \+ '$goal_modes'(Expanded, Module, _), Expanded \= _:_,
+    (   compound(Expanded), \+ '$goal_modes'(Expanded, Module, _), Expanded \= _:_, Expanded \= (_ ; _),
         Expanded =.. New, length(Last, Count), append(Front, Last, New), Last == Extra, Result =.. Front,
         term_variables(Result, Kept), \+ ( member(A, Extra), member(B, Kept), A == B )
     ->  true
