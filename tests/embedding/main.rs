@@ -8,6 +8,8 @@ mod memory;
 mod queries;
 mod sandbox;
 #[cfg(feature = "serde")]
+mod serde_round_trips;
+#[cfg(feature = "serde")]
 mod serde_values;
 mod streams;
 mod tables;

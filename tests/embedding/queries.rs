@@ -81,7 +81,7 @@ fn a_prepared_query_sees_changes_and_works_in_other_engines() {
         query.map(|answer| answer.unwrap().get("X").unwrap()).collect::<Vec<i64>>()
     };
     assert_eq!(first(&mut engine, 1), [1]);
-    assert_eq!(first(&mut engine, 3), []);
+    assert!(first(&mut engine, 3).is_empty());
     engine.add_facts("item", [(9,)]).unwrap();
     assert_eq!(first(&mut engine.clone(), 3), [9]);
     let mut other = Engine::new();

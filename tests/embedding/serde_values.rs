@@ -34,6 +34,42 @@ fn structs_and_enums_round_trip() {
 }
 
 #[test]
+fn a_skipped_field_keeps_its_place() {
+    #[derive(Serialize, Deserialize, PartialEq, Debug, Default)]
+    struct Entry {
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        note: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        size: Option<u8>,
+        id: u8,
+    }
+    let term = Term::serialize(&Entry::default()).unwrap();
+    assert_eq!(term.to_string(), "entry(none,none,0)");
+    assert_eq!(term.deserialize::<Entry>().unwrap(), Entry::default());
+}
+
+#[test]
+fn only_values_without_a_fixed_type_avoid_the_terms_of_other_values() {
+    let typed = ("none", vec![Some("true".to_owned())], (), BTreeMap::<u8, u8>::new());
+    assert_eq!(Term::serialize(&typed).unwrap().to_string(), "none-[some(true)]-[]-[]");
+    let untyped = serde_json::json!({"a": ["ann", "true", true, null, {}, []]});
+    assert_eq!(
+        Term::serialize(&untyped).unwrap().to_string(),
+        r#"[a-[ann,"true",true,none,{},[]]]"#
+    );
+}
+
+#[test]
+fn terms_from_prolog_are_read_without_a_type() {
+    let read = |text: &str| text.parse::<Term>().unwrap().deserialize::<serde_json::Value>();
+    let expected = serde_json::json!([true, "ann", [], [1, 2], [[1, "a"]], {"a": 1}, null]);
+    assert_eq!(read("[true, ann, [], point(1, 2), [1-a], [a-1], _]").unwrap(), expected);
+    for number in ["1r3", "100000000000000000000000"] {
+        assert_eq!(read(number).unwrap_err().kind(), ErrorKind::Conversion);
+    }
+}
+
+#[test]
 fn a_wrong_shape_is_an_iso_error() {
     let mut engine = Engine::new();
     engine.register("is_empty", |Serde(shape): Serde<Shape>| shape == Shape::Empty).unwrap();

@@ -2,6 +2,7 @@
 
 mod read;
 mod write;
+mod written;
 
 use std::fmt::Display;
 
@@ -20,10 +21,9 @@ use super::{Answer, Error, ErrorKind, FromTerm, HostValue, Result, Term, budget}
 /// | a map | a list of `Key-Value` |
 /// | `()` | `[]` |
 ///
-/// Everything else is as for [`FromTerm`], except that serde treats an array as a tuple. A term has
-/// no names of fields, so a struct inside an untagged enum is matched by its fields' types alone,
-/// and `flatten` and the `tag` attributes cannot be read back. The last fields may be left out if
-/// they have a `default`, and a variant marked `other` takes any unknown name.
+/// Everything else is as for [`FromTerm`], except that serde treats an array as a tuple. The last
+/// fields may be left out if they have a `default`, and a variant marked `other` takes any unknown
+/// name. `docs/embedding.md` says which attributes can be read back, and which give an error.
 ///
 /// ```
 /// use oxylog::{Engine, Serde};
@@ -54,12 +54,12 @@ impl<T: Serialize> HostValue for Serde<T> {
 impl Term {
     /// The term for a value; [`Serde`] says what it looks like.
     pub fn serialize<T: Serialize + ?Sized>(value: &T) -> Result<Term> {
-        value.serialize(write::Writer)
+        write::Writer::write(value, false)
     }
 
     /// The value of a term. One nested more than 64 levels deep is an error.
     pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
-        T::deserialize(read::Reader::new(self))
+        T::deserialize(read::Reader::new::<T>(self))
     }
 }
 
@@ -78,6 +78,10 @@ impl Answer {
     pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
         budget::within(self.limit, || T::deserialize(read::AnswerReader(self)))
     }
+}
+
+fn is_none(term: &Term) -> bool {
+    matches!(term.as_compound(), Some(("none", [])))
 }
 
 fn conversion(message: impl Display) -> Error {

@@ -1,64 +1,126 @@
 //! Serde deserializers for a term and for a whole answer.
 
+use std::any::type_name;
+
 use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
 
-use super::{conversion, snake_case};
+use super::written::{self, Field, Form};
+use super::{conversion, is_none, snake_case};
 use crate::api::{Answer, Error, Result, Term, budget, convert};
 
 /// Derived deserializers recurse, and Prolog code chooses how deep a term is.
 const MAX_DEPTH: usize = 64;
 
+const UNTAGGED: &str = "the term does not say which of its untagged variants it is";
+
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
     term: &'a Term,
     depth: usize,
+    /// The type of the field or element that is being read.
+    owner: &'static str,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(term: &'a Term) -> Reader<'a> {
-        Reader { term, depth: 0 }
+    pub fn new<T>(term: &'a Term) -> Reader<'a> {
+        Reader { term, depth: 0, owner: type_name::<T>() }
     }
 
     fn inner(self, term: &'a Term) -> Result<Reader<'a>> {
         let too_deep =
             || conversion(format!("the term is nested more than {MAX_DEPTH} levels deep"));
         (self.depth < MAX_DEPTH)
-            .then_some(Reader { term, depth: self.depth + 1 })
+            .then_some(Reader { term, depth: self.depth + 1, ..self })
             .ok_or_else(too_deep)
     }
 
     /// Reads a part of this term, which takes room in the whole value.
     fn part<'de, S: DeserializeSeed<'de>>(self, term: &'a Term, seed: S) -> Result<S::Value> {
         budget::spend(size_of::<S::Value>().max(1))?;
-        seed.deserialize(self.inner(term)?)
+        seed.deserialize(Reader { owner: type_name::<S::Value>(), ..self.inner(term)? })
     }
 
-    /// `kind` is what the term is not, if it has too few parts or too many.
-    fn sequence<'de, V: Visitor<'de>>(
-        self,
-        kind: &str,
-        terms: impl IntoIterator<Item = &'a Term>,
-        visitor: V,
-    ) -> Result<V::Value> {
-        let mut parts = Parts { whole: self, rest: terms.into_iter(), has_ended: false };
-        let value = visitor.visit_seq(&mut parts);
-        match value {
-            Ok(_) if parts.rest.next().is_none() => value,
-            Err(_) if !parts.has_ended => value,
-            _ => Err(Error::type_error(&snake_case(kind), self.term)),
-        }
+    /// What has been written with this term's name and arity, for the owner or else for `T`.
+    fn forms<T>(self) -> Vec<Form> {
+        let Some((name, parts)) = self.term.as_compound() else { return Vec::new() };
+        let found = [self.owner, type_name::<T>()].into_iter();
+        found
+            .map(|it| written::forms(it, name, parts.len()))
+            .find(|it| !it.is_empty())
+            .unwrap_or_default()
     }
 
-    /// Reads a struct or a variant. Aliases count among its names of fields, and fields may have
-    /// defaults, so the term may have fewer.
+    fn ambiguous(self, cause: &str) -> Error {
+        conversion(format!("cannot be sure of the {} in a term: {cause}", self.owner))
+    }
+
+    fn parts<I: IntoIterator>(self, terms: I) -> Parts<'a, I::IntoIter> {
+        Parts { whole: self, rest: terms.into_iter(), has_ended: false }
+    }
+
+    /// Reads a struct or a variant. Aliases count among its `count` fields, and fields may have
+    /// defaults, so the term may have fewer. A tuple struct or variant has no `keys`.
     fn record<'de, V: Visitor<'de>>(
         self,
         name: &str,
-        names: usize,
+        count: usize,
+        keys: &[&str],
         visitor: V,
     ) -> Result<V::Value> {
-        let count = self.term.as_compound().map_or(names, |(_, fields)| fields.len().min(names));
-        self.sequence(name, self.fields(name, count)?, visitor)
+        let count = self.term.as_compound().map_or(count, |(_, fields)| fields.len().min(count));
+        let terms = self.fields(name, count)?;
+        let written = self.forms::<V::Value>().pop().map(|form| form.fields).unwrap_or_default();
+        let read_as = |field: &Field| keys.iter().copied().find(|key| is_same_name(field.key, key));
+        let names: Option<Vec<&str>> = written.iter().map(read_as).collect();
+        let shifted =
+            || self.ambiguous("fields go by position, and it writes others than it reads");
+        if written.iter().zip(terms).any(|(field, term)| field.was_skipped && is_none(term)) {
+            return self.by_name(&names.ok_or_else(shifted)?, &written, terms, visitor);
+        }
+        let mut parts = self.parts(terms);
+        let value = parts.visit(name, visitor)?;
+        let is_in_place = match names {
+            Some(names) => !parts.has_ended || keys.starts_with(&names),
+            None => !parts.has_ended && keys.is_empty(),
+        };
+        if is_in_place { Ok(value) } else { Err(shifted()) }
+    }
+
+    /// Gives the fields as a map, without those that were skipped.
+    fn by_name<'de, V: Visitor<'de>>(
+        self,
+        names: &[&str],
+        written: &[Field],
+        terms: &[Term],
+        visitor: V,
+    ) -> Result<V::Value> {
+        let mut entries = Vec::new();
+        for ((&name, field), term) in names.iter().zip(written).zip(terms) {
+            if !(field.was_skipped && is_none(term)) {
+                entries.extend([Term::string(name), term.clone()]);
+            } else if field.was_none {
+                return Err(self.ambiguous(&format!("`{name}` may be `none`, or may be skipped")));
+            }
+        }
+        visitor.visit_map(self.parts(&entries))
+    }
+
+    /// Reads a compound for a visitor that has not said what it expects.
+    fn any_record<'de, V: Visitor<'de>>(self, terms: &[Term], visitor: V) -> Result<V::Value> {
+        // The visitor of an internally tagged enum gives a pair, and its tag leaves no doubt.
+        let has_tag = type_name::<V::Value>().starts_with('(');
+        match &self.forms::<V::Value>()[..] {
+            [Form { is_variant: true, .. }] | [_, _, ..] if !has_tag => {
+                Err(self.ambiguous(UNTAGGED))
+            }
+            [Form { fields, .. }]
+                if !has_tag && fields.iter().all(|field| !field.key.is_empty()) =>
+            {
+                let names: Vec<&str> = fields.iter().map(|field| field.key).collect();
+                self.by_name(&names, fields, terms, visitor)
+            }
+            _ => self.parts(terms).visit("compound", visitor),
+        }
     }
 
     /// The arguments of the compound that stands for the Rust type or variant `name`.
@@ -76,6 +138,23 @@ struct Parts<'a, I> {
     whole: Reader<'a>,
     rest: I,
     has_ended: bool,
+}
+
+impl<'a, I: Iterator<Item = &'a Term>> Parts<'a, I> {
+    /// `kind` is what the term is not, if it has too few parts or too many.
+    fn visit<'de, V: Visitor<'de>>(&mut self, kind: &str, visitor: V) -> Result<V::Value> {
+        match visitor.visit_seq(&mut *self) {
+            Ok(value) if self.rest.next().is_none() => Ok(value),
+            Err(error) if !self.has_ended => Err(error),
+            _ => Err(Error::type_error(&snake_case(kind), self.whole.term)),
+        }
+    }
+}
+
+/// Ignores case and underscores.
+fn is_same_name(one: &str, other: &str) -> bool {
+    let plain = |name: &str| name.replace('_', "").to_lowercase();
+    one == other || plain(one) == plain(other)
 }
 
 impl<'de, 'a, I: Iterator<Item = &'a Term>> de::SeqAccess<'de> for Parts<'a, I> {
@@ -119,18 +198,34 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     plain!(deserialize_bytes visit_byte_buf, deserialize_byte_buf visit_byte_buf);
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let is_entry = |item: &Term| matches!(item.as_compound(), Some(("-", [key, _])) if key.as_str().is_some());
         match self.term {
             Term::Variable(_) => visitor.visit_none(),
             Term::Integer(value) => visitor.visit_i64(*value),
             Term::Float(value) => visitor.visit_f64(*value),
-            Term::Atom(name) if matches!(&**name, "true" | "false") => {
-                self.deserialize_bool(visitor)
+            Term::BigNumber(text) => match (text.parse(), text.starts_with('-')) {
+                (Ok(value), _) => visitor.visit_u64(value),
+                (_, true) => self.deserialize_i128(visitor),
+                (_, false) => self.deserialize_u128(visitor),
+            },
+            Term::String(_) => self.deserialize_string(visitor),
+            Term::Atom(name) => match &**name {
+                _ if self.forms::<V::Value>().iter().any(|form| form.name != &**name) => {
+                    Err(self.ambiguous(UNTAGGED))
+                }
+                "true" | "false" => self.deserialize_bool(visitor),
+                "none" => visitor.visit_unit(),
+                "{}" => self.deserialize_map(visitor),
+                _ => self.deserialize_string(visitor),
+            },
+            Term::List(items) if !items.is_empty() && items.iter().all(is_entry) => {
+                self.deserialize_map(visitor)
             }
-            Term::Atom(text) | Term::String(text) | Term::BigNumber(text) => {
-                budget::spend(text.len()).and_then(|()| visitor.visit_str(text))
+            Term::List(_) => self.deserialize_seq(visitor),
+            Term::Compound(name, parts) if &**name == "some" && parts.len() == 1 => {
+                self.deserialize_option(visitor)
             }
-            Term::List(items) => self.sequence("list", items, visitor),
-            Term::Compound(_, arguments) => self.sequence("compound", arguments, visitor),
+            Term::Compound(_, parts) => self.any_record(parts, visitor),
         }
     }
 
@@ -166,11 +261,11 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.sequence("list", convert::elements(self.term)?, visitor)
+        self.parts(convert::elements(self.term)?).visit("list", visitor)
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, count: usize, visitor: V) -> Result<V::Value> {
-        self.sequence("tuple", convert::tuple_parts(self.term, count)?, visitor)
+        self.parts(convert::tuple_parts(self.term, count)?).visit("tuple", visitor)
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -179,7 +274,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         count: usize,
         visitor: V,
     ) -> Result<V::Value> {
-        self.record(name, count, visitor)
+        self.record(name, count, &[], visitor)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -188,13 +283,14 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        self.record(name, fields.len(), visitor)
+        self.record(name, fields.len(), fields, visitor)
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let pairs = convert::elements(self.term)?.iter().map(|pair| convert::tuple_parts(pair, 2));
-        let rest = pairs.collect::<Result<Vec<_>>>()?.into_iter().flatten();
-        visitor.visit_map(Parts { whole: self, rest, has_ended: false })
+        let is_empty = self.term.as_str() == Some("{}");
+        let pairs = if is_empty { &[] } else { convert::elements(self.term)? };
+        let pairs = pairs.iter().map(|pair| convert::tuple_parts(pair, 2));
+        visitor.visit_map(self.parts(pairs.collect::<Result<Vec<_>>>()?.into_iter().flatten()))
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -205,7 +301,16 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     ) -> Result<V::Value> {
         let wrong = || Error::type_error(&snake_case(name), self.term);
         let (found, _) = self.term.as_compound().ok_or_else(wrong)?;
-        match variants.iter().find(|variant| snake_case(variant) == found) {
+        // `variants` has the aliases too, so two that suit the term may be one variant.
+        let written = match &self.forms::<V::Value>()[..] {
+            [one, other, ..] => {
+                let cause = format!("{} and {} are both `{found}`", one.name, other.name);
+                return Err(self.ambiguous(&cause));
+            }
+            forms => forms.first().map(|form| form.name),
+        };
+        let suitable = variants.iter().filter(|variant| snake_case(variant) == found);
+        match suitable.min_by_key(|variant| Some(**variant) != written) {
             Some(variant) => visitor.visit_enum(Variant(self, variant)),
             // No variant has this name, so only one marked `other` takes it.
             None => visitor.visit_enum("?".into_deserializer()).map_err(|_: Error| wrong()),
@@ -236,7 +341,7 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, count: usize, visitor: V) -> Result<V::Value> {
-        self.0.record(self.1, count, visitor)
+        self.0.record(self.1, count, &[], visitor)
     }
 
     fn struct_variant<V: Visitor<'de>>(
@@ -244,7 +349,7 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        self.0.record(self.1, fields.len(), visitor)
+        self.0.record(self.1, fields.len(), fields, visitor)
     }
 }
 
@@ -263,7 +368,7 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
         let entry = self.0.split_off_first();
         let (_, name, value) = entry.ok_or_else(|| conversion("the answer has no more values"))?;
-        seed.deserialize(Reader::new(value)).map_err(|error| error.of_variable(name))
+        seed.deserialize(Reader::new::<S::Value>(value)).map_err(|error| error.of_variable(name))
     }
 }
 
@@ -283,10 +388,9 @@ impl<'de> de::Deserializer<'de> for AnswerReader<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        let plain = |name: &str| name.replace('_', "").to_lowercase();
         let mut entries: Vec<Entry> = Vec::new();
         for &field in fields {
-            let namesakes = self.0.iter().filter(|(name, _)| plain(name) == plain(field));
+            let namesakes = self.0.iter().filter(|(name, _)| is_same_name(name, field));
             // A field and its alias may both suit one variable.
             if let Some((name, value)) = namesakes.min_by_key(|(name, _)| name.starts_with('_'))
                 && entries.iter().all(|entry| entry.1 != name)

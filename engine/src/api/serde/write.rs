@@ -1,31 +1,83 @@
 //! A serde serializer that makes a term.
 
+use std::any::type_name;
+
 use serde::ser::{self, Serialize};
 
 use super::snake_case;
+use super::written::{self, Field, Form};
 use crate::api::{Error, Result, Term, convert};
 
-pub struct Writer;
+#[derive(Clone, Copy)]
+pub struct Writer {
+    /// The type of this field or element, and the type within any newtypes around it.
+    owner: &'static str,
+    inner: &'static str,
+    is_in_untyped: bool,
+}
+
+impl Writer {
+    pub fn write<T: Serialize + ?Sized>(value: &T, is_in_untyped: bool) -> Result<Term> {
+        value.serialize(Writer { owner: type_name::<T>(), inner: type_name::<T>(), is_in_untyped })
+    }
+
+    /// Whether the bare value that is being written may be read without a type to go by. It may if
+    /// it comes from a type such as `serde_json::Value` or an untagged enum, and not from one of
+    /// Rust's own types or a generic container.
+    fn is_untyped(self) -> bool {
+        let path = written::path(self.inner);
+        let is_own = ["core::", "alloc::", "std::", "(", "["].iter().any(|it| path.starts_with(it));
+        self.is_in_untyped || path.contains("::") && !is_own && !path.ends_with('<')
+    }
+
+    fn parts(self, shape: Shape) -> Parts {
+        let is_untyped = !matches!(shape, Shape::Named(_)) && self.is_untyped();
+        Parts { shape, owner: self.owner, is_untyped, terms: Vec::new() }
+    }
+
+    fn named(self, name: &'static str, is_variant: bool) -> Parts {
+        self.parts(Shape::Named(Form { name, is_variant, fields: Vec::new() }))
+    }
+}
 
 enum Shape {
     List,
+    Map,
     Tuple,
-    Named(&'static str),
+    Named(Form),
 }
 
-pub struct Parts(Shape, Vec<Term>);
+pub struct Parts {
+    shape: Shape,
+    owner: &'static str,
+    is_untyped: bool,
+    terms: Vec<Term>,
+}
 
 impl Parts {
-    fn add<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        self.1.push(value.serialize(Writer)?);
+    /// With no value, the field is skipped. Fields go by position, so `none` keeps its place.
+    fn add<T: Serialize + ?Sized>(&mut self, key: &'static str, value: Option<&T>) -> Result<()> {
+        let term = value.map(|value| Writer::write(value, self.is_untyped)).transpose()?;
+        if let Shape::Named(form) = &mut self.shape {
+            let was_none = term.as_ref().is_some_and(super::is_none);
+            form.fields.push(Field { key, was_skipped: term.is_none(), was_none });
+        }
+        self.terms.push(term.unwrap_or_else(|| Term::atom("none")));
         Ok(())
     }
 
     fn finish(self) -> Result<Term> {
-        Ok(match self.0 {
-            Shape::List => Term::list(self.1),
-            Shape::Tuple => convert::tuple(self.1),
-            Shape::Named(name) => Term::compound(snake_case(name), self.1),
+        Ok(match (self.shape, &self.terms[..]) {
+            (Shape::Map, []) if self.is_untyped => Term::atom("{}"),
+            // Alone, this list would be read as the tuple itself.
+            (Shape::Tuple, [Term::List(items)]) if items.len() == 1 => Term::list(self.terms),
+            (Shape::List | Shape::Map, _) => Term::list(self.terms),
+            (Shape::Tuple, _) => convert::tuple(self.terms),
+            (Shape::Named(form), _) => {
+                let functor = snake_case(form.name);
+                written::note(self.owner, &functor, form);
+                Term::compound(functor, self.terms)
+            }
         })
     }
 }
@@ -49,10 +101,15 @@ impl ser::Serializer for Writer {
     type SerializeStruct = Parts;
     type SerializeStructVariant = Parts;
 
-    plain!(serialize_bool bool, serialize_char char, serialize_str &str, serialize_bytes &[u8]);
+    plain!(serialize_bool bool, serialize_char char, serialize_bytes &[u8]);
     plain!(serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64, serialize_i128 i128);
     plain!(serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64, serialize_u128 u128);
     plain!(serialize_f32 f32, serialize_f64 f64);
+
+    fn serialize_str(self, text: &str) -> Result<Term> {
+        let is_reserved = matches!(text, "true" | "false" | "none" | "[]" | "{}");
+        Ok(if is_reserved && self.is_untyped() { Term::string(text) } else { Term::atom(text) })
+    }
 
     fn serialize_none(self) -> Result<Term> {
         Ok(None::<Term>.into())
@@ -63,15 +120,15 @@ impl ser::Serializer for Writer {
     }
 
     fn serialize_unit(self) -> Result<Term> {
-        Ok(Term::atom("[]"))
+        Ok(Term::atom(if self.is_untyped() { "none" } else { "[]" }))
     }
 
     fn serialize_unit_struct(self, name: &'static str) -> Result<Term> {
-        Ok(Term::atom(snake_case(name)))
+        self.named(name, false).finish()
     }
 
     fn serialize_unit_variant(self, _: &'static str, _: u32, name: &'static str) -> Result<Term> {
-        self.serialize_unit_struct(name)
+        self.named(name, true).finish()
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
@@ -79,7 +136,7 @@ impl ser::Serializer for Writer {
         _: &'static str,
         value: &T,
     ) -> Result<Term> {
-        value.serialize(self)
+        value.serialize(Writer { inner: type_name::<T>(), ..self })
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -89,23 +146,25 @@ impl ser::Serializer for Writer {
         name: &'static str,
         value: &T,
     ) -> Result<Term> {
-        Parts(Shape::Named(name), vec![value.serialize(self)?]).finish()
+        let mut parts = self.named(name, true);
+        parts.add("", Some(value))?;
+        parts.finish()
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Parts> {
-        Ok(Parts(Shape::List, Vec::new()))
+        Ok(self.parts(Shape::List))
     }
 
-    fn serialize_map(self, length: Option<usize>) -> Result<Parts> {
-        self.serialize_seq(length)
+    fn serialize_map(self, _: Option<usize>) -> Result<Parts> {
+        Ok(self.parts(Shape::Map))
     }
 
     fn serialize_tuple(self, _: usize) -> Result<Parts> {
-        Ok(Parts(Shape::Tuple, Vec::new()))
+        Ok(self.parts(Shape::Tuple))
     }
 
     fn serialize_struct(self, name: &'static str, _: usize) -> Result<Parts> {
-        Ok(Parts(Shape::Named(name), Vec::new()))
+        Ok(self.named(name, false))
     }
 
     fn serialize_tuple_struct(self, name: &'static str, length: usize) -> Result<Parts> {
@@ -117,9 +176,9 @@ impl ser::Serializer for Writer {
         _: &'static str,
         _: u32,
         name: &'static str,
-        length: usize,
+        _: usize,
     ) -> Result<Parts> {
-        self.serialize_struct(name, length)
+        Ok(self.named(name, true))
     }
 
     fn serialize_struct_variant(
@@ -127,26 +186,25 @@ impl ser::Serializer for Writer {
         _: &'static str,
         _: u32,
         name: &'static str,
-        length: usize,
+        _: usize,
     ) -> Result<Parts> {
-        self.serialize_struct(name, length)
+        Ok(self.named(name, true))
     }
 }
 
 macro_rules! collects {
-    ($($trait:ident $method:ident $($key:ty)?),*) => {$(
+    ($($trait:ident $method:ident $($key:ident)?),*) => {$(
         impl ser::$trait for Parts {
             type Ok = Term;
             type Error = Error;
 
-            fn $method<T: Serialize + ?Sized>(&mut self, $(_: $key,)? value: &T) -> Result<()> {
-                self.add(value)
+            fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Result<()> {
+                self.add([$($key,)? ""][0], Some(value))
             }
 
             $(
-                /// Fields go by position, so a skipped one keeps its place.
-                fn skip_field(&mut self, _: $key) -> Result<()> {
-                    self.add(&None::<()>)
+                fn skip_field(&mut self, $key: &'static str) -> Result<()> {
+                    self.add::<()>($key, None)
                 }
             )?
 
@@ -159,20 +217,20 @@ macro_rules! collects {
 
 collects!(SerializeSeq serialize_element, SerializeTuple serialize_element);
 collects!(SerializeTupleStruct serialize_field, SerializeTupleVariant serialize_field);
-collects!(SerializeStruct serialize_field &'static str, SerializeStructVariant serialize_field &'static str);
+collects!(SerializeStruct serialize_field key, SerializeStructVariant serialize_field key);
 
 impl ser::SerializeMap for Parts {
     type Ok = Term;
     type Error = Error;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
-        self.add(key)
+        self.add("", Some(key))
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
-        self.add(value)?;
-        let pair = self.1.split_off(self.1.len().saturating_sub(2));
-        self.1.push(convert::tuple(pair));
+        self.add("", Some(value))?;
+        let pair = self.terms.split_off(self.terms.len().saturating_sub(2));
+        self.terms.push(convert::tuple(pair));
         Ok(())
     }
 
