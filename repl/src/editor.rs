@@ -66,7 +66,12 @@ impl Editor {
     /// Reads a line of any text, which stays out of the history.
     pub fn read_line(&mut self, prompt: &str) -> Typed {
         self.lines.set_helper(None);
-        self.read(prompt)
+        // Nothing is completed here, and a pasted tab may be all that separates two words.
+        let tab = KeyEvent::from('\t');
+        self.lines.bind_sequence(tab, Cmd::Insert(1, "\t".into()));
+        let typed = self.read(prompt);
+        self.lines.unbind_sequence(tab);
+        typed
     }
 
     fn read(&mut self, prompt: &str) -> Typed {

@@ -142,7 +142,7 @@ fn clauses_can_be_typed_after_user() {
 fn user_may_be_pasted_together_with_its_clauses() {
     // This is longer than the buffers of the editor and of the terminal.
     let facts: String = (1..=600).map(|number| format!("p({number}).\r")).collect();
-    let clauses = format!("{facts}\rq(N) :-\r  aggregate_all(count, p(_), N).\r");
+    let clauses = format!("{facts}\rq(N) :-\r  aggregate_all(count, p(_), M), N\tis\tM.\r");
     let bracketed = |text: &str| format!("\x1b[200~{text}\x1b[201~\r");
     let folder = Folder::new();
     let whole = format!("[user].\r{clauses}end_of_file.\rq(N).\r");
