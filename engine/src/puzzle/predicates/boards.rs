@@ -1,10 +1,10 @@
 //! Boards, moves and options as terms, with an error that says what is wrong with a bad one.
 
-use crate::puzzle::host::grouped;
-use crate::puzzle::tiles::{
+use crate::{Error, Result, Term};
+use oxylog_search::host::grouped;
+use oxylog_search::tiles::{
     Board, BoardError, Formula, Heuristic, MOST_CELLS, Method, Move, Options, Shape,
 };
-use crate::{Error, Result, Term};
 
 pub const FORMULAS: [(&str, Formula); 3] = [
     ("misplaced", Formula::Misplaced),

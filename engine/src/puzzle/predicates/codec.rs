@@ -7,8 +7,8 @@
 use indexmap::IndexSet;
 
 use crate::machine::Machine;
-use crate::puzzle::host::{Claim, Outcome};
 use crate::term::{Cell, Fault, Functor, Heap, Result, Tag, Terms, walk};
+use oxylog_search::host::{Claim, Outcome};
 
 const SYMBOL: u64 = 0;
 const INTEGER: u64 = 1;

@@ -9,10 +9,10 @@ use indexmap::IndexSet;
 use super::codec::{Codec, Form};
 use super::stepping::{Link, Task, counts_term, float, lack_of_memory};
 use crate::machine::{Machine, Solution};
-use crate::puzzle::host::Claim;
-use crate::puzzle::packed::{self, Fact, Puzzle, Solutions};
-use crate::puzzle::search::Store;
 use crate::term::{Cell, Result, Terms};
+use oxylog_search::host::Claim;
+use oxylog_search::packed::{self, Fact, Puzzle, Solutions};
+use oxylog_search::search::Store;
 
 /// What each cell of the columns takes, as a row and then in a rule for each direction.
 const CELL_BYTES: usize = 64;

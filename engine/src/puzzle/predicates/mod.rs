@@ -12,7 +12,8 @@ mod tiles;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::host::Memory;
+use oxylog_search::host::Budget;
+
 use crate::Reservation;
 use crate::api::define_host_predicate;
 use crate::machine::Machine;
@@ -31,17 +32,17 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Memory for Mutex<Reservation> {
-    fn reserve(&self, bytes: usize) -> bool {
-        lock(self).grow(bytes)
+impl Budget for Reservation {
+    fn grow(&mut self, bytes: usize) -> bool {
+        Reservation::grow(self, bytes)
     }
 
-    fn release(&self, bytes: usize) {
-        lock(self).shrink(bytes);
+    fn shrink(&mut self, bytes: usize) {
+        Reservation::shrink(self, bytes);
     }
 
-    fn available(&self) -> usize {
-        lock(self).room()
+    fn room(&self) -> usize {
+        Reservation::room(self)
     }
 }
 

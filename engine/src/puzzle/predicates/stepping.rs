@@ -12,11 +12,11 @@ use super::{Ticker, facts, lock, progress_made};
 use crate::Reservation;
 use crate::machine::host::{Progress, guarded};
 use crate::machine::{Builtin, Machine, Solution, State};
-use crate::puzzle::host::{Claim, Host, Memory, Outcome, Stop};
-use crate::puzzle::search::{
+use crate::term::{AtomMarks, Cell, Fault, Result, Terms};
+use oxylog_search::host::{Claim, Host, Memory, Outcome, Stop};
+use oxylog_search::search::{
     self, Census, Event, Method, Search, Settings, Step, Store, Successor,
 };
-use crate::term::{AtomMarks, Cell, Fault, Result, Terms};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[

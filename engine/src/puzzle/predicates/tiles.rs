@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use super::boards::{self, Request, board_term};
 use super::{Ticker, progress_made};
-use crate::puzzle::host::{Host, Memory, Outcome, Stop};
-use crate::puzzle::tiles::{Board, Move, Position, Shape, Shelf, Solutions};
 use crate::{Call, Error, Result, Term};
+use oxylog_search::host::{Host, Memory, Outcome, Stop};
+use oxylog_search::tiles::{Board, Move, Position, Shape, Shelf, Solutions};
 
 type Predicate = Box<dyn Fn(&mut Call) -> Result<bool> + Send + Sync>;
 

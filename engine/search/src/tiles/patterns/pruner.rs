@@ -9,8 +9,8 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
-use crate::puzzle::host::{Claim, Host, Outcome};
-use crate::puzzle::tiles::board::{Move, Shape};
+use crate::host::{Claim, Host, Outcome};
+use crate::tiles::board::{Move, Shape};
 
 /// A run is a number in base four, behind a leading 1. So runs compare by length, then in move order.
 type Run = u32;

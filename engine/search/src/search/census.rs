@@ -1,7 +1,7 @@
 //! Counts states by their distance from the start. The store doubles as the queue.
 
 use super::{Event, POLL_INTERVAL, Search, Store, Successor};
-use crate::puzzle::host::{Claim, Host, Outcome, grouped};
+use crate::host::{Claim, Host, Outcome, grouped};
 
 pub struct Census {
     states: Store<()>,

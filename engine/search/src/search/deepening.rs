@@ -5,7 +5,7 @@
 //! only the current path is checked, so the search goes on in bounded memory.
 
 use super::{Event, Method, POLL_INTERVAL, Search, Settings, Step, Store, Successor};
-use crate::puzzle::host::{Claim, Host, Outcome, grouped};
+use crate::host::{Claim, Host, Outcome, grouped};
 
 /// A state waiting on the stack, or on the current path.
 #[derive(Clone, Copy)]

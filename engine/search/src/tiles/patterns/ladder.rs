@@ -11,9 +11,9 @@ use super::lookup::{Table, Tables};
 use super::plan::{Pattern, Plan, Price};
 use super::pruner::Pruner;
 use super::{build, cache};
-use crate::puzzle::host::{Host, Outcome, Stop};
-use crate::puzzle::tiles::board::{Position, Shape};
-use crate::puzzle::tiles::solve::Options;
+use crate::host::{Host, Outcome, Stop};
+use crate::tiles::board::{Position, Shape};
+use crate::tiles::solve::Options;
 
 /// The effort before tables are even considered: a fraction of a millisecond.
 const FIRST_REVIEW: u64 = 1 << 13;

@@ -1,8 +1,8 @@
 //! Stable A* and breadth-first search on boards, by way of the general searches.
 
 use super::board::{Move, Position};
-use crate::puzzle::host::{Host, Outcome};
-use crate::puzzle::search::{self, Settings, Successor};
+use crate::host::{Host, Outcome};
+use crate::search::{self, Settings, Successor};
 
 /// Writes each cell's home in just enough bits.
 fn pack(homes: &[u32], bits: u32, bytes: &mut Vec<u8>) {

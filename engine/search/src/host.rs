@@ -4,7 +4,7 @@
 //! every long loop calls [`Host::poll`] at least once in a few milliseconds.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// Why a search gave up.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -35,6 +35,27 @@ pub trait Memory: Send + Sync {
     fn reserve(&self, bytes: usize) -> bool;
     fn release(&self, bytes: usize);
     fn available(&self) -> usize;
+}
+
+/// An account for one thread at a time. Behind a mutex it is a [`Memory`].
+pub trait Budget: Send {
+    fn grow(&mut self, bytes: usize) -> bool;
+    fn shrink(&mut self, bytes: usize);
+    fn room(&self) -> usize;
+}
+
+impl<B: Budget> Memory for Mutex<B> {
+    fn reserve(&self, bytes: usize) -> bool {
+        self.lock().unwrap_or_else(PoisonError::into_inner).grow(bytes)
+    }
+
+    fn release(&self, bytes: usize) {
+        self.lock().unwrap_or_else(PoisonError::into_inner).shrink(bytes);
+    }
+
+    fn available(&self) -> usize {
+        self.lock().unwrap_or_else(PoisonError::into_inner).room()
+    }
 }
 
 pub trait Host {

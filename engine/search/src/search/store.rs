@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use indexmap::map::RawEntryApiV1;
 use indexmap::map::raw_entry_v1::RawEntryMut;
 
-use crate::puzzle::host::{Claim, Host, Outcome, Stop};
+use crate::host::{Claim, Host, Outcome, Stop};
 
 const SHARDS: usize = 64;
 /// A number with its hash, and its share of a table that is at most seven eighths full.
@@ -49,7 +49,7 @@ impl<V> Store<V> {
         }
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.ends.len()
     }
 

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::puzzle::host::{Host, Stop};
-use crate::puzzle::testing::{TestHost, seeded};
+use crate::host::{Host, Stop};
+use crate::testing::{TestHost, seeded};
 
 const FORMULAS: [Formula; 3] = [Formula::Misplaced, Formula::Taxicab, Formula::LinearConflict];
 const DEFAULTS: Options = Options {

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use super::MOST_CELLS;
 use super::lookup::{Standing, Tables};
 use super::pruner::Pruner;
-use crate::puzzle::tiles::board::{Move, Position};
-use crate::puzzle::tiles::walker::{Halt, Walk};
+use crate::tiles::board::{Move, Position};
+use crate::tiles::walker::{Halt, Walk};
 
 /// More would overlap little better, and look further past the solution in the last pass.
 const BATCH: usize = 16;

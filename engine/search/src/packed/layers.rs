@@ -7,8 +7,8 @@
 use std::ops::Range;
 
 use super::kernel::Kernel;
-use crate::puzzle::host::{Claim, Host, Outcome, Stop, grouped};
-use crate::puzzle::words::{Words, prefetch};
+use crate::host::{Claim, Host, Outcome, Stop, grouped};
+use crate::words::{Words, prefetch};
 
 /// About how many successors are made at a time.
 const BATCH: usize = 1 << 10;

@@ -11,9 +11,9 @@ use super::LARGEST_GROUP;
 use super::graph::Graph;
 use super::orders::{Shuffle, Turns, factorial};
 use super::plan::Pattern;
-use crate::puzzle::crew;
-use crate::puzzle::host::{Claim, Host, Outcome};
-use crate::puzzle::words::Words;
+use crate::crew;
+use crate::host::{Claim, Host, Outcome};
+use crate::words::Words;
 
 /// The words that a thread takes at a time.
 const CHUNK_WORDS: usize = 1 << 13;

@@ -11,8 +11,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::plan::Pattern;
-use crate::puzzle::host::{Host, Outcome};
-use crate::puzzle::words::Words;
+use crate::host::{Host, Outcome};
+use crate::words::Words;
 
 /// Raise this with any change to the numbering of nodes or orders, or to the layout below.
 const VERSION: u64 = 1;

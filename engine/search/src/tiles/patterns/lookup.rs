@@ -6,8 +6,8 @@ use super::graph::Graph;
 use super::plan::{Pattern, Plan, Symmetry};
 use super::pruner::Pruner;
 use super::{LARGEST_GROUP, MOST_CELLS, cells_of, orders};
-use crate::puzzle::tiles::board::{Move, Position};
-use crate::puzzle::words::{Words, prefetch};
+use crate::tiles::board::{Move, Position};
+use crate::words::{Words, prefetch};
 
 pub struct Table {
     pub pattern: Pattern,

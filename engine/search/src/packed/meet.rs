@@ -9,8 +9,8 @@ use std::collections::HashMap;
 use super::kernel::Kernel;
 use super::layers::Layers;
 use super::rules::Puzzle;
-use crate::puzzle::host::{Claim, Host, Outcome, grouped};
-use crate::puzzle::search::Settings;
+use crate::host::{Claim, Host, Outcome, grouped};
+use crate::search::Settings;
 
 /// Returns the size of each layer, and how many states were expanded.
 pub fn census(

@@ -7,7 +7,7 @@
 use super::graph::{Edge, Graph, Grid, binomial};
 use super::orders::factorial;
 use super::{LARGEST_GROUP, MOST_CELLS, cells_of};
-use crate::puzzle::tiles::board::{Move, Shape};
+use crate::tiles::board::{Move, Shape};
 
 /// Smaller groups do no better than linear conflict.
 const SMALLEST_GROUP: usize = 4;

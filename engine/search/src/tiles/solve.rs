@@ -12,9 +12,9 @@ use super::estimate::{Estimator, Formula};
 use super::patterns::{Ladder, Shelf, Tables};
 use super::walker::{Halt, Walk, Walker};
 use super::{frontier, quick};
-use crate::puzzle::crew::MOST_THREADS;
-use crate::puzzle::host::{Claim, Host, Outcome, grouped};
-use crate::puzzle::search::{self, Settings};
+use crate::crew::MOST_THREADS;
+use crate::host::{Claim, Host, Outcome, grouped};
+use crate::search::{self, Settings};
 
 /// Threads join in once a pass has taken this many nodes, about a millisecond.
 const WORTH_THREADS: u64 = 1 << 15;

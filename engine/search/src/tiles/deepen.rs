@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::board::Move;
 use super::walker::{Halt, Walk};
-use crate::puzzle::crew;
-use crate::puzzle::host::{Claim, Host, Outcome, grouped};
+use crate::crew;
+use crate::host::{Claim, Host, Outcome, grouped};
 
 /// Nodes between two polls: a few milliseconds even on the largest boards.
 pub const SLICE: u64 = 1 << 12;

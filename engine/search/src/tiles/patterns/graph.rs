@@ -6,9 +6,9 @@
 
 use super::orders::{Turns, factorial};
 use super::{LARGEST_GROUP, MOST_CELLS, cells_of};
-use crate::puzzle::host::{Claim, Host, Outcome};
-use crate::puzzle::tiles::board::{Move, Shape};
-use crate::puzzle::words::Words;
+use crate::host::{Claim, Host, Outcome};
+use crate::tiles::board::{Move, Shape};
+use crate::words::Words;
 
 /// Sets of cells as masks.
 #[derive(Clone, Copy)]

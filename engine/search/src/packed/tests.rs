@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::*;
-use crate::puzzle::testing::{TestHost, seeded};
+use crate::testing::{TestHost, seeded};
 
 fn matched(cells: &[Cell], state: &[u32]) -> Option<HashMap<u32, u32>> {
     let mut bindings = HashMap::new();

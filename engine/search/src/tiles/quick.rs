@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use super::board::{Move, Position, Shape};
-use crate::puzzle::host::{Claim, Host, Outcome};
+use crate::host::{Claim, Host, Outcome};
 
 struct Mason {
     shape: Shape,

@@ -8,10 +8,10 @@ use super::lookup::{Table, Tables};
 use super::plan::Plan;
 use super::pruner::Pruner;
 use super::{build, cache};
-use crate::puzzle::host::Stop;
-use crate::puzzle::testing::TestHost;
-use crate::puzzle::tiles::tests::{distances, goal_with_hole};
-use crate::puzzle::tiles::{Formula, Position, Shape};
+use crate::host::Stop;
+use crate::testing::TestHost;
+use crate::tiles::tests::{distances, goal_with_hole};
+use crate::tiles::{Formula, Position, Shape};
 
 fn built(plan: &Plan, threads: usize) -> Vec<Arc<Table>> {
     let host = &mut TestHost::new();

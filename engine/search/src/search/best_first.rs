@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use super::{Event, Method, POLL_INTERVAL, Search, Settings, Step, Store, Successor};
-use crate::puzzle::host::{Claim, Host, Outcome, Stop, grouped};
+use crate::host::{Claim, Host, Outcome, Stop, grouped};
 
 const NONE: u32 = u32::MAX;
 

@@ -1,8 +1,8 @@
 //! Every method against brute force, on seeded random graphs.
 
 use super::*;
-use crate::puzzle::host::Stop;
-use crate::puzzle::testing::{TestHost, seeded};
+use crate::host::Stop;
+use crate::testing::{TestHost, seeded};
 
 /// Edges as (from, to, cost). State 0 is the start.
 struct Graph {
