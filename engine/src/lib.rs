@@ -32,15 +32,19 @@ mod api;
 mod arithmetic;
 mod builtins;
 mod compile;
-mod database;
+mod constraints;
 mod diagnostic;
+mod host;
+mod limits;
 mod load;
 mod machine;
 mod messages;
+mod program;
 #[cfg(feature = "puzzle")]
 mod puzzle;
 mod streams;
 mod syntax;
+mod tabling;
 mod term;
 
 pub use api::*;

@@ -1,8 +1,8 @@
 //! Exceptions and other messages as sentences, with a likely fix where there is one.
 
-use crate::database::Kind;
 use crate::diagnostic::{Diagnostic, Limit, Location};
 use crate::machine::Machine;
+use crate::program::Kind;
 use crate::syntax::{self, SyntaxError, WriteOptions};
 use crate::term::pace::Litter;
 use crate::term::{Cell, Functor, Terms, known, walk};
@@ -72,7 +72,7 @@ pub fn describe(m: &mut Machine, ball: Cell) -> Diagnostic {
         diagnostic.message = format!("{}: {}", indicator(m, functor), diagnostic.message);
     }
     let is_users = |&&(module, functor): &&(_, Functor)| {
-        !m.database.is_library(module) && !m.atoms.text(functor.name()).starts_with('$')
+        !m.program.is_library(module) && !m.atoms.text(functor.name()).starts_with('$')
     };
     let mut running: Vec<String> =
         m.backtrace.iter().filter(is_users).map(|&(_, functor)| indicator(m, functor)).collect();
@@ -217,13 +217,13 @@ fn suggestion(m: &mut Machine, functor: Functor) -> Option<String> {
             .collect();
         return Some(format!("check the number of arguments: there is {}", listed.join(", ")));
     }
-    let private = m.database.namesakes(functor).find(|&id| {
-        m.database[id].kind != Kind::Undefined && !m.database.is_library(m.database[id].module)
+    let private = m.program.namesakes(functor).find(|&id| {
+        m.program[id].kind != Kind::Undefined && !m.program.is_library(m.program[id].module)
     });
     if let Some(id) = private {
         return Some(format!(
             "the module {} defines it, but it is not imported here",
-            show(m, m.database[id].module.into())
+            show(m, m.program[id].module.into())
         ));
     }
     let allowed = if wanted.len() > 200 { return None } else { (wanted.chars().count() + 1) / 4 };
@@ -246,14 +246,14 @@ fn suggestion(m: &mut Machine, functor: Functor) -> Option<String> {
 pub fn callable_names(m: &mut Machine) -> Vec<(String, usize)> {
     let exports = m.library_exports();
     let is_own = |id: &_| {
-        m.database.visible(known::USER, m.database[*id].functor) == Some(*id)
-            && m.database[*id].kind != Kind::Undefined
+        m.program.visible(known::USER, m.program[*id].functor) == Some(*id)
+            && m.program[*id].kind != Kind::Undefined
     };
-    let mut ids: Vec<_> = m.database.ids().filter(is_own).collect();
-    ids.sort_by_key(|&id| m.database.is_library(m.database[id].module));
+    let mut ids: Vec<_> = m.program.ids().filter(is_own).collect();
+    ids.sort_by_key(|&id| m.program.is_library(m.program[id].module));
     let defined = ids
         .into_iter()
-        .map(|id| m.database[id].functor)
+        .map(|id| m.program[id].functor)
         .map(|functor| (m.atoms.text(functor.name()).to_owned(), functor.arity()));
     let mut exported: Vec<_> = exports
         .iter()

@@ -9,8 +9,8 @@ use super::Engine;
 use crate::arithmetic::Arithmetic;
 use crate::builtins::{BUILTINS, LIBRARIES};
 use crate::diagnostic::Diagnostic;
-use crate::machine::host::Host;
-use crate::machine::{Limits, Machine, access};
+use crate::host::{Host, sandbox};
+use crate::machine::{Limits, Machine};
 use crate::streams::{Id, Streams};
 use crate::syntax::Syntax;
 
@@ -76,7 +76,7 @@ impl Builder {
     }
 
     fn allow(mut self, folder: &Path, writable: bool) -> Builder {
-        self.host.access.folders.extend(access::resolve(folder).map(|folder| (folder, writable)));
+        self.host.access.folders.extend(sandbox::resolve(folder).map(|folder| (folder, writable)));
         self
     }
 

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 
 use super::{Error, FromTerm, Reservation, Result, Term, budget, transfer};
 use crate::compile::instruction::MAX_ARGUMENTS;
-use crate::machine::host::guarded;
+use crate::host::guarded;
 use crate::machine::{Machine, Solution};
 use crate::term::fault::Abort;
 use crate::term::{self, Atom, Cell, Fault, Functor, Map, Terms};

@@ -7,7 +7,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::time::Duration;
 
-use crate::term::faults::{Injected, inject};
+use crate::limits::injection::{Injected, inject};
 use crate::{Engine, ErrorKind, Limit, Term};
 
 thread_local! {

@@ -6,12 +6,13 @@ use std::path::Path;
 use super::{Engine, Error, ErrorKind, Result};
 use crate::builtins::source_text;
 use crate::diagnostic::{Diagnostic, Limit, Severity};
+use crate::limits::watch;
 use crate::load::find::locate;
 use crate::load::sources::Source;
 use crate::load::stack::{self, Loader, Manner};
 use crate::machine::{Machine, Outcome};
 use crate::term::fault::Abort;
-use crate::term::{self, Cell, known, watch};
+use crate::term::{self, Cell, known};
 
 impl Engine {
     /// Adds the clauses in `text` and runs its directives, and gives the warnings.

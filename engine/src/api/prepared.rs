@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 
 use super::parse::parse;
 use super::{Engine, Error, Query, Result, Term, transfer};
-use crate::database::{Kind, Origin};
 use crate::machine::{Machine, Placement, State};
+use crate::program::{Kind, Origin};
 use crate::term::{self, Atom, AtomMarks, Functor, Map, Terms, known};
 
 /// A query that is read and compiled once. It works with any engine.

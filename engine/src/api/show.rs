@@ -92,7 +92,7 @@ pub fn answer(
     for goal in goals {
         let (module, plain) = m.strip_module(known::USER, goal);
         lines.push(write(
-            if module == known::USER || m.database.is_library(module) { plain } else { goal },
+            if module == known::USER || m.program.is_library(module) { plain } else { goal },
             999,
         )?);
     }

@@ -12,8 +12,9 @@ mod tests;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use crate::limits::{detach, watch};
 use crate::term::pace::{Map, Pace};
-use crate::term::{Atoms, Cell, Fault, Functor, Number, Result, Terms, View, detach, walk, watch};
+use crate::term::{Atoms, Cell, Fault, Functor, Number, Result, Terms, View, walk};
 pub use function::Function;
 pub use random::Random;
 

@@ -1,9 +1,10 @@
 //! Adding, finding and removing clauses, and declaring the predicates that hold them.
 
 use crate::compile::PredicateId;
-use crate::database::Kind;
+use crate::limits::watch;
 use crate::machine::{Builtin, Declaration, Machine, Placement, Search};
-use crate::term::{Cell, Fault, Result, known, watch};
+use crate::program::Kind;
+use crate::term::{Cell, Fault, Result, known};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -60,7 +61,7 @@ fn clause(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 /// The definition of a predicate, if it has one. It is an error if its clauses are private.
 pub fn readable(m: &mut Machine, id: PredicateId) -> Result<Option<PredicateId>> {
     let Some(id) = m.definition(id) else { return Ok(None) };
-    let predicate = &m.database[id];
+    let predicate = &m.program[id];
     let is_readable =
         predicate.kind == Kind::Static && predicate.module != known::SYSTEM && !m.syntax.iso;
     if predicate.kind != Kind::Dynamic && !is_readable {

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use crate::limits::watch;
 use crate::machine::{Alarm, Builtin, CATCH, CLEANUP, Machine, Redo, Solution};
 use crate::term::fault::Abort;
-use crate::term::{Cell, Fault, Number, Result, Terms, known, watch};
+use crate::term::{Cell, Fault, Number, Result, Terms, known};
 
 const CALL: &str = "Calls the closure with the extra arguments added to its own.";
 

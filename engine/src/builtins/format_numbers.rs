@@ -4,9 +4,10 @@ use dashu_base::{Abs, Signed};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
+use crate::limits::detach;
 use crate::syntax::literals::{self, MANY_DIGITS};
+use crate::term::Number;
 use crate::term::pace::{self, Paced};
-use crate::term::{Number, detach};
 
 /// No float has a digit other than zero past this one.
 const EXACT_DIGITS: usize = 1100;

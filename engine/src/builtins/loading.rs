@@ -178,7 +178,7 @@ fn load_into(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     if module != base {
         m.atoms.pin(module);
         m.atoms.pin(base);
-        m.database.modules.entry(module).or_default().base = Some(base);
+        m.program.modules.entry(module).or_default().base = Some(base);
     }
     Ok(true)
 }

@@ -2,12 +2,11 @@
 //!
 //! A builtin is one function and one row. Names that start with `$` serve the libraries.
 
-mod attributes;
+pub mod attributes;
 mod calendar;
 mod character_io;
 mod characters;
 pub mod clauses;
-mod clpfd;
 mod control;
 mod conversions;
 mod csv;
@@ -33,7 +32,6 @@ pub mod source_text;
 mod stream_control;
 mod stream_properties;
 mod substrings;
-pub mod tabling;
 mod term_io;
 mod terms;
 mod text;
@@ -57,8 +55,8 @@ pub static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
         flags::BUILTINS,
         globals::BUILTINS,
         attributes::BUILTINS,
-        tabling::BUILTINS,
-        clpfd::BUILTINS,
+        crate::tabling::BUILTINS,
+        crate::constraints::BUILTINS,
         #[cfg(feature = "puzzle")]
         crate::puzzle::BUILTINS,
         conversions::BUILTINS,

@@ -12,7 +12,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::called("current_module", "?Module", "Module exists.", current_module),
     Builtin::called("export", ":Indicators", "Adds predicates to the exports of a module.", export),
     Builtin::inline("$exports", "+Module, -Indicators, -Operators", "", exports),
-    Builtin::inline("$is_library", "+Module", "", |m, a| Ok(m.database.is_library(m.atom_argument(a[0])?))),
+    Builtin::inline("$is_library", "+Module", "", |m, a| Ok(m.program.is_library(m.atom_argument(a[0])?))),
     Builtin::inline("$base_module", "+Module, -Base", "", base_module),
     Builtin::inline("$import", "+Module, +From, +Items", "", import),
 ];
@@ -27,9 +27,9 @@ fn strip_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn current_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let defining = m.database.ids().map(|id| m.database[id].module);
+    let defining = m.program.ids().map(|id| m.program[id].module);
     let mut names: Vec<_> =
-        defining.chain(m.database.modules.keys().copied()).chain([known::USER]).collect();
+        defining.chain(m.program.modules.keys().copied()).chain([known::USER]).collect();
     names.sort_unstable();
     names.dedup();
     names.retain(|&name| a[0].is_var() || a[0] == name.into());
@@ -45,7 +45,7 @@ fn export(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn exports(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let module = m.database.modules.get(&m.atom_argument(a[0])?).cloned().unwrap_or_default();
+    let module = m.program.modules.get(&m.atom_argument(a[0])?).cloned().unwrap_or_default();
     let indicators: Vec<Cell> = module.exports.iter().map(|&name| m.heap.indicator(name)).collect();
     let declaration = |(&(name, _), operator): (&(Atom, _), &Operator)| {
         let specifier = m.atoms.cell(operator.specifier.name());
@@ -57,7 +57,7 @@ fn exports(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn base_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let base = m.database.modules.get(&m.atom_argument(a[0])?).and_then(|module| module.base);
+    let base = m.program.modules.get(&m.atom_argument(a[0])?).and_then(|module| module.base);
     Ok(base.is_some_and(|base| m.unify(a[1], base.into())))
 }
 

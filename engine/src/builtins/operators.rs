@@ -31,7 +31,7 @@ fn qualified(m: &Machine, module: Atom, term: Cell) -> (Atom, Cell) {
 
 /// The module whose operators a builtin reads with: the one being loaded, or else its caller's.
 pub fn reading_module(m: &mut Machine) -> Atom {
-    let caller = Some(m.context).filter(|&caller| !m.database.is_library(caller));
+    let caller = Some(m.context).filter(|&caller| !m.program.is_library(caller));
     source_module(m).filter(|&module| module != known::USER).or(caller).unwrap_or(known::USER)
 }
 

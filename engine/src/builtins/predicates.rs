@@ -1,9 +1,9 @@
 //! Asking what predicates there are, and about their properties.
 
 use crate::compile::PredicateId;
-use crate::database::Kind;
 use crate::load::sources::Sources;
 use crate::machine::{Builtin, Machine};
+use crate::program::Kind;
 use crate::term::pace::Paced;
 use crate::term::{Cell, Fault, Functor, Result, Terms, known};
 
@@ -25,24 +25,24 @@ const BUILT_IN_ELSEWHERE: &str = "\
     stamp_date_time format_time see seeing seen tell telling told get0 get put ttyflush freeze frozen";
 
 fn is_built_in(m: &Machine, id: PredicateId) -> bool {
-    let (module, name) = (m.database[id].module, m.atoms.text(m.database[id].functor.name()));
+    let (module, name) = (m.program[id].module, m.atoms.text(m.program[id].functor.name()));
     module == known::SYSTEM
-        || m.database.is_library(module)
+        || m.program.is_library(module)
             && (m.atoms.text(module).starts_with('$')
                 || BUILT_IN_ELSEWHERE.split(' ').any(|listed| listed == name))
 }
 
 /// Whether any module may call this predicate of the system or of a library.
 fn is_public(m: &Machine, id: PredicateId) -> bool {
-    let (module, functor) = (m.database[id].module, m.database[id].functor);
+    let (module, functor) = (m.program[id].module, m.program[id].functor);
     match module {
         known::SYSTEM => !m.atoms.text(functor.name()).starts_with('$'),
-        _ => m.database.modules[&module].exports.contains(&functor),
+        _ => m.program.modules[&module].exports.contains(&functor),
     }
 }
 
 fn is_users(m: &Machine, id: PredicateId) -> bool {
-    let predicate = &m.database[id];
+    let predicate = &m.program[id];
     let is_hidden = m.atoms.text(predicate.functor.name()).starts_with('$');
     predicate.kind != Kind::Undefined && predicate.module != known::SYSTEM && !is_hidden
 }
@@ -83,17 +83,17 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     }
     let is_listed = |id: PredicateId| {
         let Some(module) = module.as_atom() else { return is_users(m, id) };
-        let (owner, functor) = (m.database[id].module, m.database[id].functor);
-        let is_bundled = m.database.is_library(owner) && owner != module;
+        let (owner, functor) = (m.program[id].module, m.program[id].functor);
+        let is_bundled = m.program.is_library(owner) && owner != module;
         match named {
             Some(_) if is_bundled && is_built_in(m, id) => {
-                m.database.visible(module, functor).is_none_or(|seen| seen == id)
-                    && m.database[id].kind != Kind::Undefined
+                m.program.visible(module, functor).is_none_or(|seen| seen == id)
+                    && m.program[id].kind != Kind::Undefined
                     && is_public(m, id)
             }
             // The clauses of a tabled predicate are in a worker, which is found only by its name.
             None if is_bundled || m.atoms.text(functor.name()).ends_with(" tabled") => false,
-            _ => is_users(m, id) && m.database.visible(module, functor) == Some(id),
+            _ => is_users(m, id) && m.program.visible(module, functor) == Some(id),
         }
     };
     let ids: Vec<PredicateId> = match (
@@ -101,17 +101,17 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         arity.as_int().filter(|&arity| arity <= Functor::MAX_ARITY as i64),
     ) {
         (Some(name), Some(arity)) => {
-            m.database.namesakes(Functor::new(name, arity as usize)).collect()
+            m.program.namesakes(Functor::new(name, arity as usize)).collect()
         }
         _ => m
-            .database
+            .program
             .ids()
-            .filter(|&id| name.is_var() || name == m.database[id].functor.name().into())
+            .filter(|&id| name.is_var() || name == m.program[id].functor.name().into())
             .collect(),
     };
     let found: Vec<PredicateId> = ids.into_iter().paced().filter(|&id| is_listed(id)).collect();
     let row = |id: PredicateId| {
-        let (owner, functor) = (m.database[id].module, m.database[id].functor);
+        let (owner, functor) = (m.program[id].module, m.program[id].functor);
         let owner = if module.is_var() { owner.into() } else { module };
         m.heap.compound(known::COLON, &[owner, functor.name().into(), Cell::count(functor.arity())])
     };
@@ -123,13 +123,13 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 /// Whether the module itself defines the predicate.
 fn defines(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, _, functor) = m.head(m.atom_argument(a[0])?, a[1])?;
-    Ok(m.database.defined(module, functor).is_some())
+    Ok(m.program.defined(module, functor).is_some())
 }
 
 /// The module's own `meta_predicate/1` declaration, which usually comes before any clause.
 fn declared_modes(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, _, functor) = m.head(m.atom_argument(a[0])?, a[1])?;
-    let modes = m.database.find(module, functor).and_then(|id| m.database[id].modes.clone());
+    let modes = m.program.find(module, functor).and_then(|id| m.program[id].modes.clone());
     Ok(modes.map(|modes| modes.load(&mut m.heap)).is_some_and(|modes| m.unify(a[2], modes)))
 }
 
@@ -137,11 +137,11 @@ fn declared_modes(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn properties(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, _, functor) = m.head(m.context, a[0])?;
     let Some(id) = m.lookup(module, functor) else { return Ok(false) };
-    let predicate = &m.database[id];
+    let predicate = &m.program[id];
     let (owner, modes) = (predicate.module, predicate.modes.clone());
     let has_clauses = matches!(predicate.kind, Kind::Static | Kind::Dynamic);
     let is_exported =
-        m.database.modules.get(&module).is_some_and(|module| module.exports.contains(&functor));
+        m.program.modules.get(&module).is_some_and(|module| module.exports.contains(&functor));
     let flags = [
         ("interpreted", has_clauses),
         ("visible", true),
@@ -153,15 +153,15 @@ fn properties(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         ("transparent", predicate.meta != 0),
         ("discontiguous", predicate.discontiguous),
         ("multifile", predicate.multifile),
-        ("nodebug", m.database.is_library(owner)),
+        ("nodebug", m.program.is_library(owner)),
         ("iso", owner == known::SYSTEM && m.is_protected(functor)),
         ("defined", true),
-        ("library", owner != known::SYSTEM && m.database.is_library(owner)),
+        ("library", owner != known::SYSTEM && m.program.is_library(owner)),
     ];
     let is_counted = predicate.kind == Kind::Dynamic;
     let mut properties: Vec<Cell> =
         flags.iter().filter(|flag| flag.1).map(|flag| m.atoms.cell(flag.0)).collect();
-    let table = m.database.table(id);
+    let table = m.program.table(id);
     let (count, modified, size) = table.map_or((0, 0, 0), |t| (t.len(), t.modified, t.bytes()));
     let origin = table
         .and_then(|table| table.alive().next().map(|clause| table.origin(clause)))
@@ -187,10 +187,10 @@ fn properties(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 /// `File:Line` for each clause in turn, or `[]` for one that was asserted.
 fn clause_sources(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, _, functor) = m.head(m.context, a[0])?;
-    let table = m.lookup(module, functor).and_then(|id| m.database.table(id));
+    let table = m.lookup(module, functor).and_then(|id| m.program.table(id));
     let origins: Vec<_> =
         table.iter().flat_map(|table| table.alive().map(|clause| table.origin(clause))).collect();
-    let place = |origin: crate::database::Origin| {
+    let place = |origin: crate::program::Origin| {
         if origin.source == 0 {
             return Cell::NIL;
         }

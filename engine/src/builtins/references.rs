@@ -3,8 +3,8 @@
 
 use super::clauses::readable;
 use crate::compile::PredicateId;
-use crate::database::Kind;
 use crate::machine::{Builtin, Machine, Placement};
+use crate::program::Kind;
 use crate::term::pace::Paced;
 use crate::term::{Cell, Fault, Result, Terms, known};
 
@@ -27,22 +27,22 @@ fn parts(m: &mut Machine, reference: Cell) -> Result<Option<(PredicateId, u64)>>
     let parts = m.heap.matching(reference, m.atoms.intern("$clause"));
     let numbers = parts.and_then(|[id, birth]| id.as_int().zip(birth.as_int()));
     let (id, birth) = numbers.ok_or_else(|| Fault::expected("db_reference", reference))?;
-    let id = usize::try_from(id).ok().and_then(|id| m.database.ids().nth(id));
+    let id = usize::try_from(id).ok().and_then(|id| m.program.ids().nth(id));
     Ok(id.map(|id| (id, birth as u64)))
 }
 
 /// The predicate and the number of a clause, unless it has been erased.
 fn locate(m: &mut Machine, reference: Cell) -> Result<Option<(PredicateId, u32)>> {
     let parts = parts(m, reference)?;
-    Ok(parts.and_then(|(id, birth)| Some((id, m.database.table(id)?.born_in(birth)?))))
+    Ok(parts.and_then(|(id, birth)| Some((id, m.program.table(id)?.born_in(birth)?))))
 }
 
 /// `Module:Name/Arity`, and `[Source, Line, Bytes, IsFact]` or, for an erased clause, `[]`.
 fn facts(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let Some((id, birth)) = parts(m, a[0])? else { return Ok(false) };
-    let indicator = m.heap.indicator(m.database[id].functor);
-    let predicate = m.heap.compound(known::COLON, &[m.database[id].module.into(), indicator]);
-    let facts = m.database.table(id).and_then(|table| {
+    let indicator = m.heap.indicator(m.program[id].functor);
+    let predicate = m.heap.compound(known::COLON, &[m.program[id].module.into(), indicator]);
+    let facts = m.program.table(id).and_then(|table| {
         let clause = table.born_in(birth)?;
         let [source, line] = [table.origin(clause).source, table.origin(clause).line];
         let size = Cell::count(size_of_val(table.block(clause)));
@@ -58,7 +58,7 @@ fn assert(m: &mut Machine, a: &[Cell], placement: Placement) -> Result<bool> {
         return Err(Fault::uninstantiation(a[1]));
     }
     let id = m.assert(m.context, a[0], placement)?;
-    let reference = reference(m, id, m.database.generation);
+    let reference = reference(m, id, m.program.generation);
     Ok(m.unify(a[1], reference))
 }
 
@@ -69,8 +69,8 @@ fn candidates(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let Some(id) = readable(m, id)? else { return Ok(false) };
     let arguments: Vec<Cell> =
         m.heap.arguments(head).iter().map(|&argument| m.heap.resolve(argument)).collect();
-    let (heap, generation, room) = (&m.heap, m.database.generation, m.room_for_indexes());
-    let births = m.database.update(id, |table| -> Result<Vec<u64>> {
+    let (heap, generation, room) = (&m.heap, m.program.generation, m.room_for_indexes());
+    let births = m.program.update(id, |table| -> Result<Vec<u64>> {
         let found = table.search(heap, &arguments, generation);
         let mut cursor =
             found.map_or_else(|| table.search_harder(heap, &arguments, generation, room), Ok)?;
@@ -87,8 +87,8 @@ fn candidates(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn referenced_clause(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let Some((id, clause)) = locate(m, a[0])? else { return Ok(false) };
     readable(m, id)?;
-    let (module, functor) = (m.database[id].module, m.database[id].functor);
-    let Some(table) = m.database.table(id) else { return Ok(false) };
+    let (module, functor) = (m.program[id].module, m.program[id].functor);
+    let Some(table) = m.program.table(id) else { return Ok(false) };
     let start = m.heap.load(table.block(clause));
     let roots = m.heap.cells[start..=start + functor.arity()].to_vec();
     let head = match &roots[..functor.arity()] {
@@ -100,8 +100,8 @@ fn referenced_clause(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn erase(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let Some((id, clause)) = locate(m, a[0])? else { return Ok(false) };
-    if m.database[id].kind != Kind::Dynamic {
-        return Err(Fault::permission("modify", "static_procedure", m.database[id].functor));
+    if m.program[id].kind != Kind::Dynamic {
+        return Err(Fault::permission("modify", "static_procedure", m.program[id].functor));
     }
     Ok(m.erase(id, clause))
 }

@@ -14,13 +14,15 @@ pub mod goals;
 pub mod instruction;
 mod link;
 mod merge;
+mod rewrite;
 mod select;
 mod steps;
 mod summary;
 
 pub use instruction::{Instruction, Layout, Slot};
 
-use crate::term::{Atom, Cell, Functor, watch};
+use crate::limits::watch;
+use crate::term::{Atom, Cell, Functor};
 
 /// A query may be stopped before a clause with more nodes than this is compiled.
 const LONG_CLAUSE: usize = 100;

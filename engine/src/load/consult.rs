@@ -7,15 +7,16 @@ use super::stack::{self, Branch, Loader, Manner, Stage, current};
 use super::warnings::{
     is_expansion_hook, report_syntax_error, warn_of_placing, warn_of_singletons,
 };
-use crate::builtins::tabling;
 use crate::compile::PredicateId;
-use crate::database::{Kind, Origin};
 use crate::diagnostic::{Diagnostic, Limit};
+use crate::limits::watch;
 use crate::machine::{Machine, Placement};
+use crate::program::{Kind, Origin};
 use crate::streams::Streams;
 use crate::syntax::{Reader, Sentence, TextType, grammar};
+use crate::tabling;
 use crate::term::fault::Cause;
-use crate::term::{Atom, Cell, Fault, Functor, Result, Terms, known, watch};
+use crate::term::{Atom, Cell, Fault, Functor, Result, Terms, known};
 
 /// Adds clauses up to the next step that Prolog must take, which is `step(Action, Module, Term,
 /// VariableNames)`. `None` at the end of the load at `depth`.
@@ -136,7 +137,7 @@ fn next_in_text(m: &mut Machine) -> Result<Option<Cell>> {
             stack::report(m, Diagnostic { limit: Some(Limit::Memory), ..error });
             break;
         }
-        expands |= current(m)?.previous.is_some_and(|id| is_expansion_hook(m.database[id].functor));
+        expands |= current(m)?.previous.is_some_and(|id| is_expansion_hook(m.program[id].functor));
     }
     let load = current(m)?;
     load.offset = text.len();
@@ -151,8 +152,8 @@ fn has_expansions(m: &Machine) -> bool {
     let names = [known::TERM_EXPANSION, known::GOAL_EXPANSION];
     let hooks = names.into_iter().flat_map(|name| [2, 4].map(|arity| Functor::new(name, arity)));
     hooks
-        .flat_map(|hook| m.database.namesakes(hook))
-        .any(|id| m.database.table(id).is_some_and(|table| table.len() > 0))
+        .flat_map(|hook| m.program.namesakes(hook))
+        .any(|id| m.program.table(id).is_some_and(|table| table.len() > 0))
 }
 
 /// Adds a plain clause, follows `:- if` and its kin, and makes a step of any other sentence.
@@ -209,7 +210,7 @@ fn take(
 /// `:- module(Name, Exports).`
 pub fn begin_module(m: &mut Machine, name: Cell, exports: Cell) -> Result<()> {
     let module = m.atom_argument(name)?;
-    if module == known::SYSTEM || m.database.is_library(module) {
+    if module == known::SYSTEM || m.program.is_library(module) {
         return Err(
             Fault::permission("redefine", "module", name).because("a library has that name")
         );
@@ -242,7 +243,7 @@ pub fn add(m: &mut Machine, module: Atom, mut term: Cell) -> Result<()> {
     let (origin, previous) =
         (Origin { source: load.source, line: load.line as u32 }, load.previous);
     let is_same = |&id: &PredicateId| {
-        m.database[id].functor == clause.functor && m.database[id].module == clause.module
+        m.program[id].functor == clause.functor && m.program[id].module == clause.module
     };
     let id = match previous.filter(is_same) {
         Some(id) => id,

@@ -1,7 +1,10 @@
 //! Loading programs: finding their sources, reading their clauses, and remembering where those
 //! came from.
 
+pub mod autoload;
+pub mod clauses;
 pub mod consult;
+pub mod declare;
 pub mod find;
 pub mod operators;
 pub mod sources;

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::builtins::tabling;
-use crate::database::Kind;
 use crate::machine::{Machine, State};
+use crate::program::Kind;
+use crate::tabling;
 use crate::term::Atom;
 use crate::term::pace::Paced;
 
@@ -56,7 +56,7 @@ impl Source {
     }
 }
 
-/// Numbered from 1, as in [`Origin`](crate::database::Origin).
+/// Numbered from 1, as in [`Origin`](crate::program::Origin).
 #[derive(Clone, Default)]
 pub struct Sources(Vec<Source>);
 
@@ -106,16 +106,16 @@ pub fn unload(m: &mut Machine, number: u32) {
         }
     }
     let declared = m.state::<Sources>().get(number).module;
-    if let Some(module) = declared.and_then(|(name, _)| m.database.modules.get_mut(&name)) {
+    if let Some(module) = declared.and_then(|(name, _)| m.program.modules.get_mut(&name)) {
         (module.exports, module.operators, module.exported_operators) = Default::default();
     }
     tabling::forget_answers(m);
-    for id in m.database.ids().paced() {
+    for id in m.program.ids().paced() {
         if m.erase_where(id, |source| numbers.contains(&source)) {
-            let predicate = &m.database[id];
+            let predicate = &m.program[id];
             if predicate.kind == Kind::Static
                 && !predicate.multifile
-                && m.database.table(id).is_none_or(|table| table.len() == 0)
+                && m.program.table(id).is_none_or(|table| table.len() == 0)
             {
                 m.set_kind(id, Kind::Undefined);
             }

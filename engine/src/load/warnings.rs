@@ -3,10 +3,10 @@
 use super::sources::Sources;
 use super::stack::{self, current};
 use crate::compile::PredicateId;
-use crate::database::Kind;
 use crate::diagnostic::Diagnostic;
 use crate::machine::Machine;
 use crate::messages;
+use crate::program::Kind;
 use crate::syntax::{Sentence, SyntaxError};
 use crate::term::{Functor, Result, known};
 
@@ -21,13 +21,13 @@ pub(super) fn warn_of_placing(m: &mut Machine, id: PredicateId) -> Result<()> {
     load.previous = Some(id);
     let (is_first_run, source) =
         (load.defined.insert(id) || !load.warns_of_scattering, load.source);
-    let predicate = &m.database[id];
+    let predicate = &m.program[id];
     if predicate.kind != Kind::Static || predicate.multifile || is_expansion_hook(predicate.functor)
     {
         return Ok(());
     }
     let earlier = m
-        .database
+        .program
         .table(id)
         .and_then(|table| table.alive().next().map(|clause| table.origin(clause)));
     let Some(earlier) =

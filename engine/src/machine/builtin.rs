@@ -7,8 +7,9 @@ use super::raw::{self, Address, Unchecked};
 use super::{Machine, Redo};
 use crate::compile::Slot;
 use crate::compile::instruction::{INLINE_ARGUMENTS, each_counted};
-use crate::database::Kind;
-use crate::term::{AtomMarks, Cell, Functor, Heap, Result, known, watch};
+use crate::limits::watch;
+use crate::program::Kind;
+use crate::term::{AtomMarks, Cell, Functor, Heap, Result, known};
 
 /// Takes resolved arguments, and gives true to succeed.
 pub type Function = fn(&mut Machine, &[Cell]) -> Result<bool>;
@@ -140,11 +141,11 @@ impl Machine {
             let functor = Functor::new(self.atoms.intern_pinned(builtin.name), builtin.arity());
             let id = self.predicate(known::SYSTEM, functor);
             debug_assert!(
-                self.database[id].kind == Kind::Undefined,
+                self.program[id].kind == Kind::Undefined,
                 "{} has two rows",
                 builtin.name
             );
-            self.database[id].kind = Kind::Builtin(row);
+            self.program[id].kind = Kind::Builtin(row);
         }
     }
 

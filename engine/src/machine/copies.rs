@@ -1,7 +1,7 @@
 //! Copies of terms, and the bags in which `findall/3` keeps them across backtracking.
 
 use super::Machine;
-use super::query::IDLE_CAPACITY;
+use super::control::query::IDLE_CAPACITY;
 use crate::term::stored::Attributes;
 use crate::term::{Cell, Fault, Result, Stored, Tag, Terms, walk};
 
@@ -20,7 +20,7 @@ pub(super) struct Bag {
 impl Machine {
     /// Refuses to start on a copy whose working space would go far past the memory limit.
     #[inline]
-    pub(super) fn check_room_to_copy(&self, term: Cell) -> Result<()> {
+    pub fn check_room_to_copy(&self, term: Cell) -> Result<()> {
         // The copy, and the note of each original that is overwritten meanwhile.
         const BYTES_PER_CELL: usize = 3 * size_of::<Cell>();
         if self.heap.len() * BYTES_PER_CELL < self.limits.memory / 3 {

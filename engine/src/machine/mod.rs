@@ -4,53 +4,35 @@
 //! arguments), the choice points and the trail. Prolog code never uses the native stack, and
 //! Rust code never runs Prolog code: a builtin that needs a goal run jumps to it.
 
-pub mod access;
 mod arguments;
-mod autoload;
-mod bits;
 mod builtin;
-mod calculate;
-mod call;
-mod choice;
-mod clauses;
-mod collect;
+mod collector;
+mod control;
 mod copies;
-mod declare;
-mod define;
-mod dispatch;
-mod exception;
 mod globals;
-pub mod host;
-mod inspect;
-mod interrupt;
-mod likeness;
-mod memory;
-mod parts;
-mod query;
+mod instructions;
 mod raw;
-mod reclaim;
-mod registers;
-mod rewrite;
-mod step;
-mod suspend;
-mod switch;
 mod unify;
+
+pub use builtin::{Builtin, Foreign, Solution, State};
+pub use control::choice::Redo;
+pub use control::clauses::Search;
+pub use control::exception::{CATCH, CLEANUP};
+pub use control::interrupt::{Alarm, Limits};
+pub use control::query::Outcome;
 
 use std::sync::Arc;
 
-pub use autoload::Library;
-pub use builtin::{Builtin, Foreign, Solution, State};
-pub use choice::Redo;
-pub use clauses::Search;
-pub use declare::Declaration;
-pub use define::{Clause, Placement};
-pub use exception::{CATCH, CLEANUP};
-pub use interrupt::{Alarm, Limits};
-pub use query::Outcome;
-
+use self::collector::heap as collect;
+use self::control::{call, choice, interrupt};
+use self::instructions::inspect;
 use crate::arithmetic::{Arithmetic, Random};
 use crate::compile::instruction::REGISTERS;
-use crate::database::Database;
+use crate::host;
+pub use crate::load::autoload::Library;
+pub use crate::load::clauses::{Clause, Placement};
+pub use crate::load::declare::Declaration;
+use crate::program::Program;
 use crate::syntax::Syntax;
 use crate::term::stored::Copier;
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, known};
@@ -87,7 +69,7 @@ pub struct Machine {
     /// Something wants [`Machine::service`] to run before the next cut, test or builtin.
     attention: bool,
     /// Where each predicate's code starts, if a call may go straight there.
-    entries: Vec<Option<Address>>,
+    pub entries: Vec<Option<Address>>,
     /// The attributes and the new value of each attributed variable bound since the last call.
     woken: Vec<Cell>,
 
@@ -97,21 +79,21 @@ pub struct Machine {
     generations: collect::Generations,
     meter: interrupt::Meter,
     builtins: &'static [Builtin],
-    libraries: &'static [Library],
-    loaded_libraries: Vec<(&'static str, Atom)>,
-    library_syntax: Syntax,
-    foreign: Vec<Foreign>,
+    pub libraries: &'static [Library],
+    pub loaded_libraries: Vec<(&'static str, Atom)>,
+    pub library_syntax: Syntax,
+    pub foreign: Vec<Foreign>,
     states: builtin::States,
     globals: globals::Globals,
-    copier: Copier,
-    scratch: Vec<Cell>,
+    pub copier: Copier,
+    pub scratch: Vec<Cell>,
     unify_stack: Vec<(usize, usize, usize)>,
     bags: Vec<copies::Bag>,
     outcome: Outcome,
     /// The query has called a goal.
     has_run: bool,
     rethrowing: bool,
-    loading_library: bool,
+    pub loading_library: bool,
 
     /// Terms that the host reads after each answer.
     pub roots: Vec<Cell>,
@@ -119,7 +101,7 @@ pub struct Machine {
     pub context: Atom,
     /// The predicates that were running when the last error was raised, innermost first.
     pub backtrace: Vec<(Atom, Functor)>,
-    pub database: Database,
+    pub program: Program,
     pub atoms: Atoms,
     pub syntax: Syntax,
     pub arithmetic: Arithmetic,
@@ -175,7 +157,7 @@ impl Machine {
             roots: Vec::new(),
             context: known::USER,
             backtrace: Vec::new(),
-            database: Database::default(),
+            program: Program::default(),
             library_syntax: syntax.clone(),
             syntax,
             atoms,

@@ -7,7 +7,7 @@
 use std::cmp::Ordering;
 
 use super::Machine;
-use super::dispatch::{Attempt, Gear, Thorough};
+use super::instructions::dispatch::{Attempt, Gear, Thorough};
 use super::raw::{self, Cells, Growing, Unchecked};
 use crate::term::pace::{self, Pace, Paced};
 use crate::term::walk::{self, Revisits};

@@ -252,7 +252,7 @@ impl Stream {
     pub(super) fn fetch_from_file(&mut self) -> io::Result<()> {
         const PART: usize = 1 << 14;
         for _ in 0..(self.unread().len() / PART).max(1) {
-            crate::term::watch::checkpoint();
+            crate::limits::watch::checkpoint();
             let mut bytes = Vec::with_capacity(PART);
             if let Device::FileInput(file) = &mut self.device {
                 file.take(PART as u64).read_to_end(&mut bytes)?;

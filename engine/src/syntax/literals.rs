@@ -7,7 +7,8 @@ use dashu_base::BitTest;
 use dashu_int::IBig;
 
 use super::characters::{is_alphanumeric, is_symbol, is_visible, starts_name};
-use crate::term::{Number, detach, pace};
+use crate::limits::detach;
+use crate::term::{Number, pace};
 
 pub fn write_number(out: &mut String, number: &Number) {
     // Writing to a `String` cannot fail.

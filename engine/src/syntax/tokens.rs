@@ -17,7 +17,8 @@ use nom::sequence::preceded;
 
 use super::characters::{self as class, is_alphanumeric, is_layout, is_symbol};
 use super::{SyntaxError, diagnosis};
-use crate::term::{Number, detach, pace};
+use crate::limits::detach;
+use crate::term::{Number, pace};
 
 type Scanned<'a, T> = nom::IResult<&'a str, T, ()>;
 

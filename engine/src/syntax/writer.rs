@@ -169,7 +169,7 @@ impl Writer<'_> {
         while let Some(task) = self.tasks.pop() {
             done += 1;
             if done.is_multiple_of(pace::STRIDE) {
-                crate::term::watch::check()?;
+                crate::limits::watch::check()?;
             }
             match task {
                 Task::Term(term, slot) => self.term(term, slot)?,

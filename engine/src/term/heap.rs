@@ -8,7 +8,8 @@ use std::ops::{Deref, DerefMut};
 use super::cell::BoxKind;
 use super::pace::{self, Paced};
 use super::string::Letters;
-use super::{Atom, Cell, Functor, Number, Tag, watch};
+use super::{Atom, Cell, Functor, Number, Tag};
+use crate::limits::watch;
 
 /// A growing block of cells.
 #[derive(Clone, Default)]

@@ -4,10 +4,7 @@
 
 pub mod atoms;
 pub mod cell;
-pub mod detach;
 pub mod fault;
-#[cfg(test)]
-pub mod faults;
 pub mod finder;
 pub mod heap;
 pub mod known;
@@ -17,7 +14,6 @@ pub mod pace;
 pub mod stored;
 pub mod string;
 pub mod walk;
-pub mod watch;
 
 pub use atoms::{Atom, AtomMarks, Atoms};
 pub use cell::{Cell, Functor, Tag};

@@ -12,7 +12,8 @@ use dashu_ratio::RBig;
 
 use super::cell::BoxKind;
 use super::pace::{self, Paced};
-use super::{Cell, Heap, detach, watch};
+use super::{Cell, Heap};
+use crate::limits::{detach, watch};
 
 /// Copying more digits than this, of a word each, takes milliseconds.
 const HUGE_DIGITS: usize = 1 << 20;

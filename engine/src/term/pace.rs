@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 
-use super::watch::checkpoint;
+use crate::limits::watch::checkpoint;
 
 /// The steps between checkpoints. Tests make it short, to stop small passes everywhere.
 pub const STRIDE: usize = if cfg!(test) { 4 } else { 4096 };

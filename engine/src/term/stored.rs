@@ -7,7 +7,8 @@
 //! [`Terms`]: super::Terms
 
 use super::pace::{self, Pace};
-use super::{Cell, Functor, Heap, Tag, watch};
+use super::{Cell, Functor, Heap, Tag};
+use crate::limits::watch;
 
 /// One term, off the heap.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

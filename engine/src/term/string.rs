@@ -130,7 +130,7 @@ impl<'a> Letters<'a> {
         }
         let (mut text, mut start) = (String::with_capacity(offsets.len()), offsets.start);
         while start < offsets.end {
-            super::watch::checkpoint();
+            crate::limits::watch::checkpoint();
             let end = (start + pace::STRIDE..offsets.end).find(|&end| self.starts_at(end));
             let end = end.unwrap_or(offsets.end);
             text.push_str(&piece(start..end));

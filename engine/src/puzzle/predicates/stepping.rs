@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, Weak};
 use super::codec::{Codec, Form};
 use super::{Ticker, facts, lock, progress_made};
 use crate::Reservation;
-use crate::machine::host::{Progress, guarded};
+use crate::host::{Progress, guarded};
 use crate::machine::{Builtin, Machine, Solution, State};
 use crate::term::{AtomMarks, Cell, Fault, Result, Terms};
 use oxylog_search::host::{Claim, Host, Memory, Outcome, Stop};

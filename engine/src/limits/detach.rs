@@ -1,0 +1,86 @@
+//! Work that has no checkpoints and can take minutes: one operation on huge numbers.
+//!
+//! It runs on a thread of its own, which the query abandons if it must stop. Few abandoned threads
+//! run at once, because new work waits for them.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::watch::{check, checkpoint, give_up};
+use crate::term::Result;
+
+const PAUSE: Duration = Duration::from_millis(2);
+const MAX_ABANDONED: usize = 2;
+
+static ABANDONED: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    static IS_DETACHED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Counts a thread as abandoned until the thread drops its share.
+struct Abandoned;
+
+impl Drop for Abandoned {
+    fn drop(&mut self) {
+        ABANDONED.fetch_sub(1, Relaxed);
+    }
+}
+
+/// Does long work, and fails as soon as the query should stop.
+#[cold]
+pub fn detached<T: Send + 'static>(work: impl FnOnce() -> T + Clone + Send + 'static) -> Result<T> {
+    // An abandoned thread must not wait for itself to end.
+    if IS_DETACHED.get() {
+        return Ok(work());
+    }
+    while ABANDONED.load(Relaxed) >= MAX_ABANDONED {
+        check()?;
+        std::thread::sleep(PAUSE);
+    }
+    let (sender, receiver) = mpsc::channel();
+    let count = Arc::new(Mutex::new(None));
+    let (share, copy) = (count.clone(), work.clone());
+    // If there is no thread to be had, the sender is dropped unused and the work is done here.
+    let _ = std::thread::Builder::new().spawn(move || {
+        IS_DETACHED.set(true);
+        sender.send(copy()).ok();
+        drop(share);
+    });
+    loop {
+        match receiver.recv_timeout(PAUSE) {
+            Ok(result) => return Ok(result),
+            Err(RecvTimeoutError::Disconnected) => return Ok(work()),
+            Err(RecvTimeoutError::Timeout) => check().inspect_err(|_| {
+                if let Ok(mut count) = count.lock() {
+                    ABANDONED.fetch_add(1, Relaxed);
+                    *count = Some(Abandoned);
+                }
+            })?,
+        }
+    }
+}
+
+/// As [`detached`], for a caller that cannot fail. Where it cannot be unwound either, it gets an
+/// empty result, which the machine then discards.
+pub fn detached_or_empty<T: Default + Send + 'static>(
+    work: impl FnOnce() -> T + Clone + Send + 'static,
+) -> T {
+    detached(work).unwrap_or_else(|_| {
+        give_up();
+        T::default()
+    })
+}
+
+/// As [`detached`], for a caller that cannot fail. Where it cannot be unwound either, it waits.
+pub fn detached_or_finished<T: Send + 'static>(
+    work: impl FnOnce() -> T + Clone + Send + 'static,
+) -> T {
+    detached(work.clone()).unwrap_or_else(|_| {
+        checkpoint();
+        work()
+    })
+}

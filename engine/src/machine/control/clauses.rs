@@ -1,0 +1,256 @@
+//! Searching a table of clauses: calls of dynamic and very large predicates, `clause/2` and
+//! `retract/1`. Facts are matched in their stored form; a rule is compiled when it first runs.
+
+use super::call::Next;
+use crate::compile::PredicateId;
+use crate::limits::watch;
+use crate::machine::raw::Address;
+use crate::machine::{Machine, Redo};
+use crate::program::{Cursor, Table};
+use crate::term::pace::{Pace, Paced};
+use crate::term::{Cell, Result, known};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Search {
+    Call,
+    Inspect,
+    Retract,
+}
+
+/// A search's choice point saves the arguments, the body, and then the predicate and the cursor.
+const CURSOR_CELLS: usize = 4;
+
+static CALL: Redo = Redo::new(|machine| machine.resume_search(Search::Call));
+static INSPECT: Redo = Redo::new(|machine| machine.resume_search(Search::Inspect));
+static RETRACT: Redo = Redo::new(|machine| machine.resume_search(Search::Retract));
+
+fn pack(id: PredicateId, cursor: Cursor) -> [Cell; CURSOR_CELLS] {
+    [
+        i64::from(id.0) << 8 | i64::from(cursor.index),
+        cursor.keyed.into(),
+        cursor.unkeyed.into(),
+        cursor.generation as i64,
+    ]
+    .map(Cell::int)
+}
+
+fn unpack(cells: &[Cell]) -> (PredicateId, Cursor) {
+    let [both, keyed, unkeyed, generation] = std::array::from_fn(|index| cells[index].int_value());
+    let cursor = Cursor {
+        index: both as u8 as u32,
+        keyed: keyed as u32,
+        unkeyed: unkeyed as u32,
+        generation: generation as u64,
+    };
+    (PredicateId((both >> 8) as u32), cursor)
+}
+
+impl Machine {
+    /// Ends a called builtin by finding, and maybe erasing, each clause that unifies.
+    pub fn search_for(
+        &mut self,
+        id: PredicateId,
+        search: Search,
+        head: Cell,
+        body: Cell,
+    ) -> Result<bool> {
+        use crate::term::Terms;
+        let arguments = self.heap.arguments(head);
+        self.registers[..arguments.len()].copy_from_slice(arguments);
+        self.registers[arguments.len()] = body;
+        self.search_clauses(id, search)
+    }
+
+    /// The arguments are in the registers, followed by the body unless this is a call.
+    #[inline]
+    pub(in crate::machine) fn search_clauses(
+        &mut self,
+        id: PredicateId,
+        search: Search,
+    ) -> Result<bool> {
+        let arity = self.program[id].functor.arity();
+        for index in 0..arity {
+            self.registers[index] = self.follow_bindings(self.registers[index]);
+        }
+        let (heap, arguments, generation) =
+            (&self.heap, &self.registers[..arity], self.program.generation);
+        let Some(table) = self.program[id].table.as_deref_mut() else { return Ok(false) };
+        let mut cursor = match table.search(heap, arguments, generation) {
+            Some(cursor) => cursor,
+            None => self.search_harder(id)?,
+        };
+        let Some((clause, more)) = self.advance(id, &mut cursor) else { return Ok(false) };
+        let level = self.choices.len();
+        if more {
+            let redo = match search {
+                Search::Call => &CALL,
+                Search::Inspect => &INSPECT,
+                Search::Retract => &RETRACT,
+            };
+            let kept = arity + usize::from(search != Search::Call);
+            self.registers[kept..kept + CURSOR_CELLS].copy_from_slice(&pack(id, cursor));
+            self.push_redo_of_registers(redo, kept + CURSOR_CELLS);
+        }
+        self.try_clause(id, clause, search, level)
+    }
+
+    #[cold]
+    fn search_harder(&mut self, id: PredicateId) -> Result<Cursor> {
+        let (generation, room) = (self.program.generation, self.room_for_indexes());
+        let (heap, arguments) = (&self.heap, &self.registers[..self.program[id].functor.arity()]);
+        let (cursor, has_run_short) = self.program.update(id, |table| {
+            let before = table.lacked_room();
+            (table.search_harder(heap, arguments, generation, room), table.lacked_room() != before)
+        });
+        // Erased clauses may be taking the room.
+        if has_run_short {
+            self.request_collection();
+        }
+        cursor
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, id: PredicateId, cursor: &mut Cursor) -> Option<(u32, bool)> {
+        let predicate = &mut self.program[id];
+        predicate.table.as_deref_mut()?.advance(
+            cursor,
+            &self.heap,
+            &self.registers[..predicate.functor.arity()],
+        )
+    }
+
+    #[inline(always)]
+    fn resume_search(&mut self, search: Search) -> Result<bool> {
+        let (level, top) = (self.choices.len() - 1, self.newest_choice().top);
+        let (id, mut cursor) = unpack(&self.stack[top - CURSOR_CELLS..top]);
+        let found = self.advance(id, &mut cursor);
+        match found {
+            Some((_, true)) => {
+                self.stack[top - CURSOR_CELLS..top].copy_from_slice(&pack(id, cursor))
+            }
+            _ => self.pop_choice(),
+        }
+        found.map_or(Ok(false), |(clause, _)| self.try_clause(id, clause, search, level))
+    }
+
+    /// `level` is where a cut in the clause goes.
+    #[inline(always)]
+    fn try_clause(
+        &mut self,
+        id: PredicateId,
+        clause: u32,
+        search: Search,
+        level: usize,
+    ) -> Result<bool> {
+        let arity = self.program[id].functor.arity();
+        let Some(table) = self.program.table(id) else { return Ok(false) };
+        let runs_rule = search == Search::Call && !table.is_fact(clause);
+        if runs_rule && let Some(entry) = self.rule_entry(id, clause)? {
+            self.cut_level = level;
+            self.next = Next::Code(entry);
+            return Ok(true);
+        }
+        let Some(block) = self.program.table(id).map(|table| table.block(clause)) else {
+            return Ok(false);
+        };
+        let start = self.heap.load(block);
+        let roots = arity + usize::from(search != Search::Call);
+        if !(0..roots).all(|index| self.unify(self.registers[index], self.heap[start + index])) {
+            return Ok(false);
+        }
+        if runs_rule {
+            let module = self.program[id].module.into();
+            return self.jump_to_system(
+                known::CONTROL,
+                &[self.heap[start + arity], module, Cell::count(level)],
+            );
+        }
+        // By the logical update view, a clause that was erased since the search began still counts.
+        if search == Search::Retract {
+            self.erase(id, clause);
+        }
+        Ok(true)
+    }
+
+    fn rule_entry(&mut self, id: PredicateId, clause: u32) -> Result<Option<Address>> {
+        if self.program.table(id).is_some_and(|table| table.code(clause).is_none()) {
+            let code = self.compile(id, &[clause])?;
+            self.program.update(id, |table| table.set_code(clause, code));
+        }
+        Ok(self.program.table(id).and_then(|table| table.code(clause)?).map(Address::start))
+    }
+
+    /// False if the clause was erased already. Clause numbers mean nothing after this.
+    pub fn erase(&mut self, id: PredicateId, clause: u32) -> bool {
+        let erased = self.erase_in_place(id, clause);
+        self.compact_if_due(id);
+        erased
+    }
+
+    /// Erases the clauses that came from the sources which pass the test, and tells whether any
+    /// did. A stop leaves the rest of them.
+    pub fn erase_where(&mut self, id: PredicateId, test: impl Fn(u32) -> bool) -> bool {
+        let (mut start, mut pace) = (0, Pace::default());
+        while let Some(clause) = self.program.table(id).and_then(|t| t.next_from(start, &test)) {
+            pace.advance((clause - start) as usize + 1);
+            self.erase_in_place(id, clause);
+            start = clause + 1;
+        }
+        if start > 0 {
+            self.compact_if_due(id);
+        }
+        start > 0
+    }
+
+    #[inline]
+    fn erase_in_place(&mut self, id: PredicateId, clause: u32) -> bool {
+        self.program.generation += 1;
+        let generation = self.program.generation;
+        let erased = self.program.update(id, |table| table.erase(clause, generation));
+        self.clauses_changed(id);
+        erased
+    }
+
+    #[inline]
+    fn compact_if_due(&mut self, id: PredicateId) {
+        let is_due = |table: &Table| table.wants_compaction(self.choices.len());
+        // The caller's own work is done, so a stop is left for the machine to find.
+        if self.program.table(id).is_some_and(is_due)
+            && watch::stoppable(|| self.compact(&[id])).is_err()
+        {
+            self.interrupt();
+        }
+    }
+
+    /// Compacts each table of which erased clauses take more than one part in `parts`.
+    pub(in crate::machine) fn compact_tables(&mut self, parts: usize) {
+        let is_due =
+            |&id: &PredicateId| self.program.table(id).is_some_and(|t| t.is_dead_by(parts));
+        let due: Vec<PredicateId> = self.program.ids().filter(is_due).collect();
+        if !due.is_empty() {
+            self.compact(&due);
+        }
+    }
+
+    /// The predicates must be in order.
+    #[cold]
+    fn compact(&mut self, ids: &[PredicateId]) {
+        let searches = [&CALL, &INSPECT, &RETRACT].map(Address::of_redo);
+        let mut places = vec![Vec::new(); ids.len()];
+        for choice in self.choices.iter().paced().filter(|c| searches.contains(&c.alternative)) {
+            let place = choice.top - CURSOR_CELLS;
+            let searched = unpack(&self.stack[place..]).0;
+            if let Ok(index) = ids.binary_search_by_key(&searched.0, |id| id.0) {
+                places[index].push(place);
+            }
+        }
+        for (&id, places) in ids.iter().zip(places).paced() {
+            let mut cursors: Vec<Cursor> =
+                places.iter().map(|&place| unpack(&self.stack[place..]).1).collect();
+            self.program.update(id, |table| table.compact(&mut cursors));
+            for (place, cursor) in places.into_iter().zip(cursors) {
+                self.stack[place..place + CURSOR_CELLS].copy_from_slice(&pack(id, cursor));
+            }
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Throwing: building the ball, and unwinding to a catcher or a cleanup goal.
+//!
+//! `catch/3` and `setup_call_cleanup/3` each leave a marked choice point. A catcher is active while
+//! the frame of its `catch/3` is one that the current clause will return to.
+
+use super::call::Next;
+use super::choice::discard;
+use crate::limits::watch;
+use crate::machine::raw::{self, Address};
+use crate::machine::{Machine, Outcome, Redo};
+use crate::term::fault::{Abort, Cause};
+use crate::term::pace::{Pace, Paced};
+use crate::term::{Atom, Cell, Fault, Functor, Result, Stored, Terms, known};
+
+/// Saves the catcher and the recovery goal.
+pub static CATCH: Redo = Redo::new(discard);
+
+/// Saves the cleanup goal.
+pub static CLEANUP: Redo = Redo::new(|machine| {
+    machine.drop_choices(machine.choices.len() - 1);
+    machine.jump_to_system(known::CLEANUP_AND_FAIL, &[machine.register(0)])
+});
+
+const BACKTRACE_LENGTH: usize = 12;
+
+impl Machine {
+    /// Marks a call of `catch/3`. Unwinding relies on that clause's frame, so no other may.
+    #[inline]
+    pub fn push_catch(&mut self, cells: &[Cell]) -> bool {
+        let (caller, _) = self.continuation.layout();
+        let is_catch =
+            (caller.module, caller.functor) == (known::SYSTEM, Functor::new(known::CATCH, 3));
+        if is_catch {
+            self.push_redo(&CATCH, cells);
+        }
+        is_catch
+    }
+
+    /// Marks the call of a goal whose choice points, once gone, run `cleanup`.
+    pub fn push_cleanup(&mut self, cleanup: Cell) {
+        self.push_redo(&CLEANUP, &[cleanup]);
+        self.guard(None);
+    }
+
+    /// Drops the newest choice point if it is the current clause's `marker`, and tells whether.
+    #[inline]
+    pub fn pop_marker(&mut self, marker: &'static Redo) -> bool {
+        let choice = self.newest_choice();
+        let is_newest =
+            choice.alternative == Address::of_redo(marker) && choice.frame == self.frame;
+        if is_newest {
+            self.drop_choices(self.choices.len() - 1);
+        }
+        is_newest
+    }
+
+    /// Throws from within a clause.
+    #[cold]
+    pub(in crate::machine) fn throw_at(
+        &mut self,
+        at: Address,
+        fault: Fault,
+        culprit: Functor,
+    ) -> Address {
+        self.throw(fault, Some(culprit), at)
+    }
+
+    /// `place` is in the innermost clause that is running. Gives the address to go on from.
+    #[cold]
+    pub(in crate::machine) fn throw(
+        &mut self,
+        fault: Fault,
+        culprit: Option<Functor>,
+        place: Address,
+    ) -> Address {
+        // Long work only knows that it had to stop; the cause may be an alarm or a cancellation.
+        let is_stop = matches!(*fault.0, Cause::Abort(Abort::TimeLimit));
+        let fault = if is_stop { self.poll().err().unwrap_or(fault) } else { fault };
+        let ball = match *fault.0 {
+            Cause::Abort(abort) => return self.abort(abort),
+            Cause::Ball(ball) => ball,
+            Cause::Error { .. } => self.error_term(fault, culprit),
+        };
+        if self.heap.functor(ball) == Some(Functor::new(known::ERROR, 2))
+            && !std::mem::take(&mut self.rethrowing)
+        {
+            self.backtrace = self.running(place).take(BACKTRACE_LENGTH).collect();
+        }
+        let ball = self.store(ball).unwrap_or_else(|fault| {
+            let ball = self.error_term(fault, None);
+            Stored::new(&mut self.heap, ball)
+        });
+        let (mut frame, mut pace) = (self.frame, Pace::default());
+        while let Some(level) = self.newest_marker() {
+            pace.step();
+            let choice = self.choices[level];
+            while frame > choice.frame {
+                pace.step();
+                frame = self.caller(frame).0;
+            }
+            let is_cleanup = choice.alternative == Address::of_redo(&CLEANUP);
+            self.unwind_to(level);
+            let [first, recovery] = [self.registers[0], self.registers[1]];
+            if is_cleanup {
+                // A stop here would lose the cleanup goal.
+                let copy = watch::shielded(|| ball.load(&mut self.heap));
+                return self.call_system(known::CLEANUP_AND_THROW, &[first, copy]);
+            }
+            let copy = ball.load(&mut self.heap);
+            if frame == choice.frame
+                && self.tentatively(|machine, _| machine.unify(first, copy))
+                && self.unify(first, copy)
+            {
+                self.pop_frame();
+                self.release_spare_memory();
+                return self.call_system(known::CALL, &[recovery]);
+            }
+        }
+        self.unwind_to(0);
+        self.outcome = Outcome::Exception(ball);
+        raw::stop()
+    }
+
+    /// `error(Formal, context(Culprit, Message))`, or the ball of any other fault.
+    pub fn error_term(&mut self, fault: Fault, culprit: Option<Functor>) -> Cell {
+        let (name, parts, message) = match *fault.0 {
+            Cause::Error { name, parts, message } => (name, parts, message),
+            Cause::Ball(ball) => return ball,
+            Cause::Abort(_) => return self.atoms.cell("$aborted"),
+        };
+        let parts: Vec<Cell> =
+            parts.iter().map(|part| part.build(&mut self.heap, &mut self.atoms)).collect();
+        let formal = self.heap.compound(self.atoms.intern(name), &parts);
+        let culprit = culprit.filter(|culprit| !self.atoms.text(culprit.name()).starts_with('$'));
+        let [culprit, message] = [
+            culprit.map(|culprit| self.heap.indicator(culprit)),
+            message.map(|text| self.atoms.cell(&text)),
+        ]
+        .map(|part| part.unwrap_or_else(|| self.heap.variable()));
+        let context = self.heap.compound(known::CONTEXT, &[culprit, message]);
+        self.heap.compound(known::ERROR, &[formal, context])
+    }
+
+    /// Throws a ball that was thrown before, keeping the backtrace from then.
+    pub fn rethrow(&mut self, ball: Cell) -> Result<bool> {
+        self.rethrowing = self.heap.functor(ball) == Some(Functor::new(known::ERROR, 2));
+        Err(Fault::ball(ball))
+    }
+
+    /// The predicates of the clause at `place` and of those that it will return to.
+    pub(in crate::machine) fn running(
+        &self,
+        place: Address,
+    ) -> impl Iterator<Item = (Atom, Functor)> {
+        let (layout, position) = place.layout();
+        let unframed = (!layout.is_framed(position)).then_some(place);
+        let first = (self.frame, if unframed.is_some() { self.continuation } else { place });
+        let framed = std::iter::successors(Some(first), |&(frame, _)| {
+            (frame > 0).then(|| self.caller(frame))
+        });
+        let places = unframed.into_iter().chain(framed.map(|(_, place)| place));
+        places.map(|place| place.layout().0).map(|layout| (layout.module, layout.functor))
+    }
+
+    /// The newest choice point of a catcher or a cleanup goal.
+    pub(in crate::machine) fn newest_marker(&self) -> Option<usize> {
+        let markers = [&CATCH, &CLEANUP].map(Address::of_redo);
+        (0..self.level()).rev().paced().find(|&at| markers.contains(&self.choices[at].alternative))
+    }
+
+    /// Restores the state of a choice point, and drops it unless it is the bottom one.
+    fn unwind_to(&mut self, level: usize) {
+        self.drop_choices(level + 1);
+        self.backtrack();
+        self.drop_choices(level.max(1));
+        self.drop_bags(level + 1);
+        self.drop_alarms(level);
+        self.states.unwind(level);
+    }
+
+    fn call_system(&mut self, name: Atom, arguments: &[Cell]) -> Address {
+        // Going by way of the run loop keeps a chain of errors off the native stack.
+        static CALL_NEXT: Redo = Redo::new(|_| Ok(true));
+        self.next = Next::Call(self.load_system_call(name, arguments));
+        Address::of_redo(&CALL_NEXT)
+    }
+
+    /// Ends the query. Cleanup goals still run, while a short grace lasts.
+    fn abort(&mut self, abort: Abort) -> Address {
+        if self.meter.begin_abort(&abort) {
+            self.publish_watch();
+            if let Some(level) = self.newest_cleanup(0) {
+                self.unwind_to(level);
+                return self.call_system(known::CLEANUP_AND_ABORT, &[self.registers[0]]);
+            }
+        }
+        self.unwind_to(0);
+        self.outcome = Outcome::Abort(self.meter.aborting.take().unwrap_or(abort));
+        raw::stop()
+    }
+
+    /// Goes on with the abort that a cleanup goal interrupted.
+    pub fn continue_abort(&mut self) -> Result<bool> {
+        self.meter.aborting.clone().map_or(Ok(false), |abort| Err(abort.into()))
+    }
+}

@@ -1,0 +1,315 @@
+//! What interrupts a running program: limits, cancellation, alarms and collections.
+//!
+//! Each call spends one unit of fuel, and the machine looks up from its work only when the fuel
+//! is gone. Whatever cannot wait takes the fuel away and asks for attention, which suspends a
+//! clause that reaches a cut, a test or a builtin before its next call.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use super::choice::Choice;
+use crate::compile::PredicateId;
+use crate::host::Mishap;
+use crate::limits::watch::{self, Watch};
+use crate::machine::Machine;
+use crate::term::fault::{Abort, Part};
+use crate::term::{Cell, Fault, Result};
+
+/// Calls between checks of the limits.
+const SLICE: u64 = 1024;
+/// A builtin may take time in proportion to all the data there is. With a time limit, the clock is
+/// read whenever builtins could have gone through this many cells.
+const PATIENCE: usize = 1 << 20;
+/// How long, in all, cleanup goals may run once a query is being aborted.
+const GRACE: Duration = Duration::from_millis(20);
+
+#[derive(Clone)]
+pub struct Limits {
+    pub memory: usize,
+    pub inferences: Option<u64>,
+    pub time: Option<Duration>,
+    pub load_time: Option<Duration>,
+    /// When the host's load must end, while there is one.
+    pub load_deadline: Option<Instant>,
+    pub cancelled: Arc<AtomicBool>,
+    /// The bytes that host predicates hold against the memory limit.
+    pub reserved: Arc<AtomicUsize>,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            memory: 1 << 30,
+            inferences: None,
+            time: None,
+            load_time: None,
+            load_deadline: None,
+            cancelled: Arc::default(),
+            reserved: Arc::default(),
+        }
+    }
+}
+
+/// A limit that Prolog code set on one goal. Passing it throws an exception that can be caught.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Alarm {
+    Time(Instant),
+    /// The count, and the number of choice points under its goal. An exception that leaves the goal
+    /// removes the alarm, which could otherwise ring and take that exception's place.
+    Inferences(u64, usize),
+}
+
+/// How far a part of the machine's state reaches, from the bottom of each vector.
+#[derive(Clone, Copy, Default)]
+pub(in crate::machine) struct Extent {
+    pub choices: usize,
+    pub stack: usize,
+    pub heap: usize,
+}
+
+#[derive(Clone, Default)]
+pub(in crate::machine) struct Meter {
+    /// The inferences made, plus the fuel left.
+    granted: u64,
+    inference_limit: Option<u64>,
+    deadline: Option<Instant>,
+    paused: Option<Instant>,
+    /// The first of the deadline and the alarms.
+    watched_deadline: Option<Instant>,
+    work: usize,
+    alarms: Vec<(i64, Alarm)>,
+    alarms_set: i64,
+    pub aborting: Option<Abort>,
+}
+
+impl Meter {
+    /// Notes the first reason to abort, and tells whether cleanup goals may still run.
+    pub fn begin_abort(&mut self, abort: &Abort) -> bool {
+        if self.aborting.is_none() {
+            self.aborting = Some(abort.clone());
+            self.deadline = Some(watch::now() + GRACE);
+            self.inference_limit = None;
+            self.alarms.clear();
+        }
+        !matches!(abort, Abort::Halt(_))
+            && self.deadline.is_some_and(|deadline| watch::now() < deadline)
+    }
+}
+
+impl Machine {
+    pub fn inferences(&self) -> u64 {
+        self.meter.granted.wrapping_add_signed(-self.fuel)
+    }
+
+    fn set_fuel(&mut self, fuel: u64) {
+        self.meter.granted = self.inferences() + fuel;
+        self.fuel = fuel as i64;
+    }
+
+    /// Asks for [`Machine::service`] at the first chance.
+    #[cold]
+    pub fn interrupt(&mut self) {
+        self.attention = true;
+        self.set_fuel(0);
+    }
+
+    /// Gives what runs next the whole of the time and inference limits.
+    pub fn restart_limits(&mut self) {
+        self.meter.inference_limit =
+            self.limits.inferences.map(|limit| self.inferences().saturating_add(limit));
+        let deadline = self.limits.time.and_then(|limit| watch::now().checked_add(limit));
+        self.meter.deadline = deadline.into_iter().chain(self.limits.load_deadline).min();
+        self.meter.paused = None;
+        // A short query runs without a check, so one can still free a memory that is full.
+        let is_due = self.stress || self.wants_atoms_collected() || self.attention;
+        self.set_fuel(if is_due { 0 } else { self.limits.inferences.unwrap_or(SLICE).min(64) });
+    }
+
+    pub fn is_load_overdue(&self) -> bool {
+        self.limits.load_deadline.is_some_and(|deadline| watch::now() >= deadline)
+    }
+
+    pub(in crate::machine) fn clear_alarms(&mut self) {
+        self.meter.alarms.clear();
+        self.meter.aborting = None;
+    }
+
+    /// Stops the clock while the host has control.
+    pub(in crate::machine) fn pause(&mut self) {
+        self.meter.paused = self.meter.deadline.map(|_| Instant::now());
+    }
+
+    pub(in crate::machine) fn unpause(&mut self) {
+        if let (Some(deadline), Some(paused)) = (self.meter.deadline, self.meter.paused.take()) {
+            self.meter.deadline = deadline.checked_add(paused.elapsed());
+        }
+    }
+
+    /// Gives a number with which to remove the alarm.
+    pub fn set_alarm(&mut self, alarm: Alarm) -> i64 {
+        self.meter.alarms_set += 1;
+        self.meter.alarms.push((self.meter.alarms_set, alarm));
+        self.publish_watch();
+        self.set_fuel(0);
+        self.meter.alarms_set
+    }
+
+    pub fn remove_alarm(&mut self, number: i64) {
+        if let Some(index) = self.meter.alarms.iter().rposition(|alarm| alarm.0 == number) {
+            self.meter.alarms.remove(index);
+            self.publish_watch();
+        }
+    }
+
+    /// An exception has removed the choice points from `level` up.
+    pub(in crate::machine) fn drop_alarms(&mut self, level: usize) {
+        self.meter
+            .alarms
+            .retain(|alarm| !matches!(alarm.1, Alarm::Inferences(_, own) if own > level));
+    }
+
+    /// Checks for cancellation and the time limits. A long builtin calls this now and then.
+    #[inline]
+    pub fn poll(&mut self) -> Result<()> {
+        #[cfg(test)]
+        crate::limits::injection::count_check();
+        if self.limits.cancelled.load(Ordering::Relaxed) && self.meter.aborting.is_none() {
+            return Err(Abort::Cancelled.into());
+        }
+        if self.meter.deadline.is_none() && self.meter.alarms.is_empty() {
+            return Ok(());
+        }
+        let now = watch::now();
+        if self.meter.deadline.is_some_and(|deadline| now >= deadline) {
+            return Err(Abort::TimeLimit.into());
+        }
+        match self.ring(|alarm| matches!(alarm, Alarm::Time(deadline) if now >= deadline)) {
+            Some(_) => Err(Fault::ball(self.atoms.cell("time_limit_exceeded"))),
+            None => Ok(()),
+        }
+    }
+
+    /// Gives a stop at a checkpoint as a fault, for a caller that has more to do after it. The work
+    /// must copy no term.
+    pub fn stoppable<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> Result<T> {
+        watch::stoppable(|| work(self)).map_err(|stop| self.poll().err().unwrap_or(stop))
+    }
+
+    /// What anything can read again if the query is stopped now: the global variables, and what is
+    /// no newer than the newest cleanup goal or, since an alarm can be caught, the newest catcher.
+    pub(in crate::machine) fn needed_after_stop(&self) -> Extent {
+        let is_timed = self.meter.alarms.iter().any(|alarm| matches!(alarm.1, Alarm::Time(_)));
+        let level = if is_timed { self.newest_marker() } else { self.newest_cleanup(0) };
+        let level = level.unwrap_or(0);
+        let Choice { top, heap, .. } = self.choices[level];
+        Extent { choices: level + 1, stack: top, heap: heap.max(self.generations.frozen) }
+    }
+
+    /// Removes the outermost alarm that is due, and gives its number.
+    fn ring(&mut self, is_due: impl Fn(Alarm) -> bool) -> Option<i64> {
+        let index = self.meter.alarms.iter().position(|alarm| is_due(alarm.1))?;
+        let (number, _) = self.meter.alarms.remove(index);
+        self.publish_watch();
+        Some(number)
+    }
+
+    /// Waits, and notices cancellation and time limits meanwhile.
+    pub fn sleep(&mut self, duration: Duration) -> Result<()> {
+        self.host.flush_aside();
+        let start = Instant::now();
+        while let Some(left) = duration.checked_sub(start.elapsed()) {
+            self.poll()?;
+            std::thread::sleep(left.min(Duration::from_millis(5)));
+        }
+        self.poll()
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn after_builtin(&mut self) {
+        self.watch_heap();
+        if self.meter.watched_deadline.is_some() || self.limits.cancelled.load(Ordering::Relaxed) {
+            self.watch_time();
+        }
+    }
+
+    #[inline(never)]
+    fn watch_time(&mut self) {
+        self.meter.work += self.heap.len() + self.atoms.bytes() / size_of::<Cell>();
+        if self.meter.work > PATIENCE {
+            self.meter.work = 0;
+            if watch::check().is_err() {
+                self.interrupt();
+            }
+        }
+    }
+
+    /// Tells long work on this thread when to stop, and gives the watch that the thread had.
+    pub(in crate::machine) fn publish_watch(&mut self) -> Watch {
+        let alarms = self.meter.alarms.iter().filter_map(|alarm| match alarm.1 {
+            Alarm::Time(deadline) => Some(deadline),
+            Alarm::Inferences(..) => None,
+        });
+        self.meter.watched_deadline = alarms.chain(self.meter.deadline).min();
+        let cancelled = self.meter.aborting.is_none().then(|| self.limits.cancelled.clone());
+        watch::replace(Watch { cancelled, deadline: self.meter.watched_deadline })
+    }
+
+    /// Gives the failure of one of the host's streams or handlers, if there has been one.
+    pub fn check_host(&mut self) -> Result<()> {
+        match self.host.mishap.take() {
+            None => Ok(()),
+            Some(Mishap::Panic(message)) => Err(Abort::HostPanic(message).into()),
+            Some(Mishap::LostOutput(cause)) => {
+                let parts = vec![Part::Atom("write"), Part::Atom("user_output")];
+                Err(Fault::error("io_error", parts).because(cause))
+            }
+        }
+    }
+
+    /// Checks every limit but memory, and refuels.
+    #[cold]
+    pub(in crate::machine) fn check_limits(&mut self) -> Result<()> {
+        let made = self.inferences();
+        if self.meter.inference_limit.is_some_and(|limit| made > limit) {
+            return Err(Abort::InferenceLimit.into());
+        }
+        if let Some(number) =
+            self.ring(|alarm| matches!(alarm, Alarm::Inferences(limit, _) if made > limit))
+        {
+            let name = self.atoms.intern("$inference_limit");
+            return Err(Fault::ball(self.heap.compound(name, &[Cell::int(number)])));
+        }
+        self.poll()?;
+        self.host.flush_if_stale();
+        self.check_host()?;
+        let alarms = self.meter.alarms.iter().filter_map(|alarm| match alarm.1 {
+            Alarm::Inferences(limit, _) => Some(limit),
+            Alarm::Time(_) => None,
+        });
+        let fuel = alarms
+            .chain(self.meter.inference_limit)
+            .map(|limit| limit - made)
+            .fold(SLICE, u64::min);
+        if self.wants_collection() {
+            self.interrupt();
+        } else if !self.attention {
+            self.set_fuel(fuel);
+        }
+        Ok(())
+    }
+
+    /// Runs at a call, with its arguments in the registers and no goal woken.
+    #[cold]
+    pub(in crate::machine) fn service(&mut self, called: PredicateId) -> Result<()> {
+        self.attention = false;
+        if self.stress || self.wants_collection() {
+            self.collect(called)?;
+        }
+        self.check_limits()?;
+        if self.stress {
+            self.set_fuel(0);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,9 @@
+//! Calls, choice points, exceptions and interruptions: what decides which code runs next.
+
+pub(super) mod call;
+pub(super) mod choice;
+pub(super) mod clauses;
+pub(super) mod exception;
+pub(super) mod interrupt;
+pub(super) mod query;
+mod suspend;

@@ -1,0 +1,202 @@
+//! The arithmetic instructions: small integers in line, floats close by, and the rest by way of
+//! [`Arithmetic`](crate::arithmetic::Arithmetic).
+
+use super::dispatch::{Attempt, Gear};
+use crate::arithmetic::Function;
+use crate::compile::instruction::{Operator, Orders};
+use crate::compile::{Instruction, Slot};
+use crate::machine::Machine;
+use crate::machine::raw::{self, Address, Cells, Growing};
+use crate::term::cell::BoxKind;
+use crate::term::{Cell, Functor, Number, Result, Tag, known};
+
+const FLOAT_HEADER: Cell = Cell::box_header(BoxKind::Float, 8);
+
+impl Machine {
+    /// Evaluates an expression.
+    #[inline]
+    pub fn evaluate(&mut self, term: Cell) -> Result<Number> {
+        match term.as_int() {
+            Some(value) => Ok(Number::Int(value)),
+            None => self.arithmetic.evaluate(&self.heap, &self.atoms, term),
+        }
+    }
+
+    /// `right` is a register, or else a small integer.
+    #[inline(always)]
+    pub(in crate::machine) fn binary<G: Gear>(
+        &mut self,
+        gear: G,
+        at: Address,
+        operator: Operator,
+        to: &Slot,
+        left: &Slot,
+        right: std::result::Result<&Slot, &Cell>,
+    ) -> Attempt<Address, G> {
+        if let Some(left) = self.small(*left)
+            && let Some(right) = right.map_or_else(|cell| Some(*cell), |right| self.small(*right))
+            && let Some(result) = on_integers(operator, left, right)
+        {
+            self.set(*to, result);
+            return Ok(at.next());
+        }
+        raw::unlikely();
+        let operands = |m: &Machine| {
+            [m.value(*left), right.map_or_else(|cell| *cell, |right| m.value(*right))]
+        };
+        // Woken goals cannot change a number, so they need not run first.
+        if let Some([left, right]) = self.as_floats(operands(self))
+            && let Some(result) = on_floats(operator, left, right)
+        {
+            let result = self.new_float(gear, result)?;
+            self.set(*to, result);
+            return Ok(at.next());
+        }
+        gear.detour()?;
+        let function = match (at.instruction(), operator) {
+            (Instruction::Binary { function, .. } | Instruction::BinaryInt { function, .. }, _) => {
+                *function
+            }
+            (_, Operator::Add) => Function::Add,
+            (_, Operator::Subtract) => Function::Subtract,
+            (_, Operator::Quotient) => Function::Quotient,
+            (_, Operator::Modulo) => Function::Mod,
+            _ => Function::Multiply,
+        };
+        Ok(self.calculate(at, Some(function), *to, &operands(self)))
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn new_float<G: Gear>(
+        &mut self,
+        gear: G,
+        value: f64,
+    ) -> Attempt<Cell, G> {
+        let start = self.allocate(gear, 2)?;
+        self.heap.cells.put([FLOAT_HEADER, Cell(value.to_bits())]);
+        Ok(Cell::pointer(Tag::Boxed, start))
+    }
+
+    /// Both as floats, if one is a float and the other a float or an integer that one holds exactly.
+    #[inline(always)]
+    fn as_floats(&self, [left, right]: [Cell; 2]) -> Option<[f64; 2]> {
+        let float = |cell: Cell| {
+            (cell.is(Tag::Boxed) && self.heap.behind(cell, Tag::Boxed, 0) == FLOAT_HEADER)
+                .then(|| f64::from_bits(self.heap.behind(cell, Tag::Boxed, 1).0))
+        };
+        let exact = |cell: Cell| {
+            cell.as_int().filter(|value| value.unsigned_abs() < 1 << 53).map(|value| value as f64)
+        };
+        match float(left) {
+            Some(left) => Some([left, float(right).or_else(|| exact(right))?]),
+            None => Some([exact(left)?, float(right)?]),
+        }
+    }
+
+    /// Applies a function to its operands, or evaluates the one operand.
+    #[inline(never)]
+    pub(in crate::machine) fn calculate(
+        &mut self,
+        at: Address,
+        function: Option<Function>,
+        to: Slot,
+        operands: &[Cell],
+    ) -> Address {
+        if self.attention {
+            return self.suspend(at);
+        }
+        let result = self.evaluate(operands[0]).and_then(|first| match (function, operands) {
+            (Some(function), &[_, second]) => {
+                let second = self.evaluate(second)?;
+                self.arithmetic.apply(function, &[first, second])
+            }
+            (Some(function), _) => self.arithmetic.apply(function, &[first]),
+            (None, _) => Ok(first),
+        });
+        match result {
+            Ok(number) => {
+                let result = self.heap.number(&number);
+                self.set(to, result);
+                self.after_builtin();
+                at.next()
+            }
+            Err(fault) => self.throw_at(at, fault, Functor::new(known::IS, 2)),
+        }
+    }
+
+    #[inline(never)]
+    pub(in crate::machine) fn compare_values(
+        &mut self,
+        at: Address,
+        accept: Orders,
+        left: Cell,
+        right: Cell,
+        target: i32,
+    ) -> Address {
+        if self.attention {
+            return self.suspend(at);
+        }
+        let order = match self.as_floats([left, right]) {
+            Some([left, right]) => left.partial_cmp(&right),
+            None => match self.evaluate(left).and_then(|left| Ok((left, self.evaluate(right)?))) {
+                Ok((left, right)) => self.arithmetic.compare(&left, &right),
+                Err(fault) => return self.throw_at(at, fault, Functor::new(comparison(accept), 2)),
+            },
+        };
+        match target {
+            _ if accept.contains(order) => at.next(),
+            0 => raw::backtrack(),
+            _ => at.offset(target),
+        }
+    }
+}
+
+fn comparison(accept: Orders) -> crate::term::Atom {
+    match accept.0 & !Orders::UNORDERED {
+        1 => known::LESS,
+        2 => known::EQUAL_VALUE,
+        3 => known::LESS_OR_EQUAL,
+        4 => known::GREATER,
+        5 => known::UNEQUAL_VALUE,
+        _ => known::GREATER_OR_EQUAL,
+    }
+}
+
+/// `None` leaves the case to the general code.
+#[inline(always)]
+fn on_integers(operator: Operator, x: Cell, y: Cell) -> Option<Cell> {
+    // Without its tag a cell is its value times 8, which overflows exactly when it is not small.
+    let scaled = |cell: Cell| cell.0 as i64 - Tag::Integer as i64;
+    let tagged = |scaled: i64| Cell((scaled + Tag::Integer as i64) as u64);
+    let (left, right) = (x.int_value(), y.int_value());
+    match operator {
+        Operator::Add => (x.0 as i64).checked_add(scaled(y)).map(|sum| Cell(sum as u64)),
+        Operator::Subtract => (x.0 as i64).checked_sub(scaled(y)).map(|rest| Cell(rest as u64)),
+        Operator::Multiply => scaled(x).checked_mul(right).map(tagged),
+        Operator::Quotient if right > 0 => Some(Cell::int(left / right)),
+        Operator::Modulo if right > 0 => Some(Cell::int(left.rem_euclid(right))),
+        Operator::Remainder if right > 0 => Some(Cell::int(left % right)),
+        Operator::ShiftLeft if (0..61).contains(&right) => {
+            scaled(x).checked_mul(1 << right).map(tagged)
+        }
+        Operator::ShiftRight if (0..64).contains(&right) => Some(Cell::int(left >> right)),
+        Operator::And => Some(Cell(x.0 & y.0)),
+        Operator::Or => Some(Cell(x.0 | y.0)),
+        Operator::Minimum => Some(if left < right { x } else { y }),
+        Operator::Maximum => Some(if left < right { y } else { x }),
+        _ => None,
+    }
+}
+
+/// Only ordinary results: the flags say what the others mean.
+#[inline(always)]
+fn on_floats(operator: Operator, left: f64, right: f64) -> Option<f64> {
+    let result = match operator {
+        Operator::Add => left + right,
+        Operator::Subtract => left - right,
+        Operator::Multiply => left * right,
+        Operator::Divide => left / right,
+        _ => return None,
+    };
+    result.is_normal().then_some(result)
+}

@@ -1,0 +1,317 @@
+//! The instructions that match and build compound terms.
+
+use super::dispatch::{Attempt, Gear, Thorough};
+use crate::compile::instruction::{Part, Registers, START};
+use crate::compile::{Instruction, Slot};
+use crate::machine::Machine;
+use crate::machine::raw::{self, Address, Cells, Growing, Unchecked};
+use crate::term::{Cell, Functor, Tag};
+
+/// What a term is to an instruction that wants some tag.
+enum Found {
+    Wanted(Cell),
+    /// A plain variable, which the instruction must now bind.
+    Variable(Cell),
+    Other,
+}
+
+impl Machine {
+    #[inline(always)]
+    fn seek<G: Gear>(&mut self, gear: G, mut term: Cell, wanted: Tag) -> Attempt<Found, G> {
+        loop {
+            if term.is(wanted) {
+                return Ok(Found::Wanted(term));
+            } else if term.is(Tag::Variable) {
+                let next = self.heap.behind(term, Tag::Variable, 0);
+                if next == term {
+                    return Ok(Found::Variable(term));
+                }
+                term = next;
+            } else if term.is(Tag::Attributed) {
+                gear.detour()?;
+                term = self.pass_attributed(term);
+            } else {
+                return Ok(Found::Other);
+            }
+        }
+    }
+
+    /// Makes room for `cells` more on the heap, and gives the address of the first.
+    #[inline(always)]
+    pub(in crate::machine) fn allocate<G: Gear>(
+        &mut self,
+        gear: G,
+        cells: usize,
+    ) -> Attempt<usize, G> {
+        if self.heap.len() + cells > self.heap_alarm {
+            gear.detour()?;
+            self.grow_heap(cells);
+        }
+        Ok(self.heap.len())
+    }
+
+    /// Binds a plain variable to a term of at most `cells`, which the caller must write next.
+    #[inline(always)]
+    fn bind_new<G: Gear>(
+        &mut self,
+        gear: G,
+        variable: Cell,
+        tag: Tag,
+        cells: usize,
+    ) -> Attempt<usize, G> {
+        let start = self.allocate(gear, cells)?;
+        self.bind_quietly(gear, variable, Cell::pointer(tag, start))?;
+        Ok(start)
+    }
+
+    /// The heap must have room.
+    #[inline(always)]
+    pub(in crate::machine) fn new_variable(&mut self) -> Cell {
+        let variable = Cell::variable(self.heap.len());
+        self.heap.cells.put([variable]);
+        variable
+    }
+
+    /// The heap must have room.
+    #[inline(always)]
+    pub(in crate::machine) fn new_list(&mut self, head: Slot, tail: Slot) -> Cell {
+        let list = Cell::pointer(Tag::List, self.heap.len());
+        self.heap.cells.put([self.get(head), self.get(tail)]);
+        list
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn new_structure<G: Gear>(
+        &mut self,
+        gear: G,
+        header: Cell,
+        from: &Registers,
+    ) -> Attempt<Cell, G> {
+        let start = self.allocate(gear, 1 + Registers::CAPACITY)?;
+        let mut end = self.heap.cells.end();
+        end.put(header);
+        from.each(|_, from| end.put(*self.registers.at(from as usize)));
+        Ok(Cell::pointer(Tag::Structure, start))
+    }
+
+    /// Writes `count` parts, at least one, of the term at `start`, and gives the address after them.
+    /// The heap must have room.
+    #[inline(always)]
+    pub(in crate::machine) fn write_parts(
+        &mut self,
+        mut part: Address,
+        count: usize,
+        start: usize,
+    ) -> Address {
+        self.set(START, Cell::variable(start));
+        let (last, mut end) = (part.after(count), self.heap.cells.end());
+        loop {
+            let Instruction::Part { to, from, value, .. } = *part.instruction() else {
+                raw::misplaced()
+            };
+            let cell = Cell(self.registers.at(from as u16 as usize).0.wrapping_add(value.0));
+            *self.registers.at_mut(to as u16 as usize) = cell;
+            end.put(cell);
+            part = part.next();
+            if part == last {
+                return last;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn match_part(&mut self, part: Address, cell: Cell) -> Option<Address> {
+        let Instruction::Part { kind, to, from, value } = part.instruction() else {
+            raw::misplaced()
+        };
+        let Ok(matched) = match kind {
+            Part::First => {
+                self.set(*to, cell);
+                Ok(true)
+            }
+            Part::Value => self.get_value(Thorough, self.get(*from), cell),
+            Part::Constant => self.get_constant(Thorough, cell, *value),
+        };
+        matched.then(|| part.next())
+    }
+
+    /// Gives the address after the parts.
+    #[inline(always)]
+    pub(in crate::machine) fn get_structure<G: Gear>(
+        &mut self,
+        gear: G,
+        mut part: Address,
+        term: Cell,
+        functor: Functor,
+    ) -> Attempt<Option<Address>, G> {
+        Ok(match self.seek(gear, term, Tag::Structure)? {
+            Found::Wanted(mut term)
+                if self.heap.behind(term, Tag::Structure, 0) == functor.header() =>
+            {
+                gear.detour()?;
+                let end = part.after(functor.arity());
+                loop {
+                    term = term.shifted(1);
+                    match self.match_part(part, self.heap.behind(term, Tag::Structure, 0)) {
+                        Some(next) if next != end => part = next,
+                        outcome => break outcome,
+                    }
+                }
+            }
+            Found::Variable(variable) => {
+                let start = self.bind_new(gear, variable, Tag::Structure, functor.arity() + 1)?;
+                self.heap.cells.put([functor.header()]);
+                Some(self.write_parts(part, functor.arity(), start))
+            }
+            _ => None,
+        })
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn get_structure_firsts<G: Gear>(
+        &mut self,
+        gear: G,
+        term: Cell,
+        functor: Functor,
+        to: &Registers,
+    ) -> Attempt<bool, G> {
+        match self.seek(gear, term, Tag::Structure)? {
+            Found::Wanted(term)
+                if self.heap.behind(term, Tag::Structure, 0) == functor.header() =>
+            {
+                let heap = &self.heap[..];
+                to.each(|index, to| {
+                    *self.registers.at_mut(to as usize) =
+                        heap.behind(term, Tag::Structure, index + 1);
+                });
+            }
+            Found::Variable(variable) => {
+                let start =
+                    self.bind_new(gear, variable, Tag::Structure, 1 + Registers::CAPACITY)?;
+                let mut end = self.heap.cells.end();
+                end.put(functor.header());
+                to.each(|index, to| {
+                    let argument = Cell::variable(start + 1 + index);
+                    end.put(argument);
+                    *self.registers.at_mut(to as usize) = argument;
+                });
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Matches elements for as long as the list has them, and builds the rest at once.
+    #[inline(always)]
+    pub(in crate::machine) fn get_list(
+        &mut self,
+        mut part: Address,
+        mut list: Cell,
+        count: usize,
+    ) -> Option<Address> {
+        let mut matched = 0;
+        let variable = loop {
+            match self.seek(Thorough, list, Tag::List) {
+                Ok(Found::Wanted(pair)) => {
+                    part = self.match_part(part, self.heap.behind(pair, Tag::List, 0))?;
+                    (list, matched) = (self.heap.behind(pair, Tag::List, 1), matched + 1);
+                    if matched == count {
+                        return self.match_part(part, list);
+                    }
+                }
+                Ok(Found::Variable(variable)) => break variable,
+                Ok(Found::Other) => return None,
+            }
+        };
+        let Ok(first) = self.bind_new(Thorough, variable, Tag::List, 2 * (count - matched));
+        // Parts count their cells from where the whole list would start.
+        let start = first.wrapping_sub(2 * matched);
+        for pair in matched + 1..count {
+            part = self.write_parts(part, 1, start);
+            self.heap.cells.put([Cell::pointer(Tag::List, start.wrapping_add(2 * pair))]);
+        }
+        Some(self.write_parts(part, 2, start))
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn split_list(&mut self, list: Cell, head: Slot, tail: Slot) {
+        let pair = [0, 1].map(|index| self.heap.behind(list, Tag::List, index));
+        self.set(head, pair[0]);
+        self.set(tail, pair[1]);
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn get_list_firsts<G: Gear>(
+        &mut self,
+        gear: G,
+        term: Cell,
+        head: &Slot,
+        tail: &Slot,
+    ) -> Attempt<bool, G> {
+        match self.seek(gear, term, Tag::List)? {
+            Found::Wanted(list) => self.split_list(list, *head, *tail),
+            Found::Variable(variable) => {
+                let start = self.bind_new(gear, variable, Tag::List, 2)?;
+                let pair = [start, start + 1].map(Cell::variable);
+                self.heap.cells.put(pair);
+                self.set(*head, pair[0]);
+                self.set(*tail, pair[1]);
+            }
+            Found::Other => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Unifies with `[Head|New]`, by way of `unify` if the list is there.
+    #[inline(always)]
+    pub(in crate::machine) fn get_list_head<G: Gear>(
+        &mut self,
+        gear: G,
+        term: Cell,
+        head: Cell,
+        tail: &Slot,
+        unify: impl FnOnce(&mut Machine, G, Cell, Cell) -> Attempt<bool, G>,
+    ) -> Attempt<bool, G> {
+        match self.seek(gear, term, Tag::List)? {
+            Found::Wanted(list) => {
+                if !unify(self, gear, self.heap.behind(list, Tag::List, 0), head)? {
+                    return Ok(false);
+                }
+                self.set(*tail, self.heap.behind(list, Tag::List, 1));
+            }
+            Found::Variable(variable) => {
+                let start = self.bind_new(gear, variable, Tag::List, 2)?;
+                self.heap.cells.put([head, Cell::variable(start + 1)]);
+                self.set(*tail, Cell::variable(start + 1));
+            }
+            Found::Other => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    pub(in crate::machine) fn get_list_values<G: Gear>(
+        &mut self,
+        gear: G,
+        term: Cell,
+        head: &Slot,
+        tail: &Slot,
+    ) -> Attempt<bool, G> {
+        Ok(match self.seek(gear, term, Tag::List)? {
+            Found::Wanted(list) => {
+                self.get_value(gear, self.get(*head), self.heap.behind(list, Tag::List, 0))?
+                    && self.get_value(
+                        gear,
+                        self.get(*tail),
+                        self.heap.behind(list, Tag::List, 1),
+                    )?
+            }
+            Found::Variable(variable) => {
+                self.bind_new(gear, variable, Tag::List, 2)?;
+                self.new_list(*head, *tail);
+                true
+            }
+            Found::Other => false,
+        })
+    }
+}

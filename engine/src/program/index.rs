@@ -1,0 +1,337 @@
+//! Hash indexes on a table, built when calls need them.
+//!
+//! An index keys each clause by what it has at a few paths: arguments, or places inside them. A
+//! call uses the index that gives it the shortest chain. When none gives a short one, a sample of
+//! the clauses shows which of the call's bound paths would tell them apart best.
+
+use super::chains::{Chain, Chains, END, NEIGHBOURS};
+use super::clauses::Clauses;
+use super::shared::{Resumable, Shared};
+use crate::limits::watch;
+use crate::term::pace::{self, Paced};
+use crate::term::{Cell, Result, Set, Tag, Terms};
+
+/// Argument numbers from 1, outermost in the lowest byte.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Path(u64);
+
+const MAX_PATH_DEPTH: u32 = 7;
+const MAX_CANDIDATE_PATHS: usize = 24;
+const MAX_INDEXES: usize = 12;
+/// Of a longer string or number, only about this many words, evenly spread, make its key.
+const KEY_WORDS: usize = 256;
+
+fn mix(hash: u64, word: u64) -> u64 {
+    let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}
+
+impl Path {
+    /// Terms that unify have the same key unless one has none. A path that leads out of a term
+    /// stops at the last subterm on it.
+    #[inline]
+    fn key(self, cells: &[Cell], arguments: &[Cell]) -> Option<u64> {
+        let mut term = arguments[self.0 as u8 as usize - 1];
+        let mut steps = self.0 >> 8;
+        while steps != 0
+            && let Some(&inner) = cells.arguments(term).get(steps as u8 as usize - 1)
+        {
+            (term, steps) = (inner, steps >> 8);
+        }
+        match cells.as_box(term) {
+            Some(words) => {
+                let spread = words.iter().rev().step_by(1 + words.len() / KEY_WORDS);
+                Some(spread.fold(0, |hash, word| mix(hash, word.0)))
+            }
+            // Consecutive integers, and atoms made one after another, get consecutive keys.
+            None => cells
+                .key(term)
+                .map(|key| key.0.rotate_right(if key.is(Tag::Integer) { 3 } else { 32 })),
+        }
+    }
+}
+
+/// A hash that keeps the low bits of the first path's key, as calls often go through those in order.
+#[inline]
+fn key(paths: &[Path], cells: &[Cell], arguments: &[Cell]) -> Option<u64> {
+    let first = paths[0].key(cells, arguments)?;
+    let mut hash = first / NEIGHBOURS;
+    for path in &paths[1..] {
+        hash = mix(mix(1, hash), path.key(cells, arguments)?);
+    }
+    Some(hash.wrapping_mul(NEIGHBOURS) + first % NEIGHBOURS)
+}
+
+#[derive(Clone, Default)]
+pub struct Index {
+    paths: Vec<Path>,
+    keyed: Chains,
+    unkeyed: Chain,
+    next: Vec<u32>,
+}
+
+impl Resumable for Index {
+    fn resume_copy(&mut self, original: &Index) {
+        self.keyed.resume_copy(&original.keyed);
+        pace::resume_copy(&mut self.next, &original.next);
+        (self.paths, self.unkeyed) = (original.paths.clone(), original.unkeyed);
+    }
+}
+
+impl Index {
+    fn new(paths: Vec<Path>) -> Index {
+        Index { paths, ..Index::default() }
+    }
+
+    /// An index on the same paths, of no clauses.
+    pub(super) fn emptied(&self) -> Index {
+        Index::new(self.paths.clone())
+    }
+
+    pub(super) fn has(&self, clause: u32) -> bool {
+        (clause as usize) < self.next.len()
+    }
+
+    /// Adds up to `count` of the clauses that it lacks, and tells whether it then has them all.
+    pub(super) fn catch_up(&mut self, clauses: &Clauses, count: usize) -> bool {
+        for clause in (self.next.len() as u32..clauses.slots() as u32).take(count).paced() {
+            if self.keyed.is_full() {
+                self.keyed.grow();
+            }
+            let chain = self.add(clause, clauses.block(clause), clauses.went_in_front(clause));
+            chain.live -= u32::from(!clauses.is_alive(clause));
+        }
+        self.next.len() == clauses.slots()
+    }
+
+    fn bytes(&self) -> usize {
+        self.keyed.bytes() + size_of_val(&self.next[..])
+    }
+
+    #[inline]
+    pub fn next(&self) -> &[u32] {
+        &self.next
+    }
+
+    /// The clauses with a call's key, and those with none. `None` if the call has no key.
+    #[inline]
+    pub fn chains(&self, heap: &[Cell], arguments: &[Cell]) -> Option<[Chain; 2]> {
+        Some([self.keyed.get(key(&self.paths, heap, arguments)?), self.unkeyed])
+    }
+
+    fn chain(&mut self, block: &[Cell]) -> (&mut Chain, &mut [u32]) {
+        let chain = key(&self.paths, block, block)
+            .map_or(&mut self.unkeyed, |key| self.keyed.get_or_add(key));
+        (chain, &mut self.next)
+    }
+
+    fn add(&mut self, clause: u32, block: &[Cell], at_front: bool) -> &mut Chain {
+        self.next.push(END);
+        let (chain, next) = self.chain(block);
+        chain.add(clause, at_front, next);
+        chain
+    }
+
+    /// Notes a death, and leaves the clause where searches pass it.
+    pub(super) fn kill(&mut self, clause: u32, clauses: &Clauses) {
+        self.chain(clauses.block(clause)).0.live -= 1;
+    }
+
+    fn erase(&mut self, clause: u32, clauses: &Clauses) {
+        let (chain, next) = self.chain(clauses.block(clause));
+        chain.live -= 1;
+        chain.skip_dead(next, |clause| clauses.is_alive(clause));
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Indexes {
+    indexes: Vec<Shared<Index>>,
+    /// An index whose building was stopped. Keeping it lets short queries finish it between them.
+    draft: Option<Shared<Index>>,
+    /// Hashes of the sets of bound paths that need no further index.
+    assessed: Set<u64>,
+    assessed_at: usize,
+    /// The room that was too little for an index. None is tried again until there is twice that.
+    pub(super) lacked_room: Option<usize>,
+}
+
+impl Indexes {
+    /// Scanning this many clauses is as quick as hashing.
+    pub const SHORT_CHAIN: usize = 8;
+
+    #[inline]
+    pub fn get(&self, index: u32) -> &Index {
+        &self.indexes[index as usize]
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.indexes.iter().chain(&self.draft).map(|index| index.bytes()).sum()
+    }
+
+    /// Does the part of an addition that may be stopped.
+    #[inline]
+    pub fn make_room(&mut self) {
+        for index in &mut self.indexes {
+            index.unshare();
+            if index.keyed.is_full() {
+                index.get_mut().keyed.grow();
+            }
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, clause: u32, block: &[Cell], at_front: bool) {
+        self.indexes.iter_mut().for_each(|index| _ = index.get_mut().add(clause, block, at_front));
+    }
+
+    /// Does the part of an erasure that may be stopped.
+    #[inline]
+    pub fn unshare(&mut self) {
+        self.indexes.iter_mut().chain(&mut self.draft).for_each(Shared::unshare);
+    }
+
+    #[inline]
+    pub(super) fn erase(&mut self, clause: u32, clauses: &Clauses) {
+        let draft = self.draft.as_mut().filter(|draft| draft.has(clause));
+        let all = self.indexes.iter_mut().chain(draft);
+        all.for_each(|index| index.get_mut().erase(clause, clauses));
+    }
+
+    /// Takes the same indexes for renumbered clauses, and gives the old ones.
+    pub(super) fn replace(&mut self, indexes: Vec<Index>) -> Vec<Shared<Index>> {
+        let new = indexes.into_iter().map(Shared::from).collect();
+        let mut old = std::mem::replace(&mut self.indexes, new);
+        old.extend(self.draft.take());
+        self.lacked_room = None;
+        old
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = &Index> {
+        self.indexes.iter().map(|index| &**index)
+    }
+
+    /// Whether calls bound like this one have the best index that they can get.
+    pub(super) fn is_settled(&self, clauses: &Clauses, heap: &[Cell], arguments: &[Cell]) -> bool {
+        self.indexes.len() == MAX_INDEXES
+            || arguments.iter().all(|argument| argument.is_var())
+            || clauses.live() <= 2 * self.assessed_at
+                && self.assessed.contains(&BoundPaths::new(heap, arguments).shape())
+    }
+
+    /// Builds the index that suits calls bound like this one, unless it exists or would not help.
+    pub(super) fn extend(
+        &mut self,
+        clauses: &Clauses,
+        heap: &[Cell],
+        arguments: &[Cell],
+        room: usize,
+    ) -> Result<()> {
+        self.lacked_room.take_if(|lacked| room / 2 > *lacked);
+        if self.lacked_room.is_some() {
+            return Ok(());
+        }
+        if clauses.live() > 2 * self.assessed_at || self.assessed.len() > 1024 {
+            self.assessed.clear();
+            self.assessed_at = clauses.live();
+        }
+        let bound = BoundPaths::new(heap, arguments);
+        let candidates = &bound.found[..bound.count];
+        let sample = sample(clauses);
+        let mut paths: Vec<Path> = Vec::new();
+        let mut cost = clauses.live() as f64;
+        while cost > 2.0 {
+            let with = |path: Path| [&paths[..], &[path]].concat();
+            let costs = candidates
+                .iter()
+                .map(|&(path, _)| (expected_chain(&with(path), clauses, &sample), path));
+            // Of equals the first wins, which is the shallowest and leftmost.
+            match costs.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some((better, path)) if better * 1.5 < cost => {
+                    paths.push(path);
+                    cost = better;
+                }
+                _ => break,
+            }
+        }
+        paths.sort_by_key(|path| path.0);
+        if !paths.is_empty() && self.iter().all(|index| index.paths != paths) {
+            self.draft.take_if(|draft| draft.paths != paths);
+            let draft = self.draft.get_or_insert_with(|| Index::new(paths).into()).get_mut();
+            let allowed = room.saturating_add(draft.bytes());
+            while !draft.catch_up(clauses, pace::STRIDE) && draft.bytes() <= allowed {
+                watch::check()?;
+            }
+            if draft.bytes() > allowed {
+                (self.draft, self.lacked_room) = (None, Some(room));
+                return Ok(());
+            }
+            self.indexes.extend(self.draft.take());
+        }
+        self.assessed.insert(bound.shape());
+        Ok(())
+    }
+}
+
+/// The paths at which a call is bound, breadth first, with the terms there.
+struct BoundPaths {
+    found: [(Path, Cell); MAX_CANDIDATE_PATHS],
+    count: usize,
+}
+
+impl BoundPaths {
+    fn shape(&self) -> u64 {
+        self.found[..self.count].iter().fold(0, |hash, (path, _)| mix(hash, path.0))
+    }
+
+    fn new(heap: &[Cell], arguments: &[Cell]) -> BoundPaths {
+        let mut found = [(Path(0), Cell::NIL); MAX_CANDIDATE_PATHS];
+        let (mut count, mut expanded) = (0, 0);
+        let (mut parent, mut children) = (Path(0), arguments);
+        loop {
+            let depth = (64 - parent.0.leading_zeros()).div_ceil(8);
+            for (number, &child) in (1..=255).zip(children) {
+                if count < MAX_CANDIDATE_PATHS
+                    && depth < MAX_PATH_DEPTH
+                    && !heap.resolve(child).is_var()
+                {
+                    found[count] = (Path(parent.0 | number << (8 * depth)), child);
+                    count += 1;
+                }
+            }
+            if expanded == count {
+                return BoundPaths { found, count };
+            }
+            (parent, children) = (found[expanded].0, heap.arguments(found[expanded].1));
+            expanded += 1;
+        }
+    }
+}
+
+/// Enough live clauses, picked at random, to count how often two share a key.
+fn sample(clauses: &Clauses) -> Vec<u32> {
+    let (slots, wanted) = (clauses.slots() as u64, 16 * clauses.slots().isqrt() as u64);
+    let mut picked: Vec<u32> = if slots <= 2 * wanted {
+        (0..slots as u32).collect()
+    } else {
+        (0..wanted).map(|draw| (mix(mix(1, draw), 1) % slots) as u32).collect()
+    };
+    picked.sort_unstable();
+    picked.dedup();
+    picked.retain(|&clause| clauses.is_alive(clause));
+    picked
+}
+
+/// How many clauses a call like one of the clauses would have to try under an index on `paths`.
+fn expected_chain(paths: &[Path], clauses: &Clauses, sample: &[u32]) -> f64 {
+    let key_of = |&clause: &u32| key(paths, clauses.block(clause), clauses.block(clause));
+    let mut keys: Vec<u64> = sample.iter().filter_map(key_of).collect();
+    keys.sort_unstable();
+    let equal_pairs: usize =
+        keys.chunk_by(|a, b| a == b).map(|run| run.len() * (run.len() - 1)).sum();
+    let (drawn, all) = (sample.len().max(2) as f64, clauses.live() as f64);
+    let unkeyed = (sample.len() - keys.len()) as f64;
+    1.0 + (all - 1.0) * equal_pairs as f64 / (drawn * (drawn - 1.0)) + all * unkeyed / drawn
+}
