@@ -3,7 +3,7 @@
 %     cargo run -- tests/reference.pl -g reference > docs/reference.md
 
 reference :-
-    '$documentation'(Entries),
+    findall(doc(Name, Count, Library, Signature, Text), help_text(Name/Count, Library, Signature, Text), Entries),
     findall(Library, member(doc(_, _, Library, _, _), Entries), All), sort(All, Sorted),
     select(system, Sorted, Libraries), !,
     format("# Predicate reference~n~n\c
@@ -15,7 +15,7 @@ reference :-
     forall(member(Library, Libraries), link(Library)),
     format("~n~n## Built in~n"), sort(1, @=<, Entries, ByName), table(system, ByName),
     format("~n## Arithmetic functions~n~n| Arity | Functions |~n|---|---|~n"),
-    forall(setof(Name, function(Name, Arity), Names), functions(Arity, Names)),
+    forall(setof(Function, function(Function, Arity), Names), functions(Arity, Names)),
     forall(member(Library, Libraries), ( format("~n## ~w~n", [Library]), table(Library, Entries) )).
 
 link(Library) :-

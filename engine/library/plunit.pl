@@ -37,6 +37,8 @@ end_tests(Unit) :-
     ),
     hook(Hook), ( open_unit(_, _, _, _) -> true ; retract(Hook) ), !.
 
+% The hook is a clause that anyone may read, so what it calls is public.
+:- multifile expand/2.
 hook(system:(term_expansion(Clause, Expanded) :- plunit:expand(Clause, Expanded))).
 
 expand(Clause, []) :-

@@ -27,23 +27,40 @@
 //! - `serde`: structs and enums to and from terms.
 
 #![warn(missing_docs)]
+// Only `machine`, and the part of `term` that serves it, allow this again.
+#![deny(unsafe_code)]
 
+#[cfg_attr(not(test), forbid(unsafe_code))]
 mod api;
+#[forbid(unsafe_code)]
 mod arithmetic;
+#[forbid(unsafe_code)]
 mod builtins;
+#[forbid(unsafe_code)]
 mod compile;
+#[forbid(unsafe_code)]
 mod constraints;
+#[forbid(unsafe_code)]
 mod diagnostic;
+#[forbid(unsafe_code)]
 mod host;
+#[forbid(unsafe_code)]
 mod limits;
+#[forbid(unsafe_code)]
 mod load;
 mod machine;
+#[forbid(unsafe_code)]
 mod messages;
+#[forbid(unsafe_code)]
 mod program;
 #[cfg(feature = "puzzle")]
+#[allow(unsafe_code)]
 mod puzzle;
+#[forbid(unsafe_code)]
 mod streams;
+#[forbid(unsafe_code)]
 mod syntax;
+#[forbid(unsafe_code)]
 mod tabling;
 mod term;
 

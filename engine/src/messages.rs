@@ -1,10 +1,10 @@
 //! Exceptions and other messages as sentences, with a likely fix where there is one.
 
 use crate::diagnostic::{Diagnostic, Limit, Location};
+use crate::load::autoload;
 use crate::machine::Machine;
 use crate::program::Kind;
 use crate::syntax::{self, SyntaxError, WriteOptions};
-use crate::term::pace::Litter;
 use crate::term::{Cell, Functor, Terms, known, walk};
 
 /// A term as a message shows it: quoted, short, and with simple names for its variables.
@@ -14,12 +14,8 @@ pub fn show(m: &Machine, term: Cell) -> String {
         .take(256)
         .map(|variable| (variable, "_".to_owned()))
         .collect();
-    let options = WriteOptions {
-        max_depth: 10,
-        names: Litter(names),
-        max_bytes: 1 << 16,
-        ..WriteOptions::quoted()
-    };
+    let options =
+        WriteOptions { max_depth: 10, names, max_bytes: 1 << 16, ..WriteOptions::quoted() };
     let mut text = String::new();
     let cut = syntax::write(&mut text, &m.heap, &m.atoms, &m.syntax, term, &options).is_err();
     match text.char_indices().nth(240) {
@@ -56,8 +52,8 @@ pub fn describe(m: &mut Machine, ball: Cell) -> Diagnostic {
             _ => Diagnostic::error(format!("unhandled exception: {}", show(m, ball))),
         };
     };
-    let [culprit, detail] =
-        m.heap.matching(context, known::CONTEXT).unwrap_or([context, Cell::variable(0)]);
+    let unknown = m.heap.variable();
+    let [culprit, detail] = m.heap.matching(context, known::CONTEXT).unwrap_or([context, unknown]);
     let detail = detail
         .as_atom()
         .map(|atom| m.atoms.text(atom).to_owned())
@@ -71,11 +67,11 @@ pub fn describe(m: &mut Machine, ball: Cell) -> Diagnostic {
     if let Some(functor) = culprit.filter(is_about_culprit).filter(|_| !is_general) {
         diagnostic.message = format!("{}: {}", indicator(m, functor), diagnostic.message);
     }
-    let is_users = |&&(module, functor): &&(_, Functor)| {
+    let mut running = m.backtrace().to_vec();
+    running.retain(|&(module, functor)| {
         !m.program.is_library(module) && !m.atoms.text(functor.name()).starts_with('$')
-    };
-    let mut running: Vec<String> =
-        m.backtrace.iter().filter(is_users).map(|&(_, functor)| indicator(m, functor)).collect();
+    });
+    let mut running: Vec<String> = running.iter().map(|&(_, name)| indicator(m, name)).collect();
     running.dedup();
     if !running.is_empty() {
         diagnostic.notes.push(format!("in {}", running.join(", called from ")));
@@ -244,7 +240,7 @@ fn suggestion(m: &mut Machine, functor: Functor) -> Option<String> {
 
 /// The name and arity of every predicate that a user may call, the user's own first.
 pub fn callable_names(m: &mut Machine) -> Vec<(String, usize)> {
-    let exports = m.library_exports();
+    let exports = autoload::exports(m);
     let is_own = |id: &_| {
         m.program.visible(known::USER, m.program[*id].functor) == Some(*id)
             && m.program[*id].kind != Kind::Undefined

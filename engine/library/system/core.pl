@@ -156,7 +156,8 @@ retractall(Head) :-
 % '$load_step'(+Depth) takes a load one step on, and fails at its end.
 '$load_step'(Depth) :-
     '$load_next'(Depth, step(Action, Module, Term, Names)),
-    \+ \+ catch(( b_setval('$sentence', Term-Names), '$take_step'(Action, Module, Term) ),
+    (   Action == initialize -> Sentence = []-[] ; Sentence = Term-Names ),
+    \+ \+ catch(( b_setval('$sentence', Sentence), '$take_step'(Action, Module, Term) ),
                 Ball, '$report_error'(Ball)).
 
 '$take_step'(run, Module, Goal) :-
@@ -164,6 +165,7 @@ retractall(Head) :-
     ;   call(Module:Goal) -> true
     ;   '$report'(warning, "this directive failed")
     ).
+'$take_step'(initialize, Module, Goal) :- '$take_step'(run, Module, Goal).
 '$take_step'(test, Module, Goal) :- ( call(Module:Goal) -> '$load_branch' ; true ).
 '$take_step'(expand_test, Module, Goal) :- expand_goal(Goal, Test), '$take_step'(test, Module, Test).
 '$take_step'(expand, Module, Term) :- '$load_expanded'(Module, Term).

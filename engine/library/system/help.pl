@@ -1,5 +1,5 @@
 % The manual at the prompt.
-:- module(system, [help/0, help/1, apropos/1, '$write_wrapped'/3]).
+:- module(system, [help/0, help/1, apropos/1, help_text/4, '$write_wrapped'/3]).
 
 %! help
 %  Says how to begin.
@@ -57,6 +57,11 @@ apropos(Word) :-
     ;   forall(member(Indicator-Text, Sorted),
                ( format("~q~t~26| ", [Indicator]), '$write_wrapped'(current_output, Text, 27) ))
     ).
+
+%! help_text(?Indicator, ?Library, ?Signature, ?Text)
+%  What help/1 says of each predicate. Library is `system` for one that is built in.
+help_text(Name/Arity, Library, Signature, Text) :-
+    '$documentation'(Entries), member(doc(Name, Arity, Library, Signature, Text), Entries).
 
 % Writes the rest of a line. On a terminal, it is broken between words to fit in 80 columns.
 '$write_wrapped'(Stream, Text, Indent) :-

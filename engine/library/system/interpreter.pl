@@ -64,7 +64,7 @@
     (   '$properties'(Module:Goal, Properties) -> true ; Properties = [foreign] ),
     (   memberchk(meta_predicate(Declared), Properties) -> true ; Declared = none ),
     (   '$is_followed'(Goal, Properties, Observer)
-    ->  memberchk(implementation_module(Owner), Properties),
+    ->  memberchk('$module'(Owner), Properties),
         '$wrap_arguments'(Declared, Goal, qualify(Module), Head),
         '$level'(Level),
         '$rule'(Owner:Head, Body),

@@ -17,7 +17,7 @@
 %  `last_modified_generation(N)`.
 predicate_property(Qualified, Property) :-
     '$some_head'(Qualified, Module, Head),
-    (   '$properties'(Module:Head, Own)
+    (   '$properties'(Module:Head, ['$module'(_)|Own])
     ->  '$with_clauses'(Module:Head, Own, Holder, Properties),
         (   nonvar(Property)
         ->  '$has_property'(Property, Holder, Properties)

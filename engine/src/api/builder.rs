@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use super::Engine;
 use crate::arithmetic::Arithmetic;
-use crate::builtins::{BUILTINS, LIBRARIES};
+use crate::builtins;
 use crate::diagnostic::Diagnostic;
 use crate::host::{Host, sandbox};
-use crate::machine::{Limits, Machine};
+use crate::limits::Limits;
+use crate::machine::Machine;
 use crate::streams::{Id, Streams};
 use crate::syntax::Syntax;
 
@@ -163,16 +164,15 @@ impl Builder {
     /// Makes the engine.
     pub fn build(self) -> Engine {
         // Engines start as copies of one machine, and share its atoms and clauses.
-        static FIRST: LazyLock<Mutex<Machine>> =
-            LazyLock::new(|| Mutex::new(Machine::new(&BUILTINS, LIBRARIES)));
-        let mut machine = Box::new(FIRST.lock().unwrap_or_else(PoisonError::into_inner).fork());
+        static FIRST: LazyLock<Mutex<Box<Machine>>> =
+            LazyLock::new(|| Mutex::new(builtins::machine()));
+        let mut machine = FIRST.lock().unwrap_or_else(PoisonError::into_inner).fork();
         self.apply(&mut machine);
         Engine { machine }
     }
 
     fn apply(self, machine: &mut Machine) {
-        let Limits { cancelled, reserved, .. } = machine.limits.clone();
-        machine.limits = Limits { cancelled, reserved, ..self.limits };
+        machine.limits = self.limits;
         machine.host = self.host;
         if self.iso != machine.syntax.iso {
             machine.arithmetic = Arithmetic::new(self.iso);

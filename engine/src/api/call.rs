@@ -10,6 +10,9 @@ use indexmap::IndexSet;
 use super::{Error, FromTerm, Reservation, Result, Term, budget, transfer};
 use crate::compile::instruction::MAX_ARGUMENTS;
 use crate::host::guarded;
+use crate::limits::memory::Charged;
+use crate::limits::watch;
+use crate::load::clauses;
 use crate::machine::{Machine, Solution};
 use crate::term::fault::Abort;
 use crate::term::{self, Atom, Cell, Fault, Functor, Map, Terms};
@@ -47,12 +50,13 @@ fn no_such_argument(index: usize) -> Fault {
     Fault::existence("argument", Cell::count(index.min(MAX_ARGUMENTS)))
 }
 
-/// Does the engine's work for a host's closure, through which nothing may unwind.
+/// Does the engine's work for a host's closure.
 fn attempt<T>(
     machine: &mut Machine,
     action: impl FnOnce(&mut Machine) -> term::Result<T>,
 ) -> Result<T> {
-    let result = machine.stoppable(action).and_then(|result| result);
+    let result = action(machine).and_then(|result| watch::confirm().map(|()| result));
+    let result = result.map_err(|fault| machine.cause_of(fault));
     result.map_err(|fault| Error::from_fault(machine, fault))
 }
 
@@ -218,24 +222,34 @@ pub(crate) fn define(
     if arity > MAX_ARGUMENTS {
         return Err(Fault::representation("max_arity"));
     }
-    let functor = Functor::new(m.atoms.intern_pinned(name), arity);
+    let name = m.atoms.intern(name);
+    let functor = Functor::new(m.atoms.pin(name), arity);
     let run = move |m: &mut Machine, arguments: &[Cell]| {
-        let mut first = Reply::new(m, functor, arguments, &closure)?;
-        let mut pending = Pending(first.retry.0.take());
-        if pending.0.is_none() {
-            return Ok(first.unify(m));
+        let mut reply = Reply::new(m, functor, arguments, &closure)?;
+        let retry = Pending(reply.retry.0.take());
+        if retry.0.is_none() {
+            return Ok(reply.unify(m));
         }
-        // The first reply is used at once, before any collection could move its cells.
-        let mut first = Some(first);
-        m.solutions(arguments, move |m, arguments| {
-            let mut reply = match first.take().ok_or_else(|| pending.0.take()) {
-                Ok(first) => first,
-                Err(Some(retry)) => Reply::new(m, functor, arguments, retry)?,
-                Err(None) => return Ok(Solution::Done),
-            };
-            pending.0 = pending.0.take().or(reply.retry.0.take());
-            Ok(Solution::of(reply.unify(m), pending.0.is_some()))
-        })
+        // The first reply waits after the arguments, as two terms to unify.
+        let first = reply.outputs.map_or([Cell::TRUE, Cell::NIL], |pairs| {
+            let (outputs, values): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+            [outputs, values].map(|terms| m.heap.list(terms))
+        });
+        let mut is_first = true;
+        m.solutions(
+            &[arguments, &first].concat(),
+            Charged(retry),
+            move |m, saved, Charged(pending)| {
+                let (arguments, first) = saved.split_at(functor.arity());
+                if std::mem::take(&mut is_first) {
+                    return Ok(Solution::of(m.unify(first[0], first[1]), true));
+                }
+                let Some(retry) = pending.0.take() else { return Ok(Solution::Done) };
+                let mut reply = Reply::new(m, functor, arguments, retry)?;
+                pending.0 = reply.retry.0.take();
+                Ok(Solution::of(reply.unify(m), pending.0.is_some()))
+            },
+        )
     };
-    m.define_foreign(module, functor, Arc::new(run))
+    clauses::define_foreign(m, module, functor, Arc::new(run))
 }

@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::host::{answer, answer_each};
 use super::{Arguments, Builder, Call, Error, HostFunction, HostValue, Result, Term, transfer};
-use crate::machine::{Machine, Placement};
+use crate::load::clauses;
+use crate::machine::Machine;
+use crate::program::Placement;
 use crate::term::{self, Map, known};
 
 /// A Prolog program and a machine to run it.
@@ -36,7 +38,7 @@ impl Default for Engine {
 
 impl Clone for Engine {
     fn clone(&self) -> Engine {
-        Engine { machine: Box::new(self.machine.fork()) }
+        Engine { machine: self.machine.fork() }
     }
 }
 
@@ -59,7 +61,7 @@ impl Engine {
 
     /// A handle that cancels this engine's queries, and not those of its clones.
     pub fn cancel_handle(&self) -> CancelHandle {
-        CancelHandle(self.machine.limits.cancelled.clone())
+        CancelHandle(self.machine.signals.cancelled.clone())
     }
 
     /// The bytes that count against the memory limit now.
@@ -80,7 +82,7 @@ impl Engine {
 
     /// Starts something that the host asked for. A cancellation from before is forgotten.
     pub(super) fn begin(&mut self) -> &mut Machine {
-        self.machine.limits.cancelled.store(false, Ordering::Relaxed);
+        self.machine.signals.cancelled.store(false, Ordering::Relaxed);
         self.machine.begin_query();
         &mut self.machine
     }
@@ -122,12 +124,13 @@ impl Engine {
     fn assert_all(&mut self, mut clauses: impl Iterator<Item = Term>) -> Result<()> {
         self.with_machine(|m| {
             clauses.try_for_each(|clause| {
-                m.heap.cells.clear();
                 m.poll()?;
                 m.make_room_between_calls()?;
-                let clause =
-                    transfer::to_heap(&mut m.heap, &mut m.atoms, &clause, &mut Map::default())?;
-                m.assert(known::USER, clause, Placement::Back).map(drop)
+                m.discarding(|m| {
+                    let clause =
+                        transfer::to_heap(&mut m.heap, &mut m.atoms, &clause, &mut Map::default())?;
+                    clauses::assert(m, known::USER, clause, Placement::Back).map(drop)
+                })
             })
         })
     }

@@ -206,7 +206,7 @@ impl Error {
         if let Cause::Abort(abort) = *fault.0 {
             return Error::from_abort(m, abort);
         }
-        m.backtrace.clear();
+        m.backtrace().clear();
         let ball = m.error_term(fault, None);
         Error::from_ball(m, ball)
     }

@@ -1,7 +1,7 @@
 //! A cancellation, a deadline or a full memory at each check of a set of programs. The query gives
 //! its right answers or that error, the next one is right, and nothing leaks.
-//!
-//! In this build a pass has a checkpoint every few steps, so small data meets them all.
+
+#![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -134,15 +134,18 @@ fn first(engine: &mut Engine, goal: &str) -> Result<String, ErrorKind> {
 }
 
 fn cancellation(engine: &Engine) -> Injected {
-    Injected::Cancellation(engine.machine.limits.cancelled.clone())
+    Injected::Cancellation(engine.machine.signals.cancelled.clone())
 }
 
 /// Gives the number of runs that ended in the error.
 fn at_each_step(engine: &mut Engine, wrapper: &str, fault: Injected, error: ErrorKind) -> usize {
     // A collection at every call makes so many steps that a quick run takes only some.
     let one_in = std::env::var("OXYLOG_ONE_IN").map_or(29, |value| value.parse().unwrap());
-    let stride =
-        if engine.machine.stress && !matches!(fault, Injected::Shortage(_)) { one_in } else { 1 };
+    let stride = if engine.machine.flags.stress && !matches!(fault, Injected::Shortage(_)) {
+        one_in
+    } else {
+        1
+    };
     // A delay before the goal's time limit is set changes nothing.
     let is_early = |&step: &usize| {
         wrapper == "timed"
@@ -249,97 +252,25 @@ fn a_load_goes_on_after_a_clause_that_ran_out_of_time() {
     assert!(skipped > 20, "{skipped}");
 }
 
-/// Each of these is one builtin or instruction on data of size N, and must check all the way.
+/// Each of these is one builtin whose work grows faster than its data, and must check all the way.
 #[test]
-fn long_work_checks_in_proportion_to_its_data() {
-    let data = "numlist(1, N, L), numlist(1, N, M), length(Vs, N), length(Ws, N), W =.. [w|L], \
-        X =.. [w|M], foldl([I, A, A + I]>>true, L, 0, E), format(atom(At), '~*c', [N, 0'é]), \
-        atom_string(At, S), atom_string(At, Z), term_string(L, Source)";
-    let goals = [
-        "L = M",
-        "W = X",
-        "L == M",
-        "W @=< X",
-        "S == Z",
-        "compare(_, S, Z)",
-        "Vs =@= Ws",
-        "copy_term(Vs, _)",
-        "findall(W, true, _)",
-        "assertz(note(L))",
-        "catch(throw(L), _, true)",
-        "nb_setval(key, L)",
-        "ground(W)",
-        "term_variables(Vs, _)",
-        "acyclic_term(E)",
-        "length(L, _)",
-        "length(_, N)",
-        "functor(_, f, N)",
-        "W =.. _",
-        "msort(L, _)",
-        "_ is E",
-        "atom_codes(At, _)",
-        "upcase_atom(At, _)",
-        "string_concat(S, b, _)",
-        "\\+ sub_atom(At, _, _, _, b)",
-        "split_string(At, \",\", \"\", _)",
-        "atomic_list_concat(L, _)",
-        "format('~*c', [N, 0'x])",
-        "tab(N)",
-        "write(L)",
-        "writeq(At)",
-        "term_string(_, Source)",
-        "garbage_collect",
-        "R = L",
-        "abolish(row/1)",
-        "\\+ row(absent)",
-        "assertz(row(new))",
-        "abolish_all_tables",
-    ];
-    const SIZE: usize = 4000;
-    let mut engine = Engine::builder().output(std::io::sink()).build();
-    engine.consult_str(":- table tabled/1. tabled(_).").unwrap();
-    let fill = format!("forall(between(1, {SIZE}, N), ( assertz(row(a)), tabled(N) ))");
-    assert!(engine.run(&fill).unwrap());
-    let makes_checks = |engine: &mut Engine, goal: &str, count: usize| {
-        let text = format!("work(R) :- N = {SIZE}, {data}, ( true ; {goal}, keep([L]) ). keep(_).");
-        let mut engine = engine.clone();
+fn work_beyond_one_pass_checks_as_it_goes() {
+    let data = "numlist(1, 100000, L), length(Depth, 18), foldl([_, A, A + A]>>true, Depth, 1, Shared), \
+        foldl([_, A, (A, A)]>>true, Depth, true, Goal)";
+    let goals =
+        ["write(Shared)", "reverse(L, M), msort(M, _)", "format('~*c', [1000000, 0'x])", "Goal"];
+    let makes_checks = |goal: &str| {
+        let text = format!("work :- {data}, ( true ; {goal}, keep([L, Shared, Goal]) ). keep(_).");
+        let mut engine = Engine::builder().output(std::io::sink()).build();
         engine.consult_str(&text).unwrap();
         let fault = cancellation(&engine);
-        let mut query = engine.query("work(R)").unwrap();
+        let mut query = engine.query("work").unwrap();
         query.next().unwrap().unwrap();
-        let (answer, _) = inject(fault, count, || query.next().unwrap());
+        let (answer, _) = inject(fault, 8, || query.next().unwrap());
         answer.is_err_and(|error| error.kind() == ErrorKind::Cancelled)
     };
-    assert!(!makes_checks(&mut engine, "true", SIZE / 40));
+    assert!(!makes_checks("true"));
     for goal in goals {
-        assert!(makes_checks(&mut engine, goal, SIZE / 40), "{goal}");
+        assert!(makes_checks(goal), "{goal}");
     }
-}
-
-#[test]
-fn an_index_that_was_stopped_is_finished_with_the_changes_since() {
-    let mut filled = Engine::new();
-    let fill =
-        "forall(between(1, 40, N), ( K is N mod 10, assertz(row(N, K)) )), asserta(row(0, 7))";
-    assert!(filled.run(fill).unwrap());
-    let mut stopped = 0;
-    for step in 0.. {
-        let mut engine = filled.clone();
-        let (result, was_reached) =
-            inject(cancellation(&engine), step, || first(&mut engine, "row(R, 7)"));
-        stopped += usize::from(result.is_err());
-        assert!(engine.run("asserta(row(first, 7)), assertz(row(last, 7))").unwrap());
-        // Finding these without an index leaves the unfinished one in place.
-        assert!(
-            engine
-                .run("forall(( clause(row(N, _), true, Ref), memberchk(N, [7, 37]) ), erase(Ref))")
-                .unwrap()
-        );
-        let found = first(&mut engine, "findall(N, row(N, 7), R)");
-        assert_eq!(found.as_deref(), Ok("[first,0,17,27,last]"), "at {step}");
-        if !was_reached {
-            break;
-        }
-    }
-    assert!(stopped >= 10, "only {stopped} stops");
 }

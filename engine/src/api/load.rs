@@ -6,7 +6,6 @@ use std::path::Path;
 use super::{Engine, Error, ErrorKind, Result};
 use crate::builtins::source_text;
 use crate::diagnostic::{Diagnostic, Limit, Severity};
-use crate::limits::watch;
 use crate::load::find::locate;
 use crate::load::sources::Source;
 use crate::load::stack::{self, Loader, Manner};
@@ -46,12 +45,13 @@ impl Engine {
     ) -> Result<Vec<Diagnostic>> {
         self.machine.host.collected = Some(Vec::new());
         let limits = &mut self.machine.limits;
-        limits.load_deadline = limits.load_time.and_then(|limit| watch::now().checked_add(limit));
+        limits.load_deadline =
+            limits.load_time.and_then(|limit| crate::limits::clock::now().checked_add(limit));
         let mut first = None;
         match self.with_machine(begin) {
             Ok((depth, _)) => {
                 while load_step(&mut self.machine, depth, &mut first)
-                    && self.machine.host.mishap.is_none()
+                    && self.machine.host.failure.is_none()
                 {}
                 stack::finish(&mut self.machine, depth);
             }
@@ -81,7 +81,7 @@ impl Engine {
 /// Loads up to the next directive and runs it. Tells whether there is more to do.
 fn load_step(m: &mut Machine, depth: usize, first: &mut Option<Error>) -> bool {
     m.begin_query();
-    let goal = m.heap.compound(m.atoms.intern("$load_step"), &[Cell::count(depth)]);
+    let goal = m.heap.compound(m.atoms.own("$load_step"), &[Cell::count(depth)]);
     let outcome =
         if m.is_load_overdue() { Outcome::Abort(Abort::TimeLimit) } else { m.solve(goal) };
     let noted = m.state::<Loader>().first_error.take();

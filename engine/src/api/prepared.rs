@@ -6,7 +6,8 @@ use indexmap::IndexSet;
 
 use super::parse::parse;
 use super::{Engine, Error, Query, Result, Term, transfer};
-use crate::machine::{Machine, Placement, State};
+use crate::machine::{Machine, State};
+use crate::program::Placement;
 use crate::program::{Kind, Origin};
 use crate::term::{self, Atom, AtomMarks, Functor, Map, Terms, known};
 
@@ -115,7 +116,7 @@ impl Prepared {
         let parts = m.heap.list_parts(parts).0;
         let head = m.heap.compound(name, &parts[..1]);
         let clause = crate::machine::Clause { body: parts[1], ..m.clause(known::USER, head)? };
-        let id = m.predicate(known::USER, clause.functor);
+        let id = m.program.predicate(known::USER, clause.functor);
         m.erase_where(id, |_| true);
         m.add_clause(id, &clause, Kind::Static, Placement::Back, Origin::default())?;
         let entry = (Arc::downgrade(&self.names), name, self.names[..].into());
@@ -131,5 +132,5 @@ fn free_name(m: &mut Machine) -> Atom {
     }
     compiled.names_made += 1;
     let (spare, number) = (compiled.spare.pop(), compiled.names_made);
-    spare.unwrap_or_else(|| m.atoms.intern(&format!("$prepared{number}")))
+    spare.unwrap_or_else(|| m.atoms.own(&format!("$prepared{number}")))
 }

@@ -30,12 +30,12 @@ pub struct Query<'a> {
     machine: &'a mut Machine,
     names: Arc<[String]>,
     stage: Stage,
-    /// The variables of the terms that were bound.
-    variables: Map<usize, Cell>,
+    /// The root of each variable in the terms that were bound.
+    variables: Map<usize, usize>,
 }
 
 enum Stage {
-    Ready { goal: Cell },
+    Ready,
     Answered,
     Refused(Error),
     Over,
@@ -45,6 +45,7 @@ enum Stage {
 const VARIABLES: usize = 0;
 const VALUES: usize = 1;
 const PENDING: usize = 2;
+const GOAL: usize = 3;
 
 /// Whether the machine stopped with an answer.
 pub(super) fn answered(m: &mut Machine, outcome: Outcome) -> Result<bool> {
@@ -88,8 +89,8 @@ impl<'a> Query<'a> {
     ) -> Result<Query<'a>> {
         let (names, variables, goal) = build(machine).inspect_err(|_| machine.end_query())?;
         let (values, pending) = (machine.heap.variable(), machine.heap.variable());
-        machine.roots.extend([variables, values, pending]);
-        Ok(Query { machine, names, stage: Stage::Ready { goal }, variables: Map::default() })
+        [variables, values, pending, goal].into_iter().for_each(|term| _ = machine.hold(term));
+        Ok(Query { machine, names, stage: Stage::Ready, variables: Map::default() })
     }
 
     /// Gives a variable a value before the query runs. The value is never read as Prolog text.
@@ -97,6 +98,7 @@ impl<'a> Query<'a> {
     pub fn bind(mut self, name: &str, value: impl Into<Term>) -> Query<'a> {
         match self.try_bind(name, &value.into()) {
             _ if matches!(self.stage, Stage::Refused(_)) => {}
+            _ if matches!(self.stage, Stage::Over) && self.machine.has_run() => {}
             Ok(true) => {}
             Ok(false) => self.stage = Stage::Over,
             Err(error) => self.stage = Stage::Refused(error),
@@ -105,15 +107,23 @@ impl<'a> Query<'a> {
     }
 
     fn try_bind(&mut self, name: &str, value: &Term) -> Result<bool> {
-        if matches!(self.stage, Stage::Answered) {
+        if self.machine.has_run() {
             return Err(Error::plain(
                 ErrorKind::Conversion,
                 format!("{name} cannot be bound once the query has started"),
             ));
         }
         let m = &mut *self.machine;
-        let variable = m.heap[m.roots[VARIABLES].address() + 2 * position(&self.names, name)?];
-        let value = transfer::to_heap(&mut m.heap, &mut m.atoms, value, &mut self.variables);
+        let pairs =
+            std::iter::successors(m.heap.as_cons(m.root(VARIABLES)), |pair| m.heap.as_cons(pair.1));
+        let variable =
+            pairs.map(|pair| pair.0).nth(position(&self.names, name)?).unwrap_or(Cell::NIL);
+        let mut variables =
+            self.variables.iter().map(|(&number, &root)| (number, m.root(root))).collect();
+        let value = transfer::to_heap(&mut m.heap, &mut m.atoms, value, &mut variables);
+        for (number, variable) in variables {
+            self.variables.entry(number).or_insert_with(|| m.hold(variable));
+        }
         value.map(|value| m.unify(variable, value)).map_err(|fault| Error::from_fault(m, fault))
     }
 
@@ -136,15 +146,15 @@ impl<'a> Query<'a> {
     pub fn advance(&mut self) -> Result<bool> {
         let m = &mut *self.machine;
         let outcome = match std::mem::replace(&mut self.stage, Stage::Over) {
-            Stage::Ready { goal } => {
+            Stage::Ready => {
                 let goal = m.heap.compound(
                     known::ANSWER,
-                    &[goal, m.roots[VARIABLES], m.roots[VALUES], m.roots[PENDING]],
+                    &[m.root(GOAL), m.root(VARIABLES), m.root(VALUES), m.root(PENDING)],
                 );
                 m.restart_limits();
                 m.solve(goal)
             }
-            Stage::Answered if m.limits.cancelled.load(Ordering::Relaxed) => {
+            Stage::Answered if m.signals.cancelled.load(Ordering::Relaxed) => {
                 Outcome::Abort(Abort::Cancelled)
             }
             Stage::Answered => m.next_answer(),
@@ -163,7 +173,7 @@ impl<'a> Query<'a> {
         match self.stage {
             Stage::Answered => self.machine.may_have_more_answers(),
             Stage::Over => false,
-            Stage::Ready { .. } | Stage::Refused(_) => true,
+            Stage::Ready | Stage::Refused(_) => true,
         }
     }
 
@@ -175,7 +185,7 @@ impl<'a> Query<'a> {
             return Ok("false".to_owned());
         }
         self.deliver(|m, names| {
-            let text = show::answer(m, names, m.roots[VALUES], m.roots[PENDING], max_length);
+            let text = show::answer(m, names, m.root(VALUES), m.root(PENDING), max_length);
             text.map_err(|fault| Error::from_fault(m, fault))
         })
     }
@@ -193,7 +203,7 @@ impl<'a> Query<'a> {
 }
 
 fn answer(m: &mut Machine, names: &Arc<[String]>) -> Result<Answer> {
-    let (values, pending) = (m.heap.list_parts(m.roots[VALUES]).0, m.roots[PENDING]);
+    let (values, pending) = (m.heap.list_parts(m.root(VALUES)).0, m.root(PENDING));
     let mut variables = IndexSet::new();
     let mut convert = |term: Cell| {
         transfer::from_heap(m, term, &mut variables).map_err(|fault| {

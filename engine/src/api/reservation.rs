@@ -16,7 +16,7 @@ pub struct Reservation {
 
 impl Reservation {
     pub(crate) fn empty(machine: &Machine) -> Reservation {
-        let total = machine.limits.reserved.clone();
+        let total = machine.signals.reserved.clone();
         let room = machine.free_memory().saturating_sub(machine.limits.memory / 8);
         Reservation { bytes: 0, ceiling: total.load(Ordering::Relaxed) + room, total }
     }

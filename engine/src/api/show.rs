@@ -2,8 +2,8 @@
 
 use crate::machine::Machine;
 use crate::syntax::{self, WriteOptions, literals};
-use crate::term::pace::{Litter, Map, Set};
 use crate::term::{Cell, Result, Terms, known, walk};
+use crate::term::{Map, Set};
 
 /// `values` and `pending` are lists: of the variables' values, and of their constraints.
 pub fn answer(
@@ -59,9 +59,8 @@ pub fn answer(
         labels.entry(variable).or_insert_with(name);
     }
 
-    let room = m.free_memory() / 2;
-    let mut options =
-        WriteOptions { spacing: true, names: Litter(labels), ..WriteOptions::quoted() };
+    let room = crate::limits::memory::READ_TEXT.of(m.free_memory());
+    let mut options = WriteOptions { spacing: true, names: labels, ..WriteOptions::quoted() };
     let mut write = |term: Cell, priority: u16| {
         let mut attempt = |max_depth: usize, max_bytes: usize| {
             let mut text = String::new();
@@ -102,7 +101,7 @@ pub fn answer(
 /// The variables that the written term mentions more than once.
 fn repeated_variables(m: &Machine, term: Cell) -> Set<Cell> {
     let (mut seen, mut repeated) = (Set::default(), Set::default());
-    let skipped = walk::subterms::<()>(&m.heap, term, |cell| {
+    let skipped = walk::subterms(&m.heap, term, |cell| {
         repeated.extend((cell.is_var() && !seen.insert(cell)).then_some(cell));
         std::ops::ControlFlow::Continue(())
     });

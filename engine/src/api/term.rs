@@ -1,13 +1,14 @@
 //! The owned [`Term`]. Cloning one is cheap, and nothing that it does uses the native stack in
 //! proportion to its depth.
 
+use std::cell::RefCell;
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use super::transfer;
-use crate::syntax::{self, Syntax, WriteOptions, literals};
-use crate::term::pace::Litter;
-use crate::term::{Atoms, Heap, Map, Set};
+use crate::Engine;
+use crate::syntax::{self, WriteOptions, literals};
+use crate::term::{Map, Set};
 
 /// A Prolog term that belongs to no engine.
 ///
@@ -212,30 +213,31 @@ impl Eq for Term {}
 /// 64 MiB is cut off with `...`.
 impl fmt::Display for Term {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        static STANDARD: LazyLock<(Atoms, Syntax)> = LazyLock::new(|| {
-            let mut atoms = Atoms::default();
-            let syntax = Syntax::new(&mut atoms, false);
-            (atoms, syntax)
-        });
-        let (mut heap, mut atoms, mut variables) =
-            (Heap::default(), STANDARD.0.clone(), Map::default());
-        let Ok(term) = transfer::to_heap(&mut heap, &mut atoms, self, &mut variables) else {
-            return f.pad("<malformed term>");
-        };
-        let names = variables
-            .into_iter()
-            .map(|(number, cell)| (cell, format!("_{}", literals::variable_name(number as u64))));
-        let options = WriteOptions {
-            quoted: true,
-            names: Litter(names.collect()),
-            max_bytes: 64 << 20,
-            ..WriteOptions::default()
-        };
-        let mut text = String::new();
-        if syntax::write(&mut text, &heap, &atoms, &STANDARD.1, term, &options).is_err() {
-            text.push_str("...");
+        thread_local! {
+            static WRITER: RefCell<Engine> = RefCell::default();
         }
-        f.pad(&text)
+        let text = WRITER.try_with(|engine| self.text(&mut engine.borrow_mut()));
+        f.pad(&text.unwrap_or_else(|_| self.text(&mut Engine::new())))
+    }
+}
+
+impl Term {
+    fn text(&self, engine: &mut Engine) -> String {
+        let (m, mut variables, mut text) = (engine.begin(), Map::default(), String::new());
+        if let Ok(term) = transfer::to_heap(&mut m.heap, &mut m.atoms, self, &mut variables) {
+            let name =
+                |(number, cell)| (cell, format!("_{}", literals::variable_name(number as u64)));
+            let names = variables.into_iter().map(name).collect();
+            let options =
+                WriteOptions { quoted: true, names, max_bytes: 64 << 20, ..Default::default() };
+            if syntax::write(&mut text, &m.heap, &m.atoms, &m.syntax, term, &options).is_err() {
+                text.push_str("...");
+            }
+        } else {
+            text.push_str("<malformed term>");
+        }
+        m.end_query();
+        text
     }
 }
 

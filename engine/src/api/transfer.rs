@@ -8,9 +8,8 @@ use indexmap::IndexSet;
 use super::{Items, Term};
 use crate::machine::Machine;
 use crate::syntax::{self, literals};
-use crate::term::pace::{self, Litter, Pace, Paced};
 use crate::term::{
-    Atom, Atoms, Cell, Fault, Functor, Heap, Map, Number, Result, Terms, View, known, walk,
+    Atom, Atoms, Cell, Fault, Functor, Heap, Hole, Map, Number, Result, Terms, View, known, walk,
 };
 
 /// `variables` gives the cell of each variable number, and takes the new ones.
@@ -20,13 +19,12 @@ pub fn to_heap(
     term: &Term,
     variables: &mut Map<usize, Cell>,
 ) -> Result<Cell> {
-    let mut built: pace::Map<(usize, Option<Functor>), Cell> = Default::default();
-    let mut waiting: Vec<(usize, &Term)> = Vec::new();
-    let (mut next, mut root, mut pace) = (Some((None, term)), Cell::NIL, Pace::default());
-    while let Some((place, term)) =
-        next.take().or_else(|| waiting.pop().map(|(place, term)| (Some(place), term)))
+    let mut built: Map<(usize, Option<Functor>), Cell> = Map::default();
+    let mut waiting: Vec<(Hole, &Term)> = Vec::new();
+    let (mut next, mut root) = (Some((None, term)), Cell::NIL);
+    while let Some((hole, term)) =
+        next.take().or_else(|| waiting.pop().map(|(hole, term)| (Some(hole), term)))
     {
-        pace.step();
         let cell = match term {
             Term::Variable(number) => *variables.entry(*number).or_insert_with(|| heap.variable()),
             Term::Atom(name) => atoms.cell(name),
@@ -45,21 +43,17 @@ pub fn to_heap(
                     Term::Compound(name, _) => Some(Functor::new(atoms.intern(name), items.len())),
                     _ => None,
                 };
-                let mut build = || {
-                    let first = heap.len()
-                        + usize::from(functor.is_some_and(|functor| functor != Functor::LIST));
-                    let stride = if functor.is_some() { 1 } else { 2 };
-                    waiting.extend(
-                        items
-                            .iter()
-                            .enumerate()
-                            .rev()
-                            .paced()
-                            .map(|(index, item)| (first + stride * index, item)),
-                    );
-                    functor
-                        .map(|functor| heap.skeleton(functor))
-                        .unwrap_or_else(|| heap.list(items.iter().map(|_| Cell::NIL)))
+                let mut build = || match functor {
+                    Some(functor) => {
+                        let (cell, holes) = heap.open(functor);
+                        waiting.extend(holes.rev().zip(items.iter().rev()));
+                        cell
+                    }
+                    None => {
+                        let (cell, holes) = heap.open_list(items.len());
+                        waiting.extend(holes.rev().zip(items.iter().rev()));
+                        cell
+                    }
                 };
                 match items.shared() {
                     Some(identity) => *built.entry((identity, functor)).or_insert_with(build),
@@ -67,7 +61,10 @@ pub fn to_heap(
                 }
             }
         };
-        *place.map_or(&mut root, |place| &mut heap[place]) = cell;
+        match hole {
+            Some(hole) => heap.fill(hole, cell),
+            None => root = cell,
+        }
     }
     Ok(root)
 }
@@ -94,13 +91,12 @@ pub fn from_heap(m: &Machine, term: Cell, variables: &mut IndexSet<Cell>) -> Res
             Fault::representation("cyclic_term").because("a cyclic term cannot leave the engine")
         );
     }
-    let mut made = Litter::<(pace::Map<Cell, Term>, Vec<Open>, Vec<Term>)>::default();
-    let (converted, open, done) = &mut made.0;
+    let (mut converted, mut open, mut done) =
+        (Map::<Cell, Term>::default(), Vec::<Open>::new(), Vec::new());
     // Lists that share their tails are larger as Rust values.
     let mut room = m.limits.memory / size_of::<Cell>();
-    let (mut cell, mut pace) = (heap.resolve(term), Pace::default());
+    let mut cell = heap.resolve(term);
     loop {
-        pace.step();
         let leaf = match converted.get(&cell).cloned().ok_or_else(|| heap.view(cell)) {
             Ok(term) => Some(term),
             Err(View::Variable(variable)) => {
@@ -119,9 +115,12 @@ pub fn from_heap(m: &Machine, term: Cell, variables: &mut IndexSet<Cell>) -> Res
                     open.last().is_some_and(|outer| outer.is_partial_list && outer.rest.is_empty());
                 let is_list = is_pair && !is_rest && heap.skip_list(cell).1 == Cell::NIL;
                 let mut rest = if is_list { heap.list_parts(cell).0 } else { Vec::new() };
-                pace::extend(&mut rest, if is_list { &[] } else { arguments });
+                rest.extend_from_slice(if is_list { &[] } else { arguments });
                 rest.reverse();
                 room = room.checked_sub(rest.len()).ok_or_else(Fault::out_of_memory)?;
+                if rest.len() > 256 || room.is_multiple_of(256) {
+                    crate::limits::watch::check()?;
+                }
                 let name = (!is_list).then(|| text(m, name));
                 open.push(Open {
                     cell,
@@ -138,8 +137,7 @@ pub fn from_heap(m: &Machine, term: Cell, variables: &mut IndexSet<Cell>) -> Res
         }
         done.extend(leaf);
         while let Some(finished) = open.pop_if(|innermost| innermost.rest.is_empty()) {
-            pace.step();
-            let items: Items = done.drain(finished.first..).paced().collect();
+            let items: Items = done.drain(finished.first..).collect();
             let term = finished.name.map_or_else(
                 || Term::List(items.clone()),
                 |name| Term::Compound(name, items.clone()),

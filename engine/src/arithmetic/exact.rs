@@ -66,12 +66,9 @@ pub(super) fn is_slow(function: Function, arguments: &[Number]) -> bool {
             (bits(base) as u64).saturating_mul(exponent.unsigned_abs()) > 4 * SLOW_BITS as u64
         }
         [base, Rational(_)] if is_power => bits(base) > 1,
-        [x @ Rational(_), ..] | [_, x @ Rational(_)] if is_quadratic(x, x) => true,
+        _ if arguments.iter().any(|x| matches!(x, Rational(_)) && is_quadratic(x, x)) => true,
         [x, y] => {
             !matches!(function, Add | Subtract | And | Or | Xor | Min | Max) && is_quadratic(x, y)
-        }
-        [base, exponent, modulus] => {
-            bits(modulus).saturating_mul(bits(exponent)) > 1 << 22 || is_quadratic(base, modulus)
         }
         _ => false,
     }
@@ -81,7 +78,7 @@ pub(super) fn is_slow(function: Function, arguments: &[Number]) -> bool {
 #[inline]
 pub(super) fn is_instant(function: Function, arguments: &[Number]) -> bool {
     match arguments {
-        [] | [Int(_) | Float(_)] | [Float(_), _] | [_, Float(_)] => true,
+        [] | [Int(_) | Float(_)] | [Float(_), Int(_) | Float(_)] | [Int(_), Float(_)] => true,
         [Int(_), Int(distance)] if is_far_shift(function, *distance) => false,
         [Int(_), Int(_)] => !matches!(function, Function::Power | Function::FloatPower),
         _ => false,
@@ -128,17 +125,34 @@ fn small(function: Function, a: i64, b: i64) -> Option<i64> {
     }
 }
 
-pub(super) fn modular_power(base: &Number, exponent: &Number, modulus: &Number) -> Result<Number> {
-    let (base, exponent, modulus) = (natural(base)?, natural(exponent)?, positive(modulus)?);
-    if modulus.is_one() {
-        return Ok(Int(0));
-    }
-    Ok(whole(ConstDivisor::new(modulus).reduce(base).pow(&exponent).residue()))
-}
-
 impl Arithmetic {
+    /// Squares and multiplies, so that no step is larger than two of the modulus or cannot be stopped.
+    pub(super) fn modular_power(
+        &mut self,
+        base: &Number,
+        exponent: &Number,
+        modulus: &Number,
+    ) -> Result<Number> {
+        let (value, count, divisor) = (natural(base)?, natural(exponent)?, positive(modulus)?);
+        if divisor.is_one() {
+            return Ok(Int(0));
+        } else if bits(modulus).saturating_mul(bits(exponent).max(bits(base))) <= 1 << 22 {
+            return Ok(whole(ConstDivisor::new(divisor).reduce(value).pow(&count).residue()));
+        }
+        let base = self.apply(Function::Mod, &[base.clone(), modulus.clone()])?;
+        let mut times = |left: Number, right: Number| {
+            let product = self.apply(Function::Multiply, &[left, right])?;
+            self.apply(Function::Mod, &[product, modulus.clone()])
+        };
+        (0..count.bit_len()).rev().try_fold(Int(1), |power, bit| {
+            crate::limits::watch::check()?;
+            let square = times(power.clone(), power)?;
+            if count.bit(bit) { times(square, base.clone()) } else { Ok(square) }
+        })
+    }
+
     /// An operation needs room for its result, for scratch space, and for a copy on the heap.
-    fn reserve(&self, bits: usize) -> Result<()> {
+    pub(super) fn reserve(&self, bits: usize) -> Result<()> {
         if bits / 2 <= self.max_bytes.max(4096) { Ok(()) } else { Err(Fault::out_of_memory()) }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! A result that would not fit in [`Arithmetic::max_bytes`] is refused before it is computed.
 
+mod compare;
 mod exact;
 mod floats;
 mod function;
@@ -9,12 +10,12 @@ mod random;
 #[cfg(test)]
 mod tests;
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
-use crate::limits::{detach, watch};
-use crate::term::pace::{Map, Pace};
-use crate::term::{Atoms, Cell, Fault, Functor, Number, Result, Terms, View, walk};
+use crate::limits::{clock, detach, watch};
+use crate::term::Map;
+use crate::term::{Atoms, Cell, Fault, Functor, Heap, Number, Result, Terms, View, walk};
+pub use compare::compare;
 pub use function::Function;
 pub use random::Random;
 
@@ -38,6 +39,8 @@ pub struct Arithmetic {
 
 /// Expressions deeper than this are evaluated with an explicit stack.
 const NATIVE_DEPTH: usize = 16;
+/// So are those with an intermediate result of this many words, which is then charged.
+const LARGE: usize = 1 << 10;
 
 /// An expression, one level deep.
 enum Node<'a> {
@@ -63,28 +66,18 @@ impl Arithmetic {
         self.random.next_u64()
     }
 
-    /// Beside a float, any number is rounded to one, as the standard asks. NaN is unordered.
-    #[inline]
-    pub fn compare(&self, left: &Number, right: &Number) -> Option<Ordering> {
-        if (matches!(left, Number::Float(_)) || matches!(right, Number::Float(_)))
-            && let (Ok(left), Ok(right)) = (left.to_float(), right.to_float())
-        {
-            return left.partial_cmp(&right);
-        }
-        left.compare(right)
-    }
-
-    pub fn evaluate(&mut self, cells: &[Cell], atoms: &Atoms, term: Cell) -> Result<Number> {
+    pub fn evaluate(&mut self, cells: &Heap, atoms: &Atoms, term: Cell) -> Result<Number> {
         match self.evaluate_shallow(cells, atoms, term, NATIVE_DEPTH)? {
             Some(value) => Ok(value),
             None => self.evaluate_deep(cells, atoms, term),
         }
     }
 
-    /// `None` if the expression is deeper than `depth`.
+    /// `None` if the expression is deeper than `depth`, or if a large number would have to wait for
+    /// another operand.
     fn evaluate_shallow(
         &mut self,
-        cells: &[Cell],
+        cells: &Heap,
         atoms: &Atoms,
         term: Cell,
         depth: usize,
@@ -97,52 +90,59 @@ impl Arithmetic {
         let mut values = [const { Number::Int(0) }; Function::MAX_ARITY];
         for (value, &argument) in values.iter_mut().zip(arguments) {
             match self.evaluate_shallow(cells, atoms, argument, depth - 1)? {
-                Some(found) => *value = found,
-                None => return Ok(None),
+                Some(found) if depth == NATIVE_DEPTH || found.digits() < LARGE => *value = found,
+                _ => return Ok(None),
             }
         }
         self.apply(function, &values[..arguments.len()]).map(Some)
     }
 
     #[cold]
-    fn evaluate_deep(&mut self, cells: &[Cell], atoms: &Atoms, term: Cell) -> Result<Number> {
+    fn evaluate_deep(&mut self, cells: &Heap, atoms: &Atoms, term: Cell) -> Result<Number> {
         if walk::is_cyclic(cells, term) {
             return Err(Fault::type_error("expression", term).because("the term is cyclic"));
         }
         // More steps than cells means shared subterms, whose values are kept from then on.
         let mut steps_left = cells.len().max(1 << 16);
         let mut kept: Map<Cell, Number> = Map::default();
-        let mut values: Vec<Number> = Vec::new();
-        let (mut tasks, mut pace) = (vec![(term, None)], Pace::default());
+        let (mut values, mut tasks) = (Vec::<Number>::new(), vec![(term, None)]);
+        // The words of the values that wait for an operation, and of those that are kept.
+        let mut held = 0;
         while let Some((cell, ready)) = tasks.pop() {
-            pace.step();
             let cell = cells.resolve(cell);
             steps_left = steps_left.saturating_sub(1);
-            if let Some(function) = ready {
+            let value = if let Some(function) = ready {
                 let base = values.len() - cells.arguments(cell).len();
                 let value = self.apply(function, &values[base..])?;
-                values.truncate(base);
+                held -= values.drain(base..).map(|value| value.digits()).sum::<usize>();
                 if steps_left == 0 {
+                    held += value.digits();
                     kept.insert(cell, value.clone());
                 }
-                values.push(value);
+                value
             } else if let Some(value) = kept.get(&cell) {
-                values.push(value.clone());
+                value.clone()
             } else {
                 match Self::node(cells, atoms, cell)? {
-                    Node::Value(value) => values.push(value),
+                    Node::Value(value) => value,
                     Node::Apply(function, arguments) => {
                         tasks.push((cell, Some(function)));
                         tasks.extend(arguments.iter().rev().map(|&argument| (argument, None)));
+                        continue;
                     }
                 }
+            };
+            held += value.digits();
+            if held * size_of::<Cell>() > self.max_bytes.max(1 << 16) {
+                return Err(Fault::out_of_memory());
             }
+            values.push(value);
         }
         Ok(values.swap_remove(0))
     }
 
     #[inline]
-    fn node<'a>(cells: &'a [Cell], atoms: &Atoms, term: Cell) -> Result<Node<'a>> {
+    fn node<'a>(cells: &'a Heap, atoms: &Atoms, term: Cell) -> Result<Node<'a>> {
         let term = cells.resolve(term);
         if let Some(value) = term.as_int() {
             return Ok(Node::Value(Number::Int(value)));
@@ -167,13 +167,18 @@ impl Arithmetic {
             return self.apply_here(function, arguments);
         }
         // One expression may hold thousands of operations that are each nearly slow.
-        watch::checkpoint();
-        if !exact::is_slow(function, arguments) {
-            return self.apply_here(function, arguments);
+        watch::check()?;
+        match arguments {
+            [base, exponent, modulus] => self.modular_power(base, exponent, modulus),
+            _ if !exact::is_slow(function, arguments) => self.apply_here(function, arguments),
+            _ => {
+                self.reserve(arguments.iter().map(|number| 64 * number.digits()).sum())?;
+                let (mut copy, arguments) = (self.clone(), Arc::<[Number]>::from(arguments));
+                let work =
+                    move || copy.apply_here(function, &arguments).map_err(Fault::into_sendable);
+                detach::detached(work)?.map_err(|fault| fault())
+            }
         }
-        let (mut copy, arguments) =
-            (self.clone(), arguments.iter().map(Number::copy).collect::<Arc<[Number]>>());
-        detach::detached(move || copy.apply_here(function, &arguments))?
     }
 
     #[inline]
@@ -181,8 +186,7 @@ impl Arithmetic {
         match arguments {
             [] => Ok(self.constant(function)),
             [value] => self.unary(function, value),
-            [left, right] => self.binary(function, left, right),
-            [base, exponent, modulus, ..] => exact::modular_power(base, exponent, modulus),
+            [left, right, ..] => self.binary(function, left, right),
         }
     }
 
@@ -197,8 +201,8 @@ impl Arithmetic {
             Function::MaxInteger => Number::Int(i64::MAX),
             Function::MinInteger => Number::Int(i64::MIN),
             Function::RandomFloat => Number::Float(self.random.float()),
-            Function::CpuTime => Number::Float(cpu_time()),
-            Function::RealTime => Number::Int(wall_time() as i64),
+            Function::CpuTime => Number::Float(clock::cpu_time()),
+            Function::RealTime => Number::Int(clock::wall_time() as i64),
             _ => Number::Float(f64::NAN),
         }
     }
@@ -206,7 +210,7 @@ impl Arithmetic {
 
 /// The code in `"a"`, `[a]` or `[97]`.
 #[cold]
-fn character_code<'a>(cells: &[Cell], atoms: &Atoms, term: Cell) -> Result<Node<'a>> {
+fn character_code<'a>(cells: &Heap, atoms: &Atoms, term: Cell) -> Result<Node<'a>> {
     let element = match cells.as_cons(term) {
         Some((element, Cell::NIL)) => element,
         Some(_) => return Err(Fault::type_error("[]", term).because("a list must hold one code")),
@@ -215,19 +219,9 @@ fn character_code<'a>(cells: &[Cell], atoms: &Atoms, term: Cell) -> Result<Node<
     let text = match cells.view(element) {
         View::Number(value) => return Ok(Node::Value(value)),
         View::Atom(atom) => atoms.text(atom).to_owned(),
-        View::String(text) => text,
+        View::String(text) => text.to_owned(),
         _ => String::new(),
     };
     let character = text.parse::<char>().map_err(|_| Fault::expected("character", element))?;
     Ok(Node::Value(Number::Int(character as i64)))
-}
-
-/// The seconds of processor time that the process has used.
-pub fn cpu_time() -> f64 {
-    cpu_time::ProcessTime::try_now().map_or(0.0, |time| time.as_duration().as_secs_f64())
-}
-
-/// The seconds since 1970.
-pub fn wall_time() -> f64 {
-    std::time::UNIX_EPOCH.elapsed().map_or(0.0, |time| time.as_secs_f64())
 }

@@ -12,8 +12,10 @@ fn deep_and_shared_expressions_are_evaluated() {
     let mut arithmetic = Arithmetic::new(false);
     assert_eq!(arithmetic.evaluate(&heap, &atoms, deep).unwrap(), Number::Int(200_000));
     assert_eq!(arithmetic.evaluate(&heap, &atoms, shared).unwrap(), Number::Int(1 << 62));
-    heap[shared.address() + 1] = shared;
-    assert!(arithmetic.evaluate(&heap, &atoms, shared).is_err());
+    let (inner, hole) = heap.hole();
+    let cyclic = heap.compound(known::PLUS, &[inner, shared]);
+    heap.fill(hole, cyclic);
+    assert!(arithmetic.evaluate(&heap, &atoms, cyclic).is_err());
 }
 
 #[test]

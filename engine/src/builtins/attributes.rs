@@ -2,7 +2,7 @@
 //! in `[]`. Binding the variable calls `Module:attr_unify_hook(Value, Other)` for each.
 
 use crate::machine::{Builtin, Machine};
-use crate::term::pace::Set;
+use crate::term::Set;
 use crate::term::{Cell, Fault, Result, Tag, Terms, known, walk};
 
 #[rustfmt::skip]
@@ -33,11 +33,11 @@ pub fn attribute(m: &Machine, variable: Cell, module: Cell) -> Option<Cell> {
 pub fn put_attribute(m: &mut Machine, variable: Cell, module: Cell, value: Cell) {
     let place = chain(m, variable).find(|(_, parts)| parts[0] == module || parts[2] == Cell::NIL);
     match place {
-        Some((link, parts)) if parts[0] == module => m.assign(link.address() + 2, value),
+        Some((link, parts)) if parts[0] == module => m.set_argument(link, 1, value),
         _ => {
             let new = m.heap.compound(known::ATTRIBUTE, &[module, value, Cell::NIL]);
             match place {
-                Some((last, _)) => m.assign(last.address() + 3, new),
+                Some((last, _)) => m.set_argument(last, 2, new),
                 None => m.set_attributes(variable, new),
             }
         }

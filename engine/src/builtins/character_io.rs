@@ -9,7 +9,6 @@ use super::text::{
 use crate::machine::{Builtin, Machine};
 use crate::streams::{self, Content, Direction, Id};
 use crate::syntax::TextType;
-use crate::term::pace::{self, Paced};
 use crate::term::{Cell, Fault, Number, Result, Terms, known};
 
 #[rustfmt::skip]
@@ -136,24 +135,23 @@ fn tab(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     };
     let id = text_output(m, stream)?;
     m.reserve(count)?;
-    streams::write(m, id, &pace::repeat(' ', count)).map(|()| true)
+    streams::write(m, id, &" ".repeat(count)).map(|()| true)
 }
 
 fn read_count(m: &mut Machine, a: &[Cell], consumes: bool) -> Result<bool> {
     let (id, count) = (text_input(m, Some(a[0]))?, optional_count(m, a[1])?);
     let end_of = |text: &str| {
-        let mut ends = text.char_indices().paced().map(|(at, _)| at).chain([text.len()]);
+        let mut ends = text.char_indices().map(|(at, _)| at).chain([text.len()]);
         count.and_then(|count| ends.nth(count))
     };
     while end_of(id.get(m).unread()).is_none() && streams::fetch(m, id)? {}
     let stream = id.get(m);
-    let text = pace::concat(&[
-        &stream.unread()[..end_of(stream.unread()).unwrap_or(stream.unread().len())]
-    ]);
+    let text =
+        &stream.unread()[..end_of(stream.unread()).unwrap_or(stream.unread().len())].to_owned();
     if consumes {
         stream.consume(text.len());
     }
-    Ok((count.is_some() || m.unify(a[1], Cell::count(pace::count(&text))))
+    Ok((count.is_some() || m.unify(a[1], Cell::count(text.chars().count())))
         && unify_text(m, a[2], TextType::String, &text)?)
 }
 
@@ -175,7 +173,7 @@ fn read_field(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }
     };
     let stream = id.get(m);
-    let text = pace::concat(&[stream.unread()[..length].trim_end_matches(is_padding)]);
+    let text = stream.unread()[..length].trim_end_matches(is_padding).to_owned();
     stream.consume(length + separator.map_or(0, char::len_utf8));
     stream.past_end = separator.is_none() && length == 0;
     Ok(m.unify(a[3], Cell::int(separator.map_or(-1, |c| c as i64)))

@@ -129,17 +129,22 @@ fn enumerate(
     kind: TextType,
 ) -> Result<bool> {
     let given = (!a[0].is_var()).then(|| character(m, a[0])).transpose()?;
-    let mut candidates = (given.unwrap_or('\0')..=given.unwrap_or(char::MAX))
-        .flat_map(move |c| {
-            CLASSES[classes.clone()].iter().map(move |&(name, class)| (c, name, class))
-        })
-        .filter(|&(c, _, class)| match class {
-            Plain(holds) => holds(c),
-            Weighted(weight) => weight(c).is_some(),
-            Paired(forth, _) => forth(c).is_some(),
-        });
-    m.solutions(a, move |m, a| {
-        let Some((c, name, class)) = candidates.next() else { return Ok(Solution::Done) };
+    let (first, last) = (given.unwrap_or('\0'), given.unwrap_or(char::MAX));
+    let (start, count, mut tried) = (classes.start, classes.len(), 0);
+    m.solutions(a, (), move |m, a, ()| {
+        let candidate = |number: usize| {
+            let (name, class) = CLASSES[start + number % count];
+            let c = char::from_u32(first as u32 + (number / count) as u32)?;
+            let holds = match class {
+                Plain(holds) => holds(c),
+                Weighted(weight) => weight(c).is_some(),
+                Paired(forth, _) => forth(c).is_some(),
+            };
+            holds.then_some((number, c, name, class))
+        };
+        let found = (tried..(1 + last as usize - first as usize) * count).find_map(candidate);
+        let Some((number, c, name, class)) = found else { return Ok(Solution::Done) };
+        tried = number + 1;
         let arguments = if matches!(class, Plain(_)) { vec![] } else { vec![m.heap.variable()] };
         let class_term = m.heap.compound(m.atoms.intern(name), &arguments);
         let subject = if given.is_some() { a[0] } else { character_cell(m, c, kind) };

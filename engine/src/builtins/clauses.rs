@@ -1,9 +1,11 @@
 //! Adding, finding and removing clauses, and declaring the predicates that hold them.
 
 use crate::compile::PredicateId;
-use crate::limits::watch;
-use crate::machine::{Builtin, Declaration, Machine, Placement, Search};
+use crate::load::clauses;
+use crate::load::declare::{self, Declaration};
+use crate::machine::{Builtin, Machine, Search};
 use crate::program::Kind;
+use crate::program::Placement;
 use crate::term::{Cell, Fault, Result, known};
 
 #[rustfmt::skip]
@@ -23,29 +25,29 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn assert(m: &mut Machine, a: &[Cell], placement: Placement) -> Result<bool> {
-    m.assert(m.context, a[0], placement).map(|_| true)
+    clauses::assert(m, m.context, a[0], placement).map(|_| true)
 }
 
 fn declare(m: &mut Machine, a: &[Cell], declaration: Declaration) -> Result<bool> {
-    m.declare(m.context, declaration, a[0]).map(|()| true)
+    declare::predicates(m, m.context, declaration, a[0]).map(|()| true)
 }
 
 fn retract(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let clause = m.clause(m.context, a[0])?;
-    let id = m.dynamic_predicate(clause.module, clause.functor)?;
+    let id = clauses::dynamic_predicate(m, clause.module, clause.functor)?;
     m.search_for(id, Search::Retract, clause.head, clause.body)
 }
 
 /// Asserts a fact and retracts another, with no stop between, so that a counter is never lost.
 fn replace(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    m.assert(m.context, a[1], Placement::Back)?;
-    watch::shielded(|| retract(m, a))
+    clauses::assert(m, m.context, a[1], Placement::Back)?;
+    retract(m, a)
 }
 
 fn make_dynamic(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, _, functor) = m.head(m.context, a[0])?;
-    let id = m.dynamic_predicate(module, functor)?;
-    m.set_kind(id, Kind::Dynamic);
+    let id = clauses::dynamic_predicate(m, module, functor)?;
+    m.program.set_kind(id, Kind::Dynamic);
     Ok(true)
 }
 
@@ -54,18 +56,29 @@ fn clause(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     if !a[1].is_var() && !a[1].is_callable() {
         return Err(Fault::type_error("callable", a[1]));
     }
-    let id = m.predicate(module, functor);
+    let id = m.program.predicate(module, functor);
     readable(m, id)?.map_or(Ok(false), |id| m.search_for(id, Search::Inspect, head, a[1]))
 }
 
 /// The definition of a predicate, if it has one. It is an error if its clauses are private.
 pub fn readable(m: &mut Machine, id: PredicateId) -> Result<Option<PredicateId>> {
     let Some(id) = m.definition(id) else { return Ok(None) };
+    let id = crate::tabling::worker(m, id).unwrap_or(id);
     let predicate = &m.program[id];
-    let is_readable =
-        predicate.kind == Kind::Static && predicate.module != known::SYSTEM && !m.syntax.iso;
-    if predicate.kind != Kind::Dynamic && !is_readable {
-        return Err(Fault::permission("access", "private_procedure", predicate.functor));
+    let (module, functor) = (predicate.module, predicate.functor);
+    let is_readable = match predicate.kind {
+        // What a library's clauses name must stay its own.
+        _ if module.is_private() => {
+            let words = m.program.table(id).map_or(&[][..], |table| table.words());
+            let is_public = m.program.exporter(module.public(), functor) == module;
+            is_public && !m.syntax.iso && !words.iter().any(|word| word.has_private_name())
+        }
+        Kind::Dynamic => !functor.name().is_private(),
+        Kind::Static => module != known::SYSTEM && !functor.name().is_private() && !m.syntax.iso,
+        _ => false,
+    };
+    if !is_readable {
+        return Err(Fault::permission("access", "private_procedure", functor.public()));
     }
     Ok(Some(id))
 }
@@ -79,11 +92,11 @@ fn any_clause(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn abolish(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, functor) = m.indicator_argument(m.context, a[0])?;
     let id = if m.syntax.iso {
-        m.dynamic_predicate(module, functor)?
+        clauses::dynamic_predicate(m, module, functor)?
     } else {
-        m.own_predicate(module, functor)?
+        clauses::own_predicate(m, module, functor)?
     };
     m.erase_where(id, |_| true);
-    m.set_kind(id, Kind::Undefined);
+    m.program.set_kind(id, Kind::Undefined);
     Ok(true)
 }

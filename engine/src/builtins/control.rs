@@ -1,9 +1,6 @@
-//! Control: calling goals, exceptions, cleanup, limits on one goal, and counting loops.
+//! Control: calling goals, throwing, counting and stopping.
 
-use std::time::Duration;
-
-use crate::limits::watch;
-use crate::machine::{Alarm, Builtin, CATCH, CLEANUP, Machine, Redo, Solution};
+use crate::machine::{Builtin, Machine, Solution};
 use crate::term::fault::Abort;
 use crate::term::{Cell, Fault, Number, Result, Terms, known};
 
@@ -31,7 +28,6 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::called("call", ":Closure, ?A, ?B, ?C, ?D, ?E, ?F, ?G, ?H, ?I", CALL, call),
     Builtin::called("call", ":Closure, ?A, ?B, ?C, ?D, ?E, ?F, ?G, ?H, ?I, ?J", CALL, call),
     Builtin::called("apply", ":Closure, +Arguments", CALL, apply),
-    Builtin::called("repeat", "", "Succeeds any number of times.", repeat),
     Builtin::called("between", "+Low, +High, ?Value", "Value is each integer from Low to High, which may be `inf`.", between),
     Builtin::inline("throw", "+Ball", "Unwinds to the nearest catch/3 whose catcher unifies with a copy of Ball.", throw),
     Builtin::inline("halt", "", "Ends the query, and the command with status 0.", |_, _| Err(Abort::Halt(None).into())),
@@ -39,20 +35,6 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("abort", "", "Ends the query, as a cancellation does.", |_, _| Err(Abort::Cancelled.into())),
     Builtin::inline("sleep", "+Seconds", "Waits.", sleep),
     Builtin::inline("garbage_collect", "", "Reclaims all unused terms, clauses and atoms.", collect),
-    Builtin::called("$catch", "?Catcher, :Recovery", "", mark_catch),
-    Builtin::inline("$exit_catch", "", "", exit_catch),
-    Builtin::called("$mark_cleanup", ":Cleanup", "", mark_cleanup),
-    Builtin::inline("$exit_cleanup", "-Finished", "", exit_cleanup),
-    Builtin::inline("$rethrow", "+Ball", "", |m, a| m.rethrow(a[0])),
-    Builtin::inline("$continue_abort", "", "", |m, _| m.continue_abort()),
-    Builtin::inline("$level", "-Level", "", |m, a| Ok(m.unify(a[0], Cell::count(m.level())))),
-    Builtin::called("$cut", "+Level", "", cut),
-    Builtin::inline("$bag_open", "?List", "", open_bag),
-    Builtin::inline("$bag_add", "?Term", "", |m, a| m.add_to_bag(a[0]).map(|()| true)),
-    Builtin::inline("$bag_close", "-List", "", |m, a| m.close_bag().map(|list| m.unify(a[0], list))),
-    Builtin::inline("$time_alarm", "+Seconds, -Alarm", "", time_alarm),
-    Builtin::inline("$inference_alarm", "+Count, +Level, -Alarm", "", inference_alarm),
-    Builtin::inline("$remove_alarm", "+Alarm", "", remove_alarm),
 ];
 
 fn construct(m: &mut Machine, name: crate::term::Atom, a: &[Cell]) -> Result<bool> {
@@ -69,27 +51,9 @@ fn apply(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     m.jump_with(m.context, a[0], &extra)
 }
 
-fn repeat(m: &mut Machine, _: &[Cell]) -> Result<bool> {
-    static AGAIN: Redo = Redo::new(|_| Ok(true));
-    m.push_redo(&AGAIN, &[]);
-    Ok(true)
-}
-
 fn between(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    static NEXT: Redo = Redo::new(|m| {
-        let (value, high) = (m.register(0), m.register(1));
-        if value == high {
-            m.pop_choice();
-        } else {
-            m.resave(0, Cell::int(value.int_value() + 1));
-        }
-        Ok(m.unify(m.register(2), value))
-    });
     if let (Some(low), Some(high), true) = (a[0].as_int(), a[1].as_int(), a[2].is_var()) {
-        if low < high {
-            m.push_redo(&NEXT, &[Cell::int(low + 1), a[1], a[2]]);
-        }
-        return Ok(low <= high && m.unify(a[2], a[0]));
+        return m.each_integer(a[2], low, high);
     }
     let integer = |term: Cell| {
         m.heap
@@ -97,7 +61,7 @@ fn between(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             .filter(|_| m.heap.is_integer(term))
             .ok_or_else(|| Fault::expected("integer", term))
     };
-    let mut next = integer(a[0])?;
+    let next = integer(a[0])?;
     let high = match a[1].as_atom() {
         Some(known::INF | known::INFINITE) => Number::Float(f64::INFINITY),
         _ => integer(a[1])?,
@@ -108,13 +72,13 @@ fn between(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         let value = integer(a[2])?;
         return Ok(is_ordered(&next, &value) && is_ordered(&value, &high));
     }
-    m.solutions(&a[2..], move |m, a| {
-        let value = m.heap.number(&next);
-        let matched = is_ordered(&next, &high) && m.unify(a[0], value);
-        next = m
+    m.solutions(&a[2..], (next, high), move |m, a, (next, high)| {
+        let value = m.heap.number(next);
+        let matched = is_ordered(next, high) && m.unify(a[0], value);
+        *next = m
             .arithmetic
             .apply(crate::arithmetic::Function::Add, &[next.clone(), Number::Int(1)])?;
-        Ok(Solution::of(matched, is_ordered(&next, &high)))
+        Ok(Solution::of(matched, is_ordered(next, high)))
     })
 }
 
@@ -128,72 +92,12 @@ fn halt(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Err(Abort::Halt(Some(status.map_err(too_large)?)).into())
 }
 
-/// A number of seconds; a negative one is none, and one too large is for ever.
-fn duration(m: &mut Machine, term: Cell) -> Result<Duration> {
-    let seconds =
-        m.heap.as_number(term).ok_or_else(|| Fault::expected("float", term))?.to_float()?;
-    Ok(Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX))
-}
-
 fn sleep(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let duration = duration(m, a[0])?;
+    let duration = m.duration_argument(a[0])?;
     m.sleep(duration).map(|()| true)
 }
 
 fn collect(m: &mut Machine, _: &[Cell]) -> Result<bool> {
     m.request_collection();
     Ok(true)
-}
-
-fn mark_catch(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    Ok(m.push_catch(a))
-}
-
-fn mark_cleanup(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    m.push_cleanup(a[0]);
-    Ok(true)
-}
-
-fn cut(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    match m.cut_to_cleanup(m.count_argument(a[0])?.max(1)) {
-        Some(cleanup) => {
-            let name = m.atoms.intern("$cleanup_and_cut");
-            m.jump_to_system(name, &[cleanup, a[0]])
-        }
-        None => Ok(true),
-    }
-}
-
-fn open_bag(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    m.check_list_output(a[0])?;
-    m.open_bag();
-    Ok(true)
-}
-
-fn time_alarm(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    const YEARS: Duration = Duration::from_secs(1 << 32);
-    let deadline = watch::now() + duration(m, a[0])?.min(YEARS);
-    let number = m.set_alarm(Alarm::Time(deadline));
-    Ok(m.unify(a[1], Cell::int(number)))
-}
-
-fn inference_alarm(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let limit = m.inferences().saturating_add(m.count_argument(a[0])? as u64);
-    let number = m.set_alarm(Alarm::Inferences(limit, m.count_argument(a[1])?));
-    Ok(m.unify(a[2], Cell::int(number)))
-}
-
-fn remove_alarm(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    m.remove_alarm(m.integer_argument(a[0])?);
-    Ok(true)
-}
-
-fn exit_catch(m: &mut Machine, _: &[Cell]) -> Result<bool> {
-    m.pop_marker(&CATCH);
-    Ok(true)
-}
-
-fn exit_cleanup(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let finished = m.pop_marker(&CLEANUP);
-    Ok(m.unify(a[0], Cell::boolean(finished)))
 }

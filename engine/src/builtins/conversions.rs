@@ -11,7 +11,6 @@ use super::text::{
 use crate::machine::{Builtin, Machine};
 use crate::streams::Encoding;
 use crate::syntax::{self, TextType, characters};
-use crate::term::pace::{self, Pace, Paced};
 use crate::term::{Cell, Fault, Number, Result, Tag, Terms, fault::Part};
 
 #[rustfmt::skip]
@@ -53,8 +52,8 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn character_count(m: &Machine, text: Cell) -> Result<usize> {
-    match m.heap.as_letters(text) {
-        Some(letters) => Ok(letters.count()),
+    match m.heap.as_indexed(text) {
+        Some(string) => Ok(string.count()),
         None => Ok(any_text(m, text)?.characters()),
     }
 }
@@ -208,22 +207,21 @@ fn change_case(
     kind: TextType,
 ) -> Result<bool> {
     let text = name_or_text(m, a[0])?;
-    match_text(m, a[1], kind, &text.chars().paced().map(case).collect::<String>())
+    match_text(m, a[1], kind, &text.chars().map(case).collect::<String>())
 }
 
 fn normalize_space(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let text = any_text(m, a[1])?;
     let (mut words, mut rest) = (String::new(), &*text);
-    let mut pace = Pace::default();
     loop {
-        pace.step();
-        rest = &rest[pace::span(rest, characters::is_layout)..];
+        rest = &rest[crate::syntax::characters::span(rest, characters::is_layout)..];
         if rest.is_empty() {
             return Sink::of(m, a[0])?.put(m, &words);
         }
         let word;
-        (word, rest) = rest.split_at(pace::span(rest, |c| !characters::is_layout(c)));
+        (word, rest) =
+            rest.split_at(crate::syntax::characters::span(rest, |c| !characters::is_layout(c)));
         words.extend((!words.is_empty()).then_some(' '));
-        pace::push_str(&mut words, word);
+        words.push_str(word);
     }
 }

@@ -8,7 +8,6 @@ use super::text::{build, code_argument};
 use crate::machine::{Builtin, Machine, State};
 use crate::streams::{self, Id};
 use crate::syntax::TextType;
-use crate::term::pace::Paced;
 use crate::term::{Cell, Result, known};
 
 #[rustfmt::skip]
@@ -103,7 +102,7 @@ fn read_field(
             matches!(result, ReadFieldResult::Field { .. })
         };
         let rest = &id.get(m).unread()[length..];
-        let found = rest.char_indices().paced().find(|(_, c)| ends_field(c));
+        let found = rest.char_indices().find(|(_, c)| ends_field(c));
         length += found.map_or(rest.len(), |(at, _)| at);
         if found.is_some() || !streams::fetch(m, id)? {
             break found.map(|(_, c)| c);

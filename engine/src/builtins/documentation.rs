@@ -2,7 +2,8 @@
 //!
 //! In a library, lines of `%! name(+Mode, -Mode)` are followed by the `%  ` lines that they share.
 
-use crate::machine::{Builtin, Library, Machine};
+use crate::load::autoload::{Libraries, Library};
+use crate::machine::{Builtin, Machine};
 use crate::term::{Cell, Result};
 
 #[rustfmt::skip]
@@ -20,7 +21,7 @@ struct Entry {
 }
 
 /// Builtins in the order of their table, then each library in the order of its text.
-fn entries(m: &Machine) -> Vec<Entry> {
+fn entries(m: &mut Machine) -> Vec<Entry> {
     let public = m.builtins().iter().filter(|builtin| !builtin.name.starts_with('$'));
     let from_table = public.map(|builtin| Entry {
         name: builtin.name,
@@ -32,7 +33,7 @@ fn entries(m: &Machine) -> Vec<Entry> {
         },
         text: builtin.help.into(),
     });
-    from_table.chain(m.libraries().iter().flat_map(from_comments)).collect()
+    from_table.chain(m.state::<Libraries>().all.iter().flat_map(from_comments)).collect()
 }
 
 fn from_comments(library: &Library) -> Vec<Entry> {
@@ -78,28 +79,28 @@ fn documentation(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{BUILTINS, LIBRARIES};
     use super::*;
+    use crate::load::autoload;
     use crate::term::Set;
 
     #[test]
     fn every_library_loads_and_documents_what_it_exports() {
-        let mut m = Machine::new(&BUILTINS, LIBRARIES);
+        let m = &mut *crate::builtins::machine();
         m.host.collected = Some(Vec::new());
-        let entries = entries(&m);
+        let entries = entries(m);
         assert!(entries.iter().all(|entry| entry.text.ends_with('.')));
         let documented: Set<_> = entries.iter().map(|entry| (entry.name, entry.arity)).collect();
         assert_eq!(documented.len(), entries.len(), "a predicate is documented twice");
-        for (name, exporters) in m.library_exports() {
+        for (name, exporters) in autoload::exports(m) {
             for &(arity, library) in exporters {
-                let module = m.load_library(library);
-                let functor = crate::term::Functor::new(m.atoms.intern(name), arity);
+                let module = autoload::load(m, library);
+                let functor = crate::term::Functor::new(m.atoms.own(name), arity);
                 assert!(m.lookup(module, functor).is_some(), "{name}/{arity} is not defined");
                 let is_hidden = name.starts_with('$') || library.name == "system/unsupported";
                 let has_text = documented.contains(&(name.as_str(), arity));
                 assert!(is_hidden || has_text, "{name}/{arity} is not documented");
             }
         }
-        assert!(m.host.collected.unwrap().is_empty(), "a library has an error");
+        assert!(m.host.collected.take().unwrap().is_empty(), "a library has an error");
     }
 }

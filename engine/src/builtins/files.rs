@@ -30,7 +30,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("setenv", "+Name, +Value", "Sets an environment variable, for this engine alone.", |m, a| setenv(m, a[0], Some(a[1]))),
     Builtin::inline("unsetenv", "+Name", "Removes an environment variable, for this engine alone.", |m, a| setenv(m, a[0], None)),
     Builtin::inline("get_time", "-Time", "The time, in seconds since 1970.",
-        |m, a| Ok(unify_number(m, a[0], &Number::Float(crate::arithmetic::wall_time())))),
+        |m, a| Ok(unify_number(m, a[0], &Number::Float(crate::limits::clock::wall_time())))),
     Builtin::inline("same_file", "+File, +Other", "The two names lead to one file.", same_file),
 ];
 

@@ -38,7 +38,7 @@ impl State for Remembered {
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         for (&name, value) in &self.0 {
             marks.atom(name);
-            marks.cells(&value.0);
+            marks.cells(value.words());
         }
     }
 }
@@ -90,15 +90,15 @@ fn value(m: &mut Machine, flag: Atom) -> Option<Cell> {
         "float_overflow" | "float_zero_div" | "float_undefined" => "error",
         "double_quotes" => m.syntax.double_quotes.name(),
         "back_quotes" => m.syntax.back_quotes.name(),
-        "unknown" => match m.unknown {
+        "unknown" => match m.flags.unknown {
             Unknown::Error => "error",
             Unknown::Fail => "fail",
             Unknown::Warning => "warning",
         },
         "iso" => return Some(Cell::boolean(m.syntax.iso)),
         "prefer_rationals" => return Some(Cell::boolean(m.arithmetic.prefer_rationals)),
-        "optimise" => return Some(Cell::boolean(m.optimise)),
-        "gc_stress" => return Some(Cell::boolean(m.stress)),
+        "optimise" => return Some(Cell::boolean(m.flags.optimise)),
+        "gc_stress" => return Some(Cell::boolean(m.flags.stress)),
         "tty_control" => return Some(Cell::boolean(m.host.terminal)),
         "max_integer" => return Some(m.heap.integer(i64::MAX)),
         "min_integer" => return Some(m.heap.integer(i64::MIN)),
@@ -170,15 +170,15 @@ fn set(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         "float_undefined" => m.arithmetic.float_undefined = allows("nan")?,
         "iso" => (m.syntax.iso, m.arithmetic.iso) = switch.map(|on| (on, on))?,
         "gc_stress" => {
-            m.stress = switch?;
+            m.flags.stress = switch?;
             m.interrupt();
         }
         "optimise" => {
-            m.optimise = switch?;
-            m.recompile();
+            m.flags.optimise = switch?;
+            m.program.recompile();
         }
         "unknown" => {
-            m.unknown = match word {
+            m.flags.unknown = match word {
                 "error" => Unknown::Error,
                 "fail" => Unknown::Fail,
                 "warning" => Unknown::Warning,
@@ -211,7 +211,7 @@ fn set(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn remember(m: &mut Machine, flag: Atom, value: Cell) -> Result<()> {
     let value = m.store(value)?;
-    let bytes = |value: &Stored| size_of_val(&*value.0) + 64;
+    let bytes = |value: &Stored| value.bytes() + 64;
     let Remembered(flags, total, _) = m.state();
     *total += bytes(&value);
     *total -= flags.insert(flag, value).as_ref().map_or(0, bytes);

@@ -11,8 +11,7 @@ use super::text::{any_text, as_code, atomic_text};
 use crate::machine::{Builtin, Machine};
 use crate::streams::column_after;
 use crate::syntax::WriteOptions;
-use crate::term::pace::Paced;
-use crate::term::{Cell, Fault, Number, Result, Terms, fault::Part, known, pace};
+use crate::term::{Cell, Fault, Number, Result, Terms, fault::Part, known};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -64,8 +63,7 @@ fn format(
     }
     let output = output.unwrap_or_else(|| m.atoms.cell("current_output"));
     let goals = m.heap.list(page.goals);
-    let goal =
-        m.heap.compound(m.atoms.intern("$format_goals"), &[output, control, arguments, goals]);
+    let goal = m.heap.compound(m.atoms.own("$format_goals"), &[output, control, arguments, goals]);
     m.jump(goal)
 }
 
@@ -87,11 +85,11 @@ struct Page {
 impl Page {
     fn fill_in(&mut self, m: &mut Machine, control: &str) -> Result<()> {
         let mut rest = control;
-        let mut pace = pace::Pace::default();
-        while let Some(tilde) = Some(pace::span(rest, |c| c != '~')).filter(|&at| at < rest.len()) {
-            pace.step();
+        while let Some(tilde) =
+            Some(crate::syntax::characters::span(rest, |c| c != '~')).filter(|&at| at < rest.len())
+        {
             let directive = &rest[tilde + 1..];
-            pace::push_str(&mut self.text, &rest[..tilde]);
+            self.text.push_str(&rest[..tilde]);
             let digits = directive.bytes().take_while(u8::is_ascii_digit).count();
             let mut characters = directive[digits..].chars();
             let mut next =
@@ -120,7 +118,7 @@ impl Page {
             self.check_room(count.filter(|_| letter != 't').unwrap_or(0))?;
             self.directive(m, letter, count)?;
         }
-        pace::push_str(&mut self.text, rest);
+        self.text.push_str(rest);
         self.check_room(0)?;
         if self.arguments.len() == 0 { Ok(()) } else { Err(format_error("too many arguments")) }
     }
@@ -135,13 +133,13 @@ impl Page {
     }
 
     fn column(&self) -> u64 {
-        pace::pieces(&self.text[self.stop.0..]).fold(self.stop.1, column_after)
+        column_after(self.stop.1, &self.text[self.stop.0..])
     }
 
     fn directive(&mut self, m: &mut Machine, letter: char, count: Option<usize>) -> Result<()> {
         let text = match letter {
             '~' => "~".into(),
-            'n' => pace::repeat('\n', count.unwrap_or(1)),
+            'n' => "\n".repeat(count.unwrap_or(1)),
             'N' => "\n".repeat(usize::from(self.column() > 0)),
             't' => {
                 let fill = count.and_then(|code| char::from_u32(u32::try_from(code).ok()?));
@@ -156,7 +154,7 @@ impl Page {
             }
             _ => return Err(Fault::existence("format_character", letter.to_string())),
         };
-        pace::push_str(&mut self.text, &text);
+        self.text.push_str(&text);
         Ok(())
     }
 
@@ -193,7 +191,7 @@ impl Page {
             'c' => {
                 let c = as_code(term).ok_or_else(|| wrong_type("a character code"))?;
                 self.check_room(count.unwrap_or(1) * c.len_utf8())?;
-                pace::repeat(c, count.unwrap_or(1))
+                String::from(c).repeat(count.unwrap_or(1))
             }
             'e' => exponential(m.evaluate(term)?.to_float()?, count.unwrap_or(6)),
             'g' => general(m.evaluate(term)?.to_float()?, count.unwrap_or(6)),
@@ -246,11 +244,11 @@ impl Page {
         let (field, mut copied) = (self.text.split_off(start), 0);
         for (later, &(at, fill)) in (0..fills.len()).rev().zip(&fills) {
             let share = padding / fills.len() + usize::from(later < padding % fills.len());
-            pace::push_str(&mut self.text, &field[copied..at - start]);
-            self.text.extend(std::iter::repeat_n(fill, share).paced());
+            self.text.push_str(&field[copied..at - start]);
+            self.text.extend(std::iter::repeat_n(fill, share));
             copied = at - start;
         }
-        pace::push_str(&mut self.text, &field[copied..]);
+        self.text.push_str(&field[copied..]);
         (self.stop, self.has_stop) = ((self.text.len(), target), true);
         Ok(())
     }

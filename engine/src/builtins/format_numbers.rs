@@ -7,7 +7,6 @@ use dashu_ratio::RBig;
 use crate::limits::detach;
 use crate::syntax::literals::{self, MANY_DIGITS};
 use crate::term::Number;
-use crate::term::pace::{self, Paced};
 
 /// No float has a digit other than zero past this one.
 const EXACT_DIGITS: usize = 1100;
@@ -25,12 +24,12 @@ pub fn integer_text(value: &IBig, letter: char, count: Option<usize>) -> Option<
         'I' => grouped(&literals::digits(&magnitude, 10), count.unwrap_or(3), '_'),
         _ => with_point(&magnitude, count.unwrap_or(0), if letter == 'D' { 3 } else { 0 }),
     };
-    Some(pace::concat(&[sign, &digits]))
+    Some([sign, &digits].concat())
 }
 
 fn grouped(digits: &str, size: usize, separator: char) -> String {
     let mut text = String::new();
-    for (index, digit) in digits.chars().enumerate().paced() {
+    for (index, digit) in digits.chars().enumerate() {
         if index > 0 && (digits.len() - index).is_multiple_of(size) {
             text.push(separator);
         }
@@ -42,9 +41,9 @@ fn grouped(digits: &str, size: usize, separator: char) -> String {
 /// The digits with a point before the last `places`.
 fn with_point(magnitude: &IBig, places: usize, group: usize) -> String {
     let digits = literals::digits(magnitude, 10);
-    let digits = pace::repeat('0', (places + 1).saturating_sub(digits.len())) + &digits;
+    let digits = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
     let (whole, fraction) = digits.split_at(digits.len() - places);
-    pace::concat(&[&grouped(whole, group, ','), if places > 0 { "." } else { "" }, fraction])
+    [&*grouped(whole, group, ','), if places > 0 { "." } else { "" }, fraction].concat()
 }
 
 fn special(value: f64) -> Option<String> {
@@ -53,29 +52,27 @@ fn special(value: f64) -> Option<String> {
 
 /// `~Nf`. Integers and rationals keep every digit.
 pub fn fixed(number: &Number, places: usize) -> String {
-    let padded =
-        |text: &str, given: usize| pace::concat(&[text, &pace::repeat('0', places - given)]);
-    match (number, number.to_rational()) {
-        (Number::Float(value), _) => special(*value).unwrap_or_else(|| {
-            let exact = places.min(EXACT_DIGITS);
-            padded(&format!("{value:.exact$}"), exact)
-        }),
-        (_, exact) => {
-            let exact = exact.unwrap_or_default();
-            let given = if exact.denominator().is_one() { places.min(1) } else { places };
-            let is_slow = given.max(exact.denominator().as_words().len() * 20) > MANY_DIGITS;
-            let scale = move || (exact * RBig::from(UBig::from(10u8).pow(given))).round();
-            let scaled = if is_slow { detach::detached_or_empty(scale) } else { scale() };
-            padded(&integer_text(&scaled, 'd', Some(given)).unwrap_or_default(), given)
-        }
+    let padded = |text: &str, given: usize| [text, &"0".repeat(places - given)].concat();
+    if let Number::Float(value) = number {
+        let exact = places.min(EXACT_DIGITS);
+        return special(*value).unwrap_or_else(|| padded(&format!("{value:.exact$}"), exact));
     }
+    let is_rational = matches!(number, Number::Rational(_));
+    let given = if is_rational { places } else { places.min(1) };
+    let is_slow = given > MANY_DIGITS || is_rational && number.digits() * 20 > MANY_DIGITS;
+    let number = number.clone();
+    let scale = move || {
+        (number.to_rational().unwrap_or_default() * RBig::from(UBig::from(10u8).pow(given))).round()
+    };
+    let scaled = if is_slow { detach::detached_or_empty(scale) } else { scale() };
+    padded(&integer_text(&scaled, 'd', Some(given)).unwrap_or_default(), given)
 }
 
 fn digits_and_exponent(value: f64, places: usize) -> (String, i32) {
     let exact = places.min(EXACT_DIGITS);
     let text = format!("{value:.exact$e}");
     let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-    (pace::concat(&[digits, &pace::repeat('0', places - exact)]), exponent.parse().unwrap_or(0))
+    ([digits, &"0".repeat(places - exact)].concat(), exponent.parse().unwrap_or(0))
 }
 
 /// `~Ne`, as C's `%e`.

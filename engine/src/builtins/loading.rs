@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::source_text;
 use super::text::{Text, any_text, atomic_text, system_name};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::load::autoload;
 use crate::load::sources::{self, Source, Sources};
 use crate::load::stack::{self, Branch, Loader, Manner, Stage, current};
 use crate::load::{consult, find};
@@ -45,8 +46,7 @@ pub const BUILTINS: &[Builtin] = &[
 fn consult_list(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let files = m.heap.cons(a[0], a[1]);
     let files = m.heap.compound(known::COLON, &[m.context.into(), files]);
-    let name = m.atoms.intern("consult");
-    m.jump_to_system(name, &[files])
+    m.jump_to_library("consult", &[files])
 }
 
 /// An atom, a string, or names joined by `/`.
@@ -78,8 +78,10 @@ fn locate(m: &mut Machine, name: Cell) -> Result<PathBuf> {
 
 /// Fails unless the library is bundled.
 fn load_library(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let module = m.find_library(a[0]).map(|library| m.load_library(library));
-    Ok(module.is_some_and(|module| m.unify(a[1], module.into())))
+    let Some(library) = autoload::find(m, a[0]) else { return Ok(false) };
+    let module = autoload::load(m, library);
+    let name = if m.program.is_library(module.public()) { module.public() } else { module };
+    Ok(m.unify(a[1], name.into()))
 }
 
 /// Reads what is typed, up to the end of the input or `end_of_file.`
@@ -202,7 +204,7 @@ fn later(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let load = m.state::<Loader>().loads.iter_mut().rfind(|load| load.manner != Manner::Include);
     // Each of these goals gets limits of its own, so one of them must not be able to add another.
     let Some(load) = load.filter(|load| load.stage < Stage::Initializing) else { return Ok(false) };
-    load.later_bytes += size_of_val(&*goal.0) + 64;
+    load.later_bytes += goal.bytes() + 64;
     load.later.push_back((goal, load.start, load.line));
     Ok(true)
 }

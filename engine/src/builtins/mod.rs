@@ -39,10 +39,24 @@ mod unification;
 
 use std::sync::LazyLock;
 
-use crate::machine::{Builtin, Library};
+use crate::load::autoload::{self, Library};
+use crate::machine::{Builtin, Machine, Runtime};
 
-pub static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
+/// A machine with all the builtins and libraries.
+pub fn machine() -> Box<Machine> {
+    static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime {
+        builtins: table(),
+        autoload: autoload::autoload,
+        rewriting: |machine| machine,
+    });
+    let mut machine = Machine::new(&RUNTIME);
+    autoload::install(&mut machine, LIBRARIES);
+    machine
+}
+
+fn table() -> Vec<Builtin> {
     [
+        crate::machine::PRIMITIVES,
         control::BUILTINS,
         unification::BUILTINS,
         terms::BUILTINS,
@@ -78,7 +92,7 @@ pub static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
         documentation::BUILTINS,
     ]
     .concat()
-});
+}
 
 macro_rules! library {
     ($name:literal) => {
@@ -104,7 +118,7 @@ macro_rules! library {
 }
 
 /// The first is loaded at the start. Where two export one predicate, the earlier is autoloaded.
-pub static LIBRARIES: &[Library] = &[
+static LIBRARIES: &[Library] = &[
     library!("system/core"),
     library!("system/loading"),
     library!("system/paths"),

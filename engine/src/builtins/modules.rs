@@ -1,5 +1,6 @@
 //! Modules: exports, imports, and the module of a goal.
 
+use crate::load::declare;
 use crate::machine::{Builtin, Machine};
 use crate::syntax::Operator;
 use crate::term::{Atom, Cell, Functor, Result, Terms, known};
@@ -18,7 +19,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn meta_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    m.declare_meta(m.context, a[0]).map(|()| true)
+    declare::meta_predicates(m, m.context, a[0]).map(|()| true)
 }
 
 fn strip_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
@@ -30,6 +31,7 @@ fn current_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let defining = m.program.ids().map(|id| m.program[id].module);
     let mut names: Vec<_> =
         defining.chain(m.program.modules.keys().copied()).chain([known::USER]).collect();
+    names.retain(|name| !name.is_private());
     names.sort_unstable();
     names.dedup();
     names.retain(|&name| a[0].is_var() || a[0] == name.into());
@@ -39,7 +41,7 @@ fn current_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn export(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     for (module, item) in m.sequence_argument(m.context, a[0])? {
         let list = m.heap.list([item]);
-        m.declare_module(module, list)?;
+        declare::module(m, module, list)?;
     }
     Ok(true)
 }
@@ -66,9 +68,13 @@ fn import(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, from) = (m.atom_argument(a[0])?, m.atom_argument(a[1])?);
     for item in m.list_argument(a[2])? {
         if m.heap.functor(item) == Some(Functor::new(known::OP, 3)) {
-            m.declare_operators(module, item)?;
+            declare::operators(m, module, item)?;
         } else {
-            m.import(module, from, &[m.indicator_argument(from, item)?.1]);
+            let functor = m.indicator_argument(from, item)?.1;
+            // Through its public name, a library gives only what it exports.
+            let from =
+                if m.program.is_library(from) { m.program.exporter(from, functor) } else { from };
+            m.program.import(module, from, functor);
         }
     }
     Ok(true)

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use super::options::{Verdict, each_of, each_option};
+use super::options::{Verdict, each_option};
 use super::text::{atomic_text, unify_number};
 use crate::arithmetic::{Function, Random};
 use crate::machine::{Builtin, Machine};
@@ -85,8 +85,6 @@ fn current_function(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         let functor = m.heap.functor(a[0]).ok_or_else(|| Fault::type_error("callable", a[0]))?;
         return Ok(Function::of(functor).is_some());
     }
-    each_of(m, a, Function::ALL.to_vec(), |m, a, functor| {
-        let head = m.heap.skeleton(functor);
-        m.unify(a[0], head)
-    })
+    let heads: Vec<Cell> = Function::ALL.iter().map(|&functor| m.heap.skeleton(functor)).collect();
+    m.each(a[0], &heads)
 }

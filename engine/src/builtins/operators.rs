@@ -1,6 +1,7 @@
 //! The builtins that change how text is read: operators and character conversions.
 
 use super::text::{character_argument, character_cell};
+use crate::load::declare;
 use crate::load::stack::source_module;
 use crate::machine::{Builtin, Machine, Solution};
 use crate::syntax::{Fixity, Operator, Specifier, TextType};
@@ -69,7 +70,7 @@ fn op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }
     }
     for (module, name) in names {
-        m.define_operator(module, name, Operator { priority, specifier });
+        declare::operator(m, module, name, Operator { priority, specifier });
     }
     Ok(true)
 }
@@ -117,12 +118,14 @@ fn current_char_conversion(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let [from, to] =
         [a[0], a[1]].map(|c| (!c.is_var()).then(|| character_argument(m, c)).transpose());
     let (from, to) = (from?, to?);
-    let conversions = m.syntax.conversions.clone();
-    let mut pairs = (from.unwrap_or('\0')..=from.unwrap_or(char::MAX))
-        .map(move |c| [c, conversions.get(&c).copied().unwrap_or(c)])
-        .filter(move |&[_, read_as]| to.is_none_or(|to| to == read_as));
-    m.solutions(a, move |m, a| {
-        let Some(pair) = pairs.next() else { return Ok(Solution::Done) };
+    let (mut next, last) = (from.unwrap_or('\0') as u32, from.unwrap_or(char::MAX) as u32);
+    m.solutions(a, (), move |m, a, ()| {
+        let pair = |c: char| [c, m.syntax.conversions.get(&c).copied().unwrap_or(c)];
+        let mut pairs = (next..=last).filter_map(char::from_u32).map(pair);
+        let Some(pair) = pairs.find(|&[_, read_as]| to.is_none_or(|to| to == read_as)) else {
+            return Ok(Solution::Done);
+        };
+        next = pair[0] as u32 + 1;
         let [left, right] = pair.map(|c| character_cell(m, c, TextType::Chars));
         Ok(Solution::of(m.unify(a[0], left) && m.unify(a[1], right), from.is_none()))
     })

@@ -1,6 +1,6 @@
-//! Option lists, and answers given one at a time from a list.
+//! Option lists.
 
-use crate::machine::{Machine, Solution};
+use crate::machine::Machine;
 use crate::term::{Cell, Fault, Result, Terms, known};
 
 /// What a builtin makes of one option.
@@ -70,18 +70,4 @@ pub fn choice<T: Copy>(m: &Machine, term: Cell, table: &[(&str, T)]) -> Option<T
 
 pub fn boolean(m: &Machine, term: Cell) -> Option<bool> {
     choice(m, term, &[("true", true), ("false", false)])
-}
-
-/// Succeeds once for each item that `unify` accepts. Items must hold no cells.
-pub fn each_of<T: Send + 'static>(
-    m: &mut Machine,
-    a: &[Cell],
-    items: Vec<T>,
-    unify: fn(&mut Machine, &[Cell], T) -> bool,
-) -> Result<bool> {
-    let mut items = items.into_iter();
-    m.solutions(a, move |m, a| {
-        let found = items.next().is_some_and(|item| unify(m, a, item));
-        Ok(Solution::of(found, items.len() > 0))
-    })
 }

@@ -4,12 +4,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use fancy_regex::{CompileError, Error, Input, Regex, RegexBuilder, RegexInput};
+use fancy_regex::{CompileError, Error, Regex, RegexBuilder, RegexInput};
 
-use super::text::{any_text, build};
+use super::text::{Text, any_text, build};
+use crate::limits::detach::detached;
 use crate::machine::{Builtin, Machine, State};
 use crate::syntax::TextType;
-use crate::term::pace::{Pace, Paced};
 use crate::term::{Cell, Fault, Map, Result, fault::Part};
 
 #[rustfmt::skip]
@@ -24,6 +24,9 @@ const LARGEST_AUTOMATON: usize = 32 << 20;
 /// The room for the states that a search works out as it goes.
 const SEARCH_CACHE: usize = 128 << 10;
 const LEAST_BACKTRACKS: usize = 1 << 24;
+/// A search within both of these is too short to need a stop.
+const SHORT_TEXT: usize = 2048;
+const FEW_BACKTRACKS: usize = 1 << 12;
 
 /// Compiled patterns, by their text and their limit of backtracks, and the most that they can hold.
 #[derive(Clone, Default)]
@@ -46,9 +49,7 @@ fn resource_error(resource: &'static str, message: &str) -> Fault {
 
 /// The crate does not tell the size of a pattern, so it is given a limit that grows until the pattern
 /// fits, and that is charged.
-fn compile(m: &mut Machine, pattern: &str, text: &str) -> Result<Arc<Regex>> {
-    // Each place in the text where no match starts counts as a few backtracks.
-    let backtracks = text.len().next_power_of_two().saturating_mul(16).max(LEAST_BACKTRACKS);
+fn compile(m: &mut Machine, pattern: &str, backtracks: usize) -> Result<Arc<Regex>> {
     let key = (pattern.to_owned(), backtracks);
     if let Some(regex) = m.state::<Compiled>().0.get(&key) {
         return Ok(regex.clone());
@@ -88,79 +89,78 @@ fn compile(m: &mut Machine, pattern: &str, text: &str) -> Result<Arc<Regex>> {
     }
 }
 
-/// A text that passes checkpoints as it is looked at, so that a limit can stop a match.
-struct Subject<'a>(&'a str, std::cell::Cell<Pace>);
-
-impl Input for Subject<'_> {
-    type Match<'t>
-        = Range<usize>
-    where
-        Self: 't;
-
-    fn as_bytes(&self) -> &[u8] {
-        // One look may be a pass over the whole text.
-        let mut pace = self.1.get();
-        pace.advance(1 + self.0.len() / 1024);
-        self.1.set(pace);
-        self.0.as_bytes()
+/// Runs a search, which gives `None` if it backtracks too much. The crate cannot be stopped, so a
+/// search that may be long is detached.
+fn search<T: Send + 'static>(
+    m: &mut Machine,
+    pattern: &str,
+    text: &Arc<Text>,
+    work: impl Fn(&Regex, &str) -> Option<T> + Clone + Send + 'static,
+) -> Result<T> {
+    if text.len() <= SHORT_TEXT
+        && let Some(found) = work(&*compile(m, pattern, FEW_BACKTRACKS)?, text)
+    {
+        return Ok(found);
     }
-    fn len(&self) -> usize {
-        self.0.len()
-    }
-    fn is_char_boundary(&self, at: usize) -> bool {
-        self.0.is_char_boundary(at)
-    }
-    fn is_ascii(&self) -> bool {
-        self.0.is_ascii()
-    }
-    fn prev_codepoint_ix(&self, at: usize) -> usize {
-        self.0.prev_codepoint_ix(at)
-    }
-    fn advance_position(&self, at: usize) -> usize {
-        self.0.advance_position(at)
-    }
-    fn make_match(&self, start: usize, end: usize) -> Range<usize> {
-        start..end
-    }
-}
-
-fn too_hard(_: Error) -> Fault {
-    resource_error("match_limit", "the pattern backtracks too much on this text")
+    // Each place in the text where no match starts counts as a few backtracks.
+    let backtracks = text.len().next_power_of_two().saturating_mul(16).max(LEAST_BACKTRACKS);
+    let (regex, text) = (compile(m, pattern, backtracks)?, text.clone());
+    detached(move || work(&regex, &text))?.ok_or_else(|| {
+        resource_error("match_limit", "the pattern backtracks too much on this text")
+    })
 }
 
 /// The offset of the character whose index is `start`.
 fn offset(m: &Machine, text: &str, start: Cell) -> Result<usize> {
-    let mut offsets = text.char_indices().paced().map(|(at, _)| at).chain([text.len()]);
+    let mut offsets = text.char_indices().map(|(at, _)| at).chain([text.len()]);
     offsets.nth(m.count_argument(start)?).ok_or_else(|| Fault::domain("offset", start))
 }
 
 fn is_match(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (pattern, text) = (any_text(m, a[0])?, any_text(m, a[1])?);
-    let subject = Subject(&text, Default::default());
-    let input = RegexInput::new(&subject).from_pos(offset(m, &text, a[2])?);
-    compile(m, &pattern, &text)?.is_match_input(input).map_err(too_hard)
+    let (pattern, text) = (any_text(m, a[0])?, Arc::new(any_text(m, a[1])?));
+    let from = offset(m, &text, a[2])?;
+    search(m, &pattern, &text, move |regex, text| {
+        regex.is_match_input(RegexInput::new(text).from_pos(from)).ok()
+    })
 }
 
 /// Gives the texts between the matches and, by turns, the list of each match's groups.
 fn pieces(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (pattern, text) = (any_text(m, a[0])?, any_text(m, a[1])?);
-    let subject = Subject(&text, Default::default());
-    let (usual, mut from) = (compile(m, &pattern, &text)?, offset(m, &text, a[2])?);
-    let (mut regex, mut pieces, mut copied) = (usual.clone(), Vec::new(), 0);
-    while let Some(groups) = regex.captures_from_pos(&subject, from).map_err(too_hard)? {
-        m.reserve(size_of_val(&pieces[..]) * 4)?;
-        let found = groups.get(0).unwrap_or(from..from);
-        pieces.push(build(m, TextType::String, &text[copied..found.start.max(copied)])?);
-        let part = |group: Option<_>| build(m, TextType::String, &text[group.unwrap_or(0..0)]);
-        let parts = groups.iter().map(part).collect::<Result<Vec<_>>>()?;
-        pieces.push(m.heap.list(parts));
-        (from, copied) = (found.end, found.end);
-        if a[3] != Cell::TRUE {
+    let (pattern, text) = (any_text(m, a[0])?, Arc::new(any_text(m, a[1])?));
+    let (mut from, mut pieces, mut copied) = (offset(m, &text, a[2])?, Vec::new(), 0);
+    // After an empty match, the next one may not be empty at the same place.
+    let (advancing, mut was_empty) = (format!("(?:{})(?!\\G)", &*pattern), false);
+    loop {
+        // One search finds many matches, up to one that calls for the other pattern.
+        let count = if a[3] == Cell::TRUE { 1024 } else { 1 };
+        let next = move |regex: &Regex, text: &str| {
+            let (mut matches, mut from) = (Vec::<Vec<Range<usize>>>::new(), from);
+            while matches.len() < count
+                && matches.last().is_none_or(|last| last[0].is_empty() == was_empty)
+                && let Some(groups) = regex.captures_from_pos(text, from).ok()?
+            {
+                from = groups.get(0)?.end();
+                matches.push(
+                    groups.iter().map(|group| group.map_or(0..0, |part| part.range())).collect(),
+                );
+            }
+            Some(matches)
+        };
+        let matches = search(m, if was_empty { &advancing } else { &pattern }, &text, next)?;
+        let goes_on = matches.len() == count
+            || matches.last().is_some_and(|last| last[0].is_empty() != was_empty);
+        for groups in &matches {
+            m.reserve(size_of_val(&pieces[..]) * 4)?;
+            pieces.push(build(m, TextType::String, &text[copied..groups[0].start.max(copied)])?);
+            let part = |group: &Range<usize>| build(m, TextType::String, &text[group.clone()]);
+            let parts = groups.iter().map(part).collect::<Result<Vec<_>>>()?;
+            pieces.push(m.heap.list(parts));
+            (from, copied, was_empty) = (groups[0].end, groups[0].end, groups[0].is_empty());
+        }
+        if count == 1 || !goes_on {
             break;
         }
-        // After an empty match, the next one may not be empty at the same place.
-        let advancing = || format!("(?:{})(?!\\G)", &*pattern);
-        regex = if found.is_empty() { compile(m, &advancing(), &text)? } else { usual.clone() };
+        m.poll()?;
     }
     pieces.push(build(m, TextType::String, &text[copied..])?);
     let pieces = m.heap.list(pieces);

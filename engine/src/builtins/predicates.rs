@@ -1,10 +1,11 @@
 //! Asking what predicates there are, and about their properties.
 
 use crate::compile::PredicateId;
+use crate::load::autoload;
+use crate::load::clauses;
 use crate::load::sources::Sources;
 use crate::machine::{Builtin, Machine};
 use crate::program::Kind;
-use crate::term::pace::Paced;
 use crate::term::{Cell, Fault, Functor, Result, Terms, known};
 
 #[rustfmt::skip]
@@ -36,14 +37,14 @@ fn is_built_in(m: &Machine, id: PredicateId) -> bool {
 fn is_public(m: &Machine, id: PredicateId) -> bool {
     let (module, functor) = (m.program[id].module, m.program[id].functor);
     match module {
-        known::SYSTEM => !m.atoms.text(functor.name()).starts_with('$'),
+        known::SYSTEM => !functor.name().is_private(),
         _ => m.program.modules[&module].exports.contains(&functor),
     }
 }
 
 fn is_users(m: &Machine, id: PredicateId) -> bool {
     let predicate = &m.program[id];
-    let is_hidden = m.atoms.text(predicate.functor.name()).starts_with('$');
+    let is_hidden = predicate.functor.name().is_private();
     predicate.kind != Kind::Undefined && predicate.module != known::SYSTEM && !is_hidden
 }
 
@@ -64,8 +65,7 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     if let Some(parts) = m.heap.matching::<2>(pattern, known::DOUBLE_SLASH)
         && !m.syntax.iso
     {
-        let name = m.atoms.intern("$current_nonterminal");
-        return m.jump_to_system(name, &[module, parts[0], parts[1]]);
+        return m.jump_to_library("$current_nonterminal", &[module, parts[0], parts[1]]);
     }
     let [name, arity] = m.heap.matching(pattern, known::SLASH).ok_or_else(malformed)?;
     let name = unqualify(m, name);
@@ -76,15 +76,18 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     }
     let named = name.as_atom().zip(module.as_atom()).filter(|_| !m.syntax.iso);
     if let Some((name, module)) = named {
-        let exported = m.library_exports().get(m.atoms.text(name)).into_iter().flatten();
+        let exported = autoload::exports(m).get(m.atoms.text(name)).into_iter().flatten();
         for &(count, _) in exported.filter(|row| arity.is_var() || arity == Cell::count(row.0)) {
             m.lookup(module, Functor::new(name, count));
         }
     }
     let is_listed = |id: PredicateId| {
-        let Some(module) = module.as_atom() else { return is_users(m, id) };
+        let Some(module) = module.as_atom() else {
+            let is_hidden = name.is_var() && m.atoms.text(m.program[id].functor.name()).starts_with('$');
+            return is_users(m, id) && !is_hidden && !m.program[id].module.is_private();
+        };
         let (owner, functor) = (m.program[id].module, m.program[id].functor);
-        let is_bundled = m.program.is_library(owner) && owner != module;
+        let is_bundled = m.program.is_library(owner) && owner.public() != module;
         match named {
             Some(_) if is_bundled && is_built_in(m, id) => {
                 m.program.visible(module, functor).is_none_or(|seen| seen == id)
@@ -93,6 +96,7 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             }
             // The clauses of a tabled predicate are in a worker, which is found only by its name.
             None if is_bundled || m.atoms.text(functor.name()).ends_with(" tabled") => false,
+            _ if name.is_var() && m.atoms.text(functor.name()).starts_with('$') => false,
             _ => is_users(m, id) && m.program.visible(module, functor) == Some(id),
         }
     };
@@ -109,13 +113,13 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             .filter(|&id| name.is_var() || name == m.program[id].functor.name().into())
             .collect(),
     };
-    let found: Vec<PredicateId> = ids.into_iter().paced().filter(|&id| is_listed(id)).collect();
+    let found: Vec<PredicateId> = ids.into_iter().filter(|&id| is_listed(id)).collect();
     let row = |id: PredicateId| {
         let (owner, functor) = (m.program[id].module, m.program[id].functor);
         let owner = if module.is_var() { owner.into() } else { module };
         m.heap.compound(known::COLON, &[owner, functor.name().into(), Cell::count(functor.arity())])
     };
-    let rows: Vec<Cell> = found.into_iter().paced().map(row).collect();
+    let rows: Vec<Cell> = found.into_iter().map(row).collect();
     let wanted = m.heap.compound(known::COLON, &[module, name, arity]);
     Ok(m.unify(indicator, pattern) && m.each(wanted, &rows)?)
 }
@@ -123,6 +127,8 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 /// Whether the module itself defines the predicate.
 fn defines(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, _, functor) = m.head(m.atom_argument(a[0])?, a[1])?;
+    let module =
+        if m.program.is_library(module) { m.program.exporter(module, functor) } else { module };
     Ok(m.program.defined(module, functor).is_some())
 }
 
@@ -133,7 +139,8 @@ fn declared_modes(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Ok(modes.map(|modes| modes.load(&mut m.heap)).is_some_and(|modes| m.unify(a[2], modes)))
 }
 
-/// Fails for a predicate that is not defined.
+/// The first property is the module that holds the code, which may be private. Fails for a predicate
+/// that is not defined.
 fn properties(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, _, functor) = m.head(m.context, a[0])?;
     let Some(id) = m.lookup(module, functor) else { return Ok(false) };
@@ -154,7 +161,7 @@ fn properties(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         ("discontiguous", predicate.discontiguous),
         ("multifile", predicate.multifile),
         ("nodebug", m.program.is_library(owner)),
-        ("iso", owner == known::SYSTEM && m.is_protected(functor)),
+        ("iso", owner == known::SYSTEM && clauses::is_protected(m, functor)),
         ("defined", true),
         ("library", owner != known::SYSTEM && m.program.is_library(owner)),
     ];
@@ -171,8 +178,8 @@ fn properties(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         ("number_of_clauses", (is_counted || count > 0).then_some(Cell::count(count))),
         ("last_modified_generation", has_clauses.then_some(Cell::int(modified as i64))),
         ("size", Some(Cell::count(size))),
-        ("implementation_module", Some(owner.into())),
-        ("imported_from", (owner != module).then_some(owner.into())),
+        ("implementation_module", Some(owner.public().into())),
+        ("imported_from", (owner.public() != module).then_some(owner.public().into())),
         ("meta_predicate", modes.map(|modes| modes.load(&mut m.heap))),
         ("file", file.map(|file| m.atoms.cell(&file))),
         ("line_count", origin.map(|origin| Cell::int(origin.line.into()))),
@@ -180,6 +187,7 @@ fn properties(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     for (name, value) in valued {
         properties.extend(value.map(|value| m.heap.compound(m.atoms.intern(name), &[value])));
     }
+    properties.insert(0, m.heap.compound(m.atoms.own("$module"), &[owner.into()]));
     let list = m.heap.list(properties);
     Ok(m.unify(a[1], list))
 }

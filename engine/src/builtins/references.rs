@@ -3,9 +3,10 @@
 
 use super::clauses::readable;
 use crate::compile::PredicateId;
-use crate::machine::{Builtin, Machine, Placement};
+use crate::load::clauses;
+use crate::machine::{Builtin, Machine};
 use crate::program::Kind;
-use crate::term::pace::Paced;
+use crate::program::Placement;
 use crate::term::{Cell, Fault, Result, Terms, known};
 
 #[rustfmt::skip]
@@ -20,11 +21,11 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn reference(m: &mut Machine, id: PredicateId, birth: u64) -> Cell {
-    m.heap.compound(m.atoms.intern("$clause"), &[Cell::int(id.0.into()), Cell::int(birth as i64)])
+    m.heap.compound(m.atoms.own("$clause"), &[Cell::int(id.0.into()), Cell::int(birth as i64)])
 }
 
 fn parts(m: &mut Machine, reference: Cell) -> Result<Option<(PredicateId, u64)>> {
-    let parts = m.heap.matching(reference, m.atoms.intern("$clause"));
+    let parts = m.heap.matching(reference, m.atoms.own("$clause"));
     let numbers = parts.and_then(|[id, birth]| id.as_int().zip(birth.as_int()));
     let (id, birth) = numbers.ok_or_else(|| Fault::expected("db_reference", reference))?;
     let id = usize::try_from(id).ok().and_then(|id| m.program.ids().nth(id));
@@ -40,8 +41,9 @@ fn locate(m: &mut Machine, reference: Cell) -> Result<Option<(PredicateId, u32)>
 /// `Module:Name/Arity`, and `[Source, Line, Bytes, IsFact]` or, for an erased clause, `[]`.
 fn facts(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let Some((id, birth)) = parts(m, a[0])? else { return Ok(false) };
-    let indicator = m.heap.indicator(m.program[id].functor);
-    let predicate = m.heap.compound(known::COLON, &[m.program[id].module.into(), indicator]);
+    let indicator = m.heap.indicator(m.program[id].functor.public());
+    let predicate =
+        m.heap.compound(known::COLON, &[m.program[id].module.public().into(), indicator]);
     let facts = m.program.table(id).and_then(|table| {
         let clause = table.born_in(birth)?;
         let [source, line] = [table.origin(clause).source, table.origin(clause).line];
@@ -57,51 +59,57 @@ fn assert(m: &mut Machine, a: &[Cell], placement: Placement) -> Result<bool> {
     if !a[1].is_var() {
         return Err(Fault::uninstantiation(a[1]));
     }
-    let id = m.assert(m.context, a[0], placement)?;
-    let reference = reference(m, id, m.program.generation);
+    let id = clauses::assert(m, m.context, a[0], placement)?;
+    let reference = reference(m, id, m.program.generation());
     Ok(m.unify(a[1], reference))
 }
 
 /// The clauses that may match a head, found through the indexes as a call would find them.
 fn candidates(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, head, functor) = m.head(m.context, a[0])?;
-    let id = m.predicate(module, functor);
+    let id = m.program.predicate(module, functor);
     let Some(id) = readable(m, id)? else { return Ok(false) };
     let arguments: Vec<Cell> =
         m.heap.arguments(head).iter().map(|&argument| m.heap.resolve(argument)).collect();
-    let (heap, generation, room) = (&m.heap, m.program.generation, m.room_for_indexes());
-    let births = m.program.update(id, |table| -> Result<Vec<u64>> {
-        let found = table.search(heap, &arguments, generation);
+    let (heap, arguments) = (m.heap.words(), Cell::words(&arguments));
+    let (generation, room) = (m.program.generation(), m.room_for_indexes());
+    let births: Vec<u64> = m.program.update(id, |table| {
+        let found = table.search(heap, arguments, generation);
         let mut cursor =
-            found.map_or_else(|| table.search_harder(heap, &arguments, generation, room), Ok)?;
-        let next = || table.advance(&mut cursor, heap, &arguments).map(|(n, _)| table.birth(n));
-        Ok(std::iter::from_fn(next).paced().collect())
-    })?;
+            found.unwrap_or_else(|| table.search_harder(heap, arguments, generation, room));
+        let next = || table.advance(&mut cursor, heap, arguments).map(|(n, _)| table.birth(n));
+        std::iter::from_fn(next).collect()
+    });
     m.reserve(births.len() * 5 * size_of::<Cell>())?;
-    let references: Vec<Cell> =
-        births.into_iter().paced().map(|birth| reference(m, id, birth)).collect();
+    let references: Vec<Cell> = births.into_iter().map(|birth| reference(m, id, birth)).collect();
     let list = m.heap.list(references);
     Ok(m.unify(a[1], list))
 }
 
 fn referenced_clause(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let Some((id, clause)) = locate(m, a[0])? else { return Ok(false) };
-    readable(m, id)?;
-    let (module, functor) = (m.program[id].module, m.program[id].functor);
-    let Some(table) = m.program.table(id) else { return Ok(false) };
-    let start = m.heap.load(table.block(clause));
-    let roots = m.heap.cells[start..=start + functor.arity()].to_vec();
-    let head = match &roots[..functor.arity()] {
-        [] => functor.name().into(),
-        arguments => m.heap.compound(functor.name(), arguments),
-    };
-    Ok(m.unify(a[1], module.into()) && m.unify(a[2], head) && m.unify(a[3], roots[functor.arity()]))
+    // The clauses of a tabled predicate are those of its worker, under its own name.
+    if readable(m, id)? != Some(id) {
+        return Ok(false);
+    }
+    let Some([head, body]) = m.load_clause(id, clause) else { return Ok(false) };
+    let (name, arguments) =
+        (m.atoms.shared_text(m.program[id].functor.name()), m.heap.arguments(head).to_vec());
+    let head =
+        m.heap.compound(m.atoms.intern(name.strip_suffix(" tabled").unwrap_or(&name)), &arguments);
+    Ok(m.unify(a[1], m.program[id].module.public().into())
+        && m.unify(a[2], head)
+        && m.unify(a[3], body))
 }
 
 fn erase(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let Some((id, clause)) = locate(m, a[0])? else { return Ok(false) };
-    if m.program[id].kind != Kind::Dynamic {
-        return Err(Fault::permission("modify", "static_procedure", m.program[id].functor));
+    if readable(m, id).is_err() || m.program[id].kind != Kind::Dynamic {
+        return Err(Fault::permission(
+            "modify",
+            "static_procedure",
+            m.program[id].functor.public(),
+        ));
     }
     Ok(m.erase(id, clause))
 }

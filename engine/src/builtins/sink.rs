@@ -1,7 +1,7 @@
 //! The argument that says where a builtin's text goes.
 
 use super::character_io::text_output;
-use super::text::build;
+use super::text::build_with_tail;
 use crate::machine::Machine;
 use crate::streams::{self, Id};
 use crate::syntax::TextType;
@@ -38,16 +38,8 @@ impl Sink {
     pub fn put(self, m: &mut Machine, text: &str) -> Result<bool> {
         match self {
             Sink::Stream(id) => streams::write(m, id, text).map(|()| true),
-            Sink::Term(_, result, tail) if text.is_empty() && tail != Cell::NIL => {
-                Ok(m.unify(result, tail))
-            }
             Sink::Term(kind, result, tail) => {
-                let built = build(m, kind, text)?;
-                if tail != Cell::NIL {
-                    // A new list ends in the last cell of the heap.
-                    let last = m.heap.len() - 1;
-                    m.heap[last] = tail;
-                }
+                let built = build_with_tail(m, kind, text, tail)?;
                 Ok(m.unify(result, built))
             }
         }

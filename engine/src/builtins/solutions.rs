@@ -2,7 +2,7 @@
 
 use crate::machine::{Builtin, Machine};
 use crate::syntax::grammar;
-use crate::term::pace::Set;
+use crate::term::Set;
 use crate::term::{Cell, Fault, Result, Tag, Terms, known, walk};
 
 #[rustfmt::skip]
@@ -39,7 +39,7 @@ fn gather(m: &mut Machine, a: &[Cell], kind: &str) -> Result<bool> {
         _ => m.heap.compound(m.atoms.intern("v"), &free),
     };
     let goal = m.heap.compound(known::COLON, &[module.into(), goal]);
-    let (name, kind) = (m.atoms.intern("$bags"), m.atoms.cell(kind));
+    let (name, kind) = (m.atoms.own("$bags"), m.atoms.cell(kind));
     m.jump_to_system(name, &[kind, witness, a[0], goal, a[2]])
 }
 

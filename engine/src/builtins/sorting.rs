@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 use crate::machine::{Builtin, Machine};
-use crate::term::pace::{self, Paced};
 use crate::term::{Cell, Fault, Result, Tag, Terms, known};
 
 #[rustfmt::skip]
@@ -14,14 +13,16 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("sort", "+Key, +Order, +List, -Sorted", "Sorts by an argument, or by the whole term if Key is 0. `@<` and `@>` remove duplicates; `@=<` and `@>=` keep them.", sort_by_key),
 ];
 
-/// How many elements are placed between checks for cancellation.
-const BETWEEN_CHECKS: usize = 1024;
+/// A comparison may be a pass over all the data, so a stop is looked for after every few.
+const BETWEEN_CHECKS: usize = 8;
+/// Fewer keys than this are not worth a radix sort.
+const FEW_KEYS: usize = 1024;
 
 /// A resolved key, and its element.
 type Keyed = (Cell, Cell);
 
 fn sort_whole(m: &mut Machine, a: &[Cell], unique: bool) -> Result<bool> {
-    let items = m.list_argument(a[0])?.into_iter().paced().map(|item| (item, item)).collect();
+    let items = m.list_argument(a[0])?.into_iter().map(|item| (item, item)).collect();
     finish(m, items, false, unique, a[1])
 }
 
@@ -32,13 +33,12 @@ fn keysort(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             .map(|[key, _]| (key, item))
             .ok_or_else(|| Fault::expected("pair", item))
     };
-    let items = m.list_argument(a[0])?.into_iter().paced().map(keyed).collect::<Result<_>>()?;
+    let items = m.list_argument(a[0])?.into_iter().map(keyed).collect::<Result<_>>()?;
     if m.syntax.iso {
         m.heap
             .list_parts(a[1])
             .0
             .into_iter()
-            .paced()
             .filter(|item| !item.is_var())
             .try_for_each(|item| keyed(item).map(drop))?;
     }
@@ -66,7 +66,7 @@ fn sort_by_key(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         }),
     };
     let keyed = |item: Cell| Ok((path.iter().try_fold(item, step)?, item));
-    let items = m.list_argument(a[2])?.into_iter().paced().map(keyed).collect::<Result<_>>()?;
+    let items = m.list_argument(a[2])?.into_iter().map(keyed).collect::<Result<_>>()?;
     finish(m, items, descending, unique, a[3])
 }
 
@@ -85,18 +85,16 @@ fn finish(
         // Sorting by abbreviations touches no term, so a large sort stays in the cache.
         Some(mut order) => {
             if descending {
-                order.iter_mut().paced().for_each(|(short, _)| *short = !*short);
+                order.iter_mut().for_each(|(short, _)| *short = !*short);
             }
-            let order = radix_sort(m, order)?;
+            let order = radix_sort(order);
             let mut sorted = Vec::with_capacity(items.len());
-            let mut pace = pace::Pace::default();
             for run in order.chunk_by(|a, b| a.0 == b.0) {
-                pace.advance(run.len());
                 let start = sorted.len();
-                sorted.extend(run.iter().paced().map(|&(_, index)| items[index]));
-                if sorted[start..].iter().paced().any(|item| item.0 != sorted[start].0) {
-                    let tied = sorted.drain(start..).paced().collect();
-                    pace::extend(&mut sorted, &merge_sort(m, tied, ahead)?);
+                sorted.extend(run.iter().map(|&(_, index)| items[index]));
+                if sorted[start..].iter().any(|item| item.0 != sorted[start].0) {
+                    let tied = sorted.drain(start..).collect();
+                    sorted.extend_from_slice(&merge_sort(m, tied, ahead)?);
                 }
             }
             items = sorted;
@@ -104,11 +102,14 @@ fn finish(
         None => items = merge_sort(m, items, ahead)?,
     }
     if unique {
-        let mut pace = pace::Pace::default();
+        let mut stop = Ok(());
         items.dedup_by(|later, earlier| {
-            pace.step();
-            m.compare(earlier.0, later.0).is_eq()
+            if stop.is_ok() && !later.0.is_immediate() {
+                stop = m.poll();
+            }
+            stop.is_ok() && m.compare(earlier.0, later.0).is_eq()
         });
+        stop?;
     }
     let list = m.heap.list(items.into_iter().map(|(_, item)| item));
     Ok(m.unify(output, list))
@@ -137,33 +138,30 @@ fn abbreviate(m: &Machine, items: &[Keyed]) -> Option<Vec<(u64, usize)>> {
         };
         Some((short, index))
     };
-    items.iter().enumerate().paced().map(short).collect()
+    items.iter().enumerate().map(short).collect()
 }
 
 /// Sorts by the first of each pair, a byte at a time, and skips the bytes that are all alike.
-fn radix_sort(m: &mut Machine, mut items: Vec<(u64, usize)>) -> Result<Vec<(u64, usize)>> {
-    if items.len() <= BETWEEN_CHECKS {
+fn radix_sort(mut items: Vec<(u64, usize)>) -> Vec<(u64, usize)> {
+    if items.len() <= FEW_KEYS {
         items.sort_by_key(|item| item.0);
-        return Ok(items);
+        return items;
     }
-    let least = pace::chunks(&items).flatten().map(|item| item.0).min().unwrap_or(0);
-    let varying = pace::chunks(&items).flatten().fold(0, |bits, item| bits | (item.0 - least));
+    let least = items.iter().map(|item| item.0).min().unwrap_or(0);
+    let varying = items.iter().fold(0, |bits, item| bits | (item.0 - least));
     let mut placed = vec![(0, 0); items.len()];
     for shift in (0..64).step_by(8).filter(|shift| varying >> shift & 255 != 0) {
         let digit = |item: &(u64, usize)| usize::from(((item.0 - least) >> shift) as u8);
         let mut next = [0; 257];
-        pace::chunks(&items).flatten().for_each(|item| next[digit(item) + 1] += 1);
+        items.iter().for_each(|item| next[digit(item) + 1] += 1);
         (1..256).for_each(|digit| next[digit] += next[digit - 1]);
-        for chunk in items.chunks(BETWEEN_CHECKS) {
-            m.poll()?;
-            for item in chunk {
-                placed[next[digit(item)]] = *item;
-                next[digit(item)] += 1;
-            }
+        for item in &items {
+            placed[next[digit(item)]] = *item;
+            next[digit(item)] += 1;
         }
         std::mem::swap(&mut items, &mut placed);
     }
-    Ok(items)
+    items
 }
 
 /// The standard library's sort cannot be cancelled, and may panic on cyclic terms, whose order is
@@ -172,7 +170,10 @@ fn merge_sort(m: &mut Machine, mut items: Vec<Keyed>, ahead: Ordering) -> Result
     let mut merged = Vec::with_capacity(items.len());
     let mut width = 1;
     while width < items.len() {
-        for run in items.chunks(2 * width).paced() {
+        for run in items.chunks(2 * width) {
+            if merged.len().is_multiple_of(BETWEEN_CHECKS) {
+                m.poll()?;
+            }
             let (mut left, mut right) = run.split_at(width.min(run.len()));
             let is_in_order = |last: &Keyed| {
                 right.first().is_none_or(|first| m.compare(first.0, last.0) != ahead)
@@ -187,8 +188,8 @@ fn merge_sort(m: &mut Machine, mut items: Vec<Keyed>, ahead: Ordering) -> Result
                     }
                 }
             }
-            pace::extend(&mut merged, left);
-            pace::extend(&mut merged, right);
+            merged.extend_from_slice(left);
+            merged.extend_from_slice(right);
         }
         std::mem::swap(&mut items, &mut merged);
         merged.clear();

@@ -16,7 +16,7 @@ pub fn read(m: &mut Machine, path: &Path) -> Result<String> {
     };
     let mut bytes = Vec::new();
     // A device may never end, so the size that a file claims is not enough.
-    let room = m.free_memory() / 2;
+    let room = crate::limits::memory::READ_TEXT.of(m.free_memory());
     let read = std::fs::File::open(path).and_then(|file| {
         bytes.reserve(room.min(file.metadata()?.len() as usize));
         file.take(room as u64).read_to_end(&mut bytes)
@@ -77,7 +77,7 @@ fn declared_encodings(
         _ => char::from(byte),
     };
     let outline: String = bytes.iter().enumerate().map(ascii).collect();
-    let (mut found, top) = (Vec::new(), m.heap.len());
+    let mut found = Vec::new();
     while let Some(length) = sentence_end(&outline[start..]).filter(|_| start <= last) {
         let sentence = &outline[start..start + length];
         start += length;
@@ -97,7 +97,6 @@ fn declared_encodings(
                 }
             }
         }
-        m.heap.cells.truncate(top);
     }
     found
 }

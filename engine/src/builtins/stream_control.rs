@@ -12,7 +12,6 @@ use crate::machine::{Builtin, Machine};
 use crate::streams::{
     self, Content, Device, Direction, Encoding, EofAction, Id, Position, Stream, Streams,
 };
-use crate::term::pace;
 use crate::term::{Cell, Fault, Result, Terms, known};
 
 #[rustfmt::skip]
@@ -162,7 +161,7 @@ fn open(m: &mut Machine, a: &[Cell], options: Cell) -> Result<bool> {
 }
 
 fn captured(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let text = pace::concat(&[streams::find(m, a[0])?.get(m).unread()]);
+    let text = [streams::find(m, a[0])?.get(m).unread()].concat();
     Sink::term(m, a[1])?.put(m, &text)
 }
 

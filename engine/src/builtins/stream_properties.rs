@@ -1,6 +1,6 @@
 //! The settings of a stream: reading them, and changing them with `set_stream/2` or `open/4`.
 
-use super::options::{Verdict, boolean, choice, each_of, each_option, only, set};
+use super::options::{Verdict, boolean, choice, each_option, only, set};
 use super::stream_control::{position_term, stream_argument};
 use super::text::{atomic_text, optional_count};
 use crate::machine::{Builtin, Machine};
@@ -150,19 +150,20 @@ fn stream_property(m: &mut Machine, a: &[Cell]) -> Result<bool> {
                     |value| matches!(value, Value::Name(name) if name == m.atoms.text(given)),
                 );
             }
-            found.extend(values.into_iter().map(|value| (id, property, value)));
+            for value in values {
+                let arguments = match value {
+                    Value::None => vec![],
+                    Value::Name(name) => vec![m.atoms.cell(&name)],
+                    Value::Position(position) => vec![position_term(m, position)],
+                };
+                let stream = if a[0].is_var() { id.term(m) } else { a[0] };
+                let property = m.heap.compound(m.atoms.intern(property), &arguments);
+                found.push(m.heap.cons(stream, property));
+            }
         }
     }
-    each_of(m, a, found, |m, a, (id, property, value)| {
-        let arguments = match value {
-            Value::None => vec![],
-            Value::Name(name) => vec![m.atoms.cell(&name)],
-            Value::Position(position) => vec![position_term(m, position)],
-        };
-        let (stream, property) =
-            (id.term(m), m.heap.compound(m.atoms.intern(property), &arguments));
-        (!m.heap.resolve(a[0]).is_var() || m.unify(a[0], stream)) && m.unify(a[1], property)
-    })
+    let wanted = m.heap.cons(a[0], a[1]);
+    m.each(wanted, &found)
 }
 
 fn set_stream(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -7,9 +7,9 @@ use super::text::{
     Text, any_text, atom_text, atomic_text, build, character_set, match_text, name_or_text,
     optional_count, unify_text,
 };
+use crate::limits::memory::{BUILT_TEXT, Footprint};
 use crate::machine::{Builtin, Machine, Solution, State};
 use crate::syntax::TextType;
-use crate::term::pace::{self, Paced};
 use crate::term::{Cell, Fault, Result, Tag, Terms};
 
 #[rustfmt::skip]
@@ -55,13 +55,13 @@ fn concat(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {
         (Some(start), Some(end), Some(whole)) => Ok(whole.strip_prefix(&*start) == Some(&*end)),
         (Some(start), Some(end), None) => {
             m.reserve(2 * (start.len() + end.len()))?;
-            unify_text(m, a[2], kind, &pace::concat(&[&start, &end]))
+            unify_text(m, a[2], kind, &[&*start, &*end].concat())
         }
         (Some(start), None, Some(whole)) => give(a[1], whole.strip_prefix(&*start)),
         (None, Some(end), Some(whole)) => give(a[0], whole.strip_suffix(&*end)),
         (None, None, Some(whole)) => {
             let mut at = 0;
-            m.solutions(a, move |m, a| {
+            m.solutions(a, whole, move |m, a, whole| {
                 let (start, end) = whole.split_at(at);
                 at += end.chars().next().map_or(0, char::len_utf8);
                 let found = unify_text(m, a[0], kind, start)? && unify_text(m, a[1], kind, end)?;
@@ -72,77 +72,101 @@ fn concat(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {
     }
 }
 
-/// A text in which character positions are found quickly if each is near the one before.
+/// The text of an argument, in which character positions are found quickly if each is near the one
+/// before. A string is read where it lies, so each method is given the argument again.
 struct Cursor {
-    text: Text,
+    /// Unless the argument is a string.
+    copy: Option<Text>,
     characters: usize,
     /// A position, in characters and in bytes.
     known: (usize, usize),
 }
 
+impl Footprint for Cursor {
+    fn bytes(&self) -> usize {
+        self.copy.as_ref().map_or(0, Text::bytes)
+    }
+}
+
 impl Cursor {
-    fn offset(&mut self, position: usize) -> usize {
-        if self.characters == self.text.len() {
-            return position;
+    /// `text` gives the text of anything but a string.
+    fn new(m: &Machine, term: Cell, text: impl FnOnce() -> Result<Text>) -> Result<Cursor> {
+        if let Some(string) = m.heap.as_indexed(term) {
+            return Ok(Cursor { copy: None, characters: string.count(), known: (0, 0) });
         }
-        let (from, offset) = if position < self.known.0 { (0, 0) } else { self.known };
-        let rest = &self.text[offset..];
-        let step =
-            rest.char_indices().paced().nth(position - from).map_or(rest.len(), |(at, _)| at);
-        self.known = (position, offset + step);
-        offset + step
+        text().map(|text| Cursor { characters: text.characters(), copy: Some(text), known: (0, 0) })
     }
 
-    fn part(&mut self, before: usize, length: usize) -> &str {
-        let start = self.offset(before);
-        let known = self.known;
-        let end = self.offset(before + length);
-        self.known = known;
-        &self.text[start..end]
+    fn text<'a>(&'a self, m: &'a Machine, term: Cell) -> &'a str {
+        self.copy.as_deref().or_else(|| m.heap.as_str(term)).unwrap_or_default()
+    }
+
+    fn seek(&mut self, m: &mut Machine, term: Cell, position: usize) -> usize {
+        let behind = Some(self.known).filter(|known| known.0 <= position);
+        let (from, offset) = match (behind, &self.copy) {
+            (Some(known), _) if position - known.0 < LANDMARK => known,
+            (_, Some(text)) => landmark(m, text, position).max(behind.unwrap_or_default()),
+            (_, None) => {
+                (position, m.heap.as_indexed(term).map_or(0, |text| text.offset(position)))
+            }
+        };
+        self.known = (position, self.after(self.text(m, term), offset, position - from));
+        self.known.1
+    }
+
+    /// The offset `count` characters after this one.
+    fn after(&self, text: &str, offset: usize, count: usize) -> usize {
+        if self.characters == text.len() {
+            return offset + count;
+        }
+        text[offset..].char_indices().nth(count).map_or(text.len(), |(at, _)| offset + at)
+    }
+
+    fn part<'a>(
+        &'a mut self,
+        m: &'a mut Machine,
+        term: Cell,
+        before: usize,
+        length: usize,
+    ) -> &'a str {
+        let start = self.seek(m, term, before);
+        let text = self.text(m, term);
+        &text[start..self.after(text, start, length)]
     }
 
     /// The first position from `position` on at which `part` occurs.
-    fn find(&mut self, position: usize, part: &str) -> Option<usize> {
-        let start = (position <= self.characters).then(|| self.offset(position))?;
-        let skipped = &self.text[start..start + pace::find(&self.text[start..], part)?];
-        Some(position + pace::count(skipped))
+    fn find(&mut self, m: &mut Machine, term: Cell, position: usize, part: &str) -> Option<usize> {
+        let start = (position <= self.characters).then(|| self.seek(m, term, position))?;
+        let rest = &self.text(m, term)[start..];
+        Some(position + rest[..rest.find(part)?].chars().count())
     }
 
     fn unify_span(&self, m: &mut Machine, a: &[Cell], before: usize, length: usize) -> bool {
         let counts = [before, length, self.characters - before - length];
         a[1..4].iter().zip(counts).all(|(&term, count)| m.unify(term, Cell::count(count)))
     }
-}
 
-/// The part of a string that two of the three lengths fix, and all three. Only the part is copied.
-fn fixed_part(m: &Machine, a: &[Cell]) -> Option<(String, [usize; 3])> {
-    let letters = m.heap.as_letters(a[0])?;
-    let mut given = [None; 3];
-    for (count, &term) in given.iter_mut().zip(&a[1..]).filter(|(_, term)| !term.is_var()) {
-        *count = Some(usize::try_from(term.as_int()?).ok()?);
+    fn unify_part(
+        &mut self,
+        m: &mut Machine,
+        a: &[Cell],
+        kind: TextType,
+        span: (usize, usize),
+    ) -> Result<bool> {
+        if !self.unify_span(m, a, span.0, span.1) {
+            return Ok(false);
+        }
+        let part = self.part(m, a[0], span.0, span.1).to_owned();
+        unify_text(m, a[4], kind, &part)
     }
-    let slack = letters.count().checked_sub(given.iter().flatten().sum())?;
-    let counts @ [before, length, _] = match given.iter().flatten().count() {
-        3 if slack == 0 => given.map(Option::unwrap_or_default),
-        2 => given.map(|count| count.unwrap_or(slack)),
-        _ => return None,
-    };
-    Some((letters.part(before..before + length), counts))
 }
 
 fn string_code(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let index = optional_count(m, a[0])?.ok_or_else(Fault::instantiation)?;
     let Some(at) = index.checked_sub(1) else { return Ok(false) };
-    let found = match m.heap.as_letters(a[1]) {
-        Some(letters) => (at < letters.count()).then(|| letters.character(at)).flatten(),
-        None => {
-            let text = any_text(m, a[1])?;
-            let characters = text.characters();
-            let mut cursor = Cursor { known: landmark(m, &text, at), text, characters };
-            (at < characters).then(|| cursor.part(at, 1).chars().next()).flatten()
-        }
-    };
-    Ok(found.is_some_and(|c| m.unify(a[2], Cell::int(c as i64))))
+    let mut cursor = Cursor::new(m, a[1], || any_text(m, a[1]))?;
+    let found = (at < cursor.characters).then(|| cursor.part(m, a[1], at, 1).chars().next());
+    Ok(found.flatten().is_some_and(|c| m.unify(a[2], Cell::int(c as i64))))
 }
 
 /// The byte offset of every [`LANDMARK`]th character, in the long atoms that were indexed last.
@@ -164,7 +188,7 @@ fn landmark(m: &mut Machine, text: &Text, position: usize) -> (usize, usize) {
         known.truncate(3);
         known.push_front((
             identity,
-            text.char_indices().step_by(LANDMARK).paced().map(|(at, _)| at).collect(),
+            text.char_indices().step_by(LANDMARK).map(|(at, _)| at).collect(),
         ));
         0
     });
@@ -173,24 +197,18 @@ fn landmark(m: &mut Machine, text: &Text, position: usize) -> (usize, usize) {
 }
 
 fn sub_text(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {
-    if (kind == TextType::String || !m.syntax.iso)
-        && (a[4].is_var() || a[4].is_atomic() && a[4] != Cell::NIL)
-        && let Some((part, counts)) = fixed_part(m, a)
-    {
-        let fits =
-            a[1..].iter().zip(counts).all(|(&term, count)| m.unify(term, Cell::count(count)));
-        return Ok(fits && match_text(m, a[4], kind, &part)?);
+    let text = || optional(m, a[0], kind, "atom")?.ok_or_else(Fault::instantiation);
+    if kind == TextType::Atom && m.syntax.iso {
+        text()?;
     }
-    let text = optional(m, a[0], kind, "atom")?.ok_or_else(Fault::instantiation)?;
+    let mut cursor = Cursor::new(m, a[0], text)?;
     let part = optional(m, a[4], kind, "atom")?;
     let [before, length, after] = [1, 2, 3].map(|i| optional_count(m, a[i]));
     let (before, length, after) = (before?, length?, after?);
     let length = part.as_ref().map(Text::characters).or(length);
-    let total = text.characters();
+    let total = cursor.characters;
     let given = [before, length, after].into_iter().flatten().fold(0, usize::saturating_add);
     let Some(slack) = total.checked_sub(given) else { return Ok(false) };
-    let start = before.or(length.and(after).map(|_| slack)).unwrap_or(0);
-    let mut cursor = Cursor { known: landmark(m, &text, start), text, characters: total };
     let only = match (before, length, after) {
         (Some(before), Some(length), _) => Some((before, length)),
         (Some(before), None, Some(_)) => Some((before, slack)),
@@ -198,24 +216,22 @@ fn sub_text(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {
         _ => None,
     };
     if let Some((before, length)) = only {
+        let Some(part) = part else { return cursor.unify_part(m, a, kind, (before, length)) };
         return Ok(cursor.unify_span(m, a, before, length)
-            && match part {
-                Some(part) => cursor.part(before, length) == &*part,
-                None => unify_text(m, a[4], kind, cursor.part(before, length))?,
-            });
+            && cursor.part(m, a[0], before, length) == &*part);
     }
     if let (Some(part), Some(length)) = (part, length) {
-        // Looking one match ahead leaves no choice point after the last.
-        let Some(mut at) = cursor.find(0, &part) else { return Ok(false) };
-        return m.solutions(a, move |m, a| {
+        let Some(mut at) = cursor.find(m, a[0], 0, &part) else { return Ok(false) };
+        return m.solutions(a, (cursor, part), move |m, a, (cursor, part)| {
             let found = cursor.unify_span(m, a, at, length);
-            let next = cursor.find(at + 1, &part);
+            // Looking one match ahead leaves no choice point after the last.
+            let next = cursor.find(m, a[0], at + 1, part);
             at = next.unwrap_or(at);
             Ok(Solution::of(found, next.is_some()))
         });
     }
     let mut span = (before.unwrap_or(0), length.unwrap_or(if after.is_some() { slack } else { 0 }));
-    m.solutions(a, move |m, a| {
+    m.solutions(a, cursor, move |m, a, cursor| {
         let (start, size) = span;
         let at_end = start + size == total;
         let is_last;
@@ -226,8 +242,7 @@ fn sub_text(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {
             _ if at_end => ((start + 1, 0), start == total),
             _ => ((start, size + 1), false),
         };
-        let found = cursor.unify_span(m, a, start, size)
-            && unify_text(m, a[4], kind, cursor.part(start, size))?;
+        let found = cursor.unify_part(m, a, kind, (start, size))?;
         Ok(Solution::of(found, !is_last))
     })
 }
@@ -239,13 +254,10 @@ fn join(
     result: Cell,
     kind: TextType,
 ) -> Result<bool> {
-    let (mut joined, room) = (String::new(), m.free_memory() / 3);
-    for (index, item) in m.list_argument(list)?.into_iter().enumerate().paced() {
-        pace::push_str(&mut joined, if index == 0 { "" } else { separator });
-        pace::push_str(
-            &mut joined,
-            &atomic_text(m, item).ok_or_else(|| Fault::expected("text", item))?,
-        );
+    let (mut joined, room) = (String::new(), BUILT_TEXT.of(m.free_memory()));
+    for (index, item) in m.list_argument(list)?.into_iter().enumerate() {
+        joined.push_str(if index == 0 { "" } else { separator });
+        joined.push_str(&atomic_text(m, item).ok_or_else(|| Fault::expected("text", item))?);
         if joined.len() > room {
             return Err(Fault::out_of_memory());
         }
@@ -260,7 +272,7 @@ fn unify_parts<'a>(
     parts: impl Iterator<Item = &'a str>,
 ) -> Result<bool> {
     let mut cells = Vec::new();
-    for part in parts.paced() {
+    for part in parts {
         if cells.len() % 4096 == 4095 {
             m.reserve(cells.len() * 4 * size_of::<Cell>())?;
         }
@@ -273,7 +285,7 @@ fn unify_parts<'a>(
 fn join_or_split(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let separator = name_or_text(m, a[1])?;
     let (items, end) = m.heap.list_parts(a[0]);
-    if a[2].is_var() || !end.is_var() && !items.iter().paced().any(|item| item.is_var()) {
+    if a[2].is_var() || !end.is_var() && !items.iter().any(|item| item.is_var()) {
         return join(m, a[0], &separator, a[2], TextType::Atom);
     }
     if separator.is_empty() {
@@ -284,7 +296,7 @@ fn join_or_split(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let mut rest = Some(&*whole);
     let parts = std::iter::from_fn(|| {
         let field = rest.take()?;
-        let end = pace::find(field, &separator);
+        let end = field.find(&*separator);
         rest = end.map(|end| &field[end + separator.len()..]);
         Some(&field[..end.unwrap_or(field.len())])
     });

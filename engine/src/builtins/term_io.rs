@@ -5,12 +5,13 @@ use super::options::{Verdict, boolean, choice, each_option, only, set};
 use super::stream_control::position_term;
 use super::text::{name_or_text, unify_text};
 use crate::diagnostic::Diagnostic;
+use crate::limits::memory::BUILT_TEXT;
 use crate::machine::{Builtin, Machine};
 use crate::streams::{self, Id, Position};
 use crate::syntax::{
     self, Reader, Sentence, SyntaxError, TextType, WriteOptions, characters, literals,
 };
-use crate::term::pace::{self, Map};
+use crate::term::Map;
 use crate::term::{Atom, Cell, Fault, Result, Tag, Terms, known, walk};
 
 #[rustfmt::skip]
@@ -45,13 +46,9 @@ fn text_in(
     options: WriteOptions,
 ) -> Result<String> {
     let mut text = String::new();
-    let max_bytes = if term.is_immediate() { usize::MAX } else { m.free_memory() / 3 };
+    let max_bytes = if term.is_immediate() { usize::MAX } else { BUILT_TEXT.of(m.free_memory()) };
     let options = WriteOptions { max_bytes, ..options };
-    let written = syntax::write(&mut text, &m.heap, &m.atoms, syntax, term, &options);
-    if options.names.0.len() > 1 << 18 {
-        pace::free_elsewhere(options);
-    }
-    written.map(|()| text)
+    syntax::write(&mut text, &m.heap, &m.atoms, syntax, term, &options).map(|()| text)
 }
 
 fn write(m: &mut Machine, a: &[Cell], options: WriteOptions, ending: &str) -> Result<bool> {
@@ -70,7 +67,7 @@ pub fn canonical(m: &Machine, term: Cell) -> WriteOptions {
         ..WriteOptions::default()
     };
     if !m.syntax.iso && !walk::is_ground(&m.heap, term) {
-        let names = &mut options.names.0;
+        let names = &mut options.names;
         names.extend(walk::singletons(&m.heap, term).into_iter().map(|cell| (cell, "_".into())));
         let mut shared = walk::variables(&m.heap, term);
         shared.retain(|cell| !names.contains_key(cell));
@@ -134,7 +131,7 @@ impl Style {
                     let spacings = [("standard", false), ("next_argument", true)];
                     set(&mut options.spacing, choice(m, value, &spacings))
                 }
-                "variable_names" => set(&mut options.names.0, variable_names(m, value)?),
+                "variable_names" => set(&mut options.names, variable_names(m, value)?),
                 _ => Verdict::Unknown,
             })
         })?;
@@ -188,7 +185,7 @@ fn write_term(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     if style.needs_prolog {
         let (stream, options) =
             (id.term(m), m.heap.compound(known::COLON, &[m.context.into(), options]));
-        let goal = m.heap.compound(m.atoms.intern("$write_with_hooks"), &[stream, term, options]);
+        let goal = m.heap.compound(m.atoms.own("$write_with_hooks"), &[stream, term, options]);
         return m.jump(goal);
     }
     let last = id.get(m).last;
@@ -293,7 +290,7 @@ impl Request {
             back_quotes: self.back_quotes,
             ..m.syntax_of(self.module)
         };
-        m.stoppable(|m| reader.read(&mut m.heap, &mut m.atoms, &syntax))
+        Ok(reader.read(&mut m.heap, &mut m.atoms, &syntax))
     }
 
     fn answer(
@@ -357,7 +354,7 @@ fn next_clause(m: &mut Machine, id: Id) -> Result<String> {
             text[searched..].contains('.').then(|| syntax::clause_end(text, iso, id == Id::INPUT));
         // The character after a full stop is what makes it one.
         if let Some(end) = end.flatten().filter(|&end| end < text.len()) {
-            return Ok(pace::concat(&[&text[..end]]));
+            return Ok(text[..end].to_owned());
         }
         searched = text.trim_end_matches('.').len();
         if !streams::fetch(m, id)? {

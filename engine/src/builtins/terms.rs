@@ -1,9 +1,8 @@
 //! Taking terms apart, building them, copying them, and changing them in place.
 
 use crate::machine::{Builtin, Machine, Solution};
-use crate::term::pace::{self, Paced};
 use crate::term::stored::Attributes;
-use crate::term::{Cell, Fault, Functor, Result, Tag, Terms, known, walk};
+use crate::term::{Cell, Fault, Functor, Result, Terms, known, walk};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -65,9 +64,9 @@ fn compound_arguments(m: &Machine, term: Cell) -> Result<&[Cell]> {
     }
 }
 
-/// The address of an argument, if the term has it.
+/// The index of an argument, from 0, if the term has it.
 #[inline]
-fn argument_address(m: &Machine, number: Cell, term: Cell) -> Result<Option<usize>> {
+fn argument_index(m: &Machine, number: Cell, term: Cell) -> Result<Option<usize>> {
     if !m.heap.is_integer(number) {
         return Err(Fault::expected("integer", number));
     }
@@ -75,21 +74,18 @@ fn argument_address(m: &Machine, number: Cell, term: Cell) -> Result<Option<usiz
     let number = if m.syntax.iso {
         m.count_argument(number)?
     } else {
-        number.as_int().unwrap_or(0) as usize
+        number.as_int().and_then(|number| number.try_into().ok()).unwrap_or(0)
     };
-    Ok((1..=count)
-        .contains(&number)
-        .then(|| term.address() + number - usize::from(term.is(Tag::List))))
+    Ok(number.checked_sub(1).filter(|&index| index < count))
 }
 
 fn arg(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     if !a[0].is_var() || m.syntax.iso {
-        return Ok(
-            argument_address(m, a[0], a[1])?.is_some_and(|address| m.unify(a[2], m.heap[address]))
-        );
+        return Ok(argument_index(m, a[0], a[1])?
+            .is_some_and(|index| m.unify(a[2], m.heap.arguments(a[1])[index])));
     }
     let (mut number, count) = (0, compound_arguments(m, a[1])?.len());
-    m.solutions(a, move |m, a| {
+    m.solutions(a, (), move |m, a, ()| {
         number += 1;
         let matched =
             m.unify(a[2], m.heap.arguments(a[1])[number - 1]) && m.unify(a[0], Cell::count(number));
@@ -99,22 +95,21 @@ fn arg(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn set_argument(m: &mut Machine, a: &[Cell], lasting: bool) -> Result<bool> {
     m.count_argument(a[0])?;
-    let Some(address) = argument_address(m, a[0], a[1])? else { return Ok(false) };
+    let Some(index) = argument_index(m, a[0], a[1])? else { return Ok(false) };
     if lasting {
-        m.overwrite(address, a[2])?;
+        m.overwrite_argument(a[1], index, a[2])?;
     } else {
-        m.assign(address, a[2]);
+        m.set_argument(a[1], index, a[2]);
     }
     Ok(true)
 }
 
 fn argument_list(m: &mut Machine, term: Cell) -> Result<Cell> {
-    let arguments = m.heap.argument_range(term);
-    m.reserve_cells(2 * arguments.len())?;
-    Ok(arguments.rev().paced().fold(Cell::NIL, |rest, place| {
-        let argument = m.heap[place];
-        m.heap.cons(argument, rest)
-    }))
+    let count = m.heap.arguments(term).len();
+    m.reserve_cells(2 * count)?;
+    Ok((0..count)
+        .rev()
+        .fold(Cell::NIL, |rest, index| m.heap.cons(m.heap.arguments(term)[index], rest)))
 }
 
 fn univ(m: &mut Machine, a: &[Cell]) -> Result<bool> {
@@ -172,7 +167,7 @@ fn term_variables(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn number_variables(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let mut next = m.integer_argument(a[1])?;
-    for variable in walk::variables(&m.heap, a[0]).into_iter().paced() {
+    for variable in walk::variables(&m.heap, a[0]).into_iter() {
         let number = m.heap.integer(next);
         let name = m.heap.compound(known::NUMBERED_VARIABLE, &[number]);
         m.unify(variable, name);
@@ -205,9 +200,10 @@ fn length(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         let Some(missing) = m.count_argument(a[1])?.checked_sub(known) else { return Ok(false) };
         return fresh_list(m, missing).map(|rest| m.unify(end, rest));
     }
-    let mut lengths = 0..;
-    m.solutions(&[end, a[1]], move |m, a| {
-        let added = lengths.next().unwrap_or_default();
+    let mut next = 0;
+    m.solutions(&[end, a[1]], (), move |m, a, ()| {
+        let added = next;
+        next += 1;
         let rest = fresh_list(m, added)?;
         Ok(Solution::of(m.unify(a[0], rest) && m.unify(a[1], Cell::count(known + added)), true))
     })
@@ -237,8 +233,7 @@ fn variant_hash(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         match m.heap.callable(cell) {
             Some((functor, _)) => (m.atoms.text(functor.name()), functor.arity()).hash(&mut hasher),
             None if cell.is_var() => variables.entry(cell).or_insert(count).hash(&mut hasher),
-            None => pace::chunks(m.heap.as_box(cell).unwrap_or(&[cell]))
-                .for_each(|words| words.hash(&mut hasher)),
+            None => m.heap.as_box(cell).unwrap_or(&[cell.word()]).hash(&mut hasher),
         }
         waiting.extend([rest, m.heap.arguments(cell)].into_iter().filter(|part| !part.is_empty()));
     }

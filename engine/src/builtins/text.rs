@@ -3,9 +3,9 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use crate::limits::memory::Footprint;
 use crate::machine::Machine;
 use crate::syntax::{TextType, literals};
-use crate::term::pace::{self, Pace};
 use crate::term::{Cell, Fault, Number, Result, Tag, Terms, View};
 
 /// The characters of an argument. Those of an atom are not copied.
@@ -27,10 +27,16 @@ impl Deref for Text {
     }
 }
 
+impl Footprint for Text {
+    fn bytes(&self) -> usize {
+        if let Text::Owned(text) = self { text.capacity() } else { 0 }
+    }
+}
+
 impl Text {
     pub fn into_string(self) -> String {
         match self {
-            Text::Shared(text, _) => pace::concat(&[&text]),
+            Text::Shared(text, _) => text.to_string(),
             Text::Owned(text) => text,
         }
     }
@@ -38,7 +44,7 @@ impl Text {
     pub fn characters(&self) -> usize {
         match self {
             Text::Shared(_, count) => *count,
-            Text::Owned(text) => pace::count(text),
+            Text::Owned(text) => text.chars().count(),
         }
     }
 }
@@ -47,7 +53,7 @@ impl Text {
 pub fn atomic_text(m: &Machine, term: Cell) -> Option<Text> {
     Some(match m.heap.view(term) {
         View::Atom(atom) => Text::Shared(m.atoms.shared_text(atom), m.atoms.length(atom)),
-        View::String(text) => Text::Owned(text),
+        View::String(text) => Text::Owned(text.to_owned()),
         View::Number(number) => Text::Owned(literals::number_text(&number)),
         _ => return None,
     })
@@ -80,24 +86,12 @@ pub fn system_name<T: Deref<Target = str>>(name: T) -> Result<T> {
     if name.len() <= 128 << 10 { Ok(name) } else { Err(Fault::representation("max_path_length")) }
 }
 
-/// A test for the characters of any text, which stays quick however many they are. Each use of it
-/// is a step toward a checkpoint.
+/// A test for the characters of any text, which stays quick however many they are.
 pub fn character_set(m: &Machine, term: Cell) -> Result<impl Fn(char) -> bool + use<>> {
-    let mut set = Vec::new();
-    for piece in pace::pieces(&any_text(m, term)?) {
-        set.extend(piece.chars());
-        // There are only so many characters, so a long text need not make a long sort.
-        if set.len() > set.capacity() / 2 {
-            set.sort();
-            set.dedup();
-        }
-    }
-    set.sort();
-    let pace = std::cell::Cell::new(Pace::default());
-    Ok(move |c| {
-        Pace::step_shared(&pace);
-        set.binary_search(&c).is_ok()
-    })
+    let mut distinct = std::collections::BTreeSet::new();
+    distinct.extend(any_text(m, term)?.chars());
+    let set = Vec::from_iter(distinct);
+    Ok(move |c| set.binary_search(&c).is_ok())
 }
 
 pub fn as_character(m: &Machine, term: Cell) -> Option<char> {
@@ -136,9 +130,8 @@ pub fn list_text(m: &Machine, list: Cell, only: Option<TextType>) -> Result<Opti
         return string.map(Some).ok_or_else(|| Fault::type_error("list", list));
     }
     let (mut text, mut complete, mut rest) = (String::with_capacity(length), !end.is_var(), list);
-    let (mut kind, mut pace) = (only, Pace::default());
+    let mut kind = only;
     while let Some((element, tail)) = m.heap.as_cons(rest) {
-        pace.step();
         rest = tail;
         if element.is_var() {
             complete = false;
@@ -157,11 +150,16 @@ pub fn list_text(m: &Machine, list: Cell, only: Option<TextType>) -> Result<Opti
 
 /// Builds a term for the text, if there is room.
 pub fn build(m: &mut Machine, kind: TextType, text: &str) -> Result<Cell> {
+    build_with_tail(m, kind, text, Cell::NIL)
+}
+
+/// `tail` ends a list of codes or characters.
+pub fn build_with_tail(m: &mut Machine, kind: TextType, text: &str, tail: Cell) -> Result<Cell> {
     if text.len() > 1024 {
         let is_list = matches!(kind, TextType::Codes | TextType::Chars);
         m.reserve(text.len() * if is_list { 2 * size_of::<Cell>() } else { 1 })?;
     }
-    Ok(kind.build(&mut m.heap, &mut m.atoms, text))
+    Ok(kind.build(&mut m.heap, &mut m.atoms, text, tail))
 }
 
 pub fn unify_text(m: &mut Machine, term: Cell, kind: TextType, text: &str) -> Result<bool> {

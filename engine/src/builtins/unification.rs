@@ -4,23 +4,22 @@
 use std::cmp::Ordering;
 
 use crate::compile::goals::type_test;
-use crate::machine::{Builtin, Machine};
-use crate::term::pace::Paced;
-use crate::term::{Atom, Cell, Fault, Result, Terms, known, order, walk};
+use crate::machine::{Builtin, Machine, order};
+use crate::term::{Atom, Cell, Fault, Result, Terms, equality, known, walk};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("=", "?Left, ?Right", "Unifies the terms, without the occurs check.", |m, a| Ok(m.unify(a[0], a[1]))),
-    Builtin::inline("unify_with_occurs_check", "?Left, ?Right", "Unifies the terms, unless that would make a cyclic term.", |m, a| Ok(m.unify_with_occurs_check(a[0], a[1]))),
+    Builtin::inline("unify_with_occurs_check", "?Left, ?Right", "Unifies the terms, unless that would make a cyclic term.", |m, a| m.unify_with_occurs_check(a[0], a[1])),
     Builtin::inline("subsumes_term", "?General, ?Specific", "Specific is an instance of General. Binds nothing.", subsumes),
     Builtin::inline("unifiable", "?Left, ?Right, -Bindings", "Lists the `Var = Value` bindings that unifying the terms would make.", unifiable),
     Builtin::inline("?=", "?Left, ?Right", "The terms are identical or cannot unify, so comparing them is safe.", is_decided),
     Builtin::inline("$skip_clashes", "?Term, ?List, -Rest", "", skip_clashes),
-    Builtin::inline("==", "?Left, ?Right", "The terms are identical.", |m, a| Ok(order::identical(&m.heap, a[0], a[1]))),
-    Builtin::inline("\\==", "?Left, ?Right", "The terms are not identical.", |m, a| Ok(!order::identical(&m.heap, a[0], a[1]))),
-    Builtin::inline("=@=", "?Left, ?Right", "The terms differ only in the names of their variables.", |m, a| Ok(order::variant(&m.heap, a[0], a[1]))),
-    Builtin::inline("\\=@=", "?Left, ?Right", "The terms differ in more than the names of their variables.", |m, a| Ok(!order::variant(&m.heap, a[0], a[1]))),
-    Builtin::inline("same_term", "?Left, ?Right", "The terms are one and the same in memory, or equal constants.", |m, a| Ok(order::same_leaf(&m.heap, a[0], a[1]))),
+    Builtin::inline("==", "?Left, ?Right", "The terms are identical.", |m, a| Ok(equality::identical(&m.heap, a[0], a[1]))),
+    Builtin::inline("\\==", "?Left, ?Right", "The terms are not identical.", |m, a| Ok(!equality::identical(&m.heap, a[0], a[1]))),
+    Builtin::inline("=@=", "?Left, ?Right", "The terms differ only in the names of their variables.", |m, a| Ok(equality::variant(&m.heap, a[0], a[1]))),
+    Builtin::inline("\\=@=", "?Left, ?Right", "The terms differ in more than the names of their variables.", |m, a| Ok(!equality::variant(&m.heap, a[0], a[1]))),
+    Builtin::inline("same_term", "?Left, ?Right", "The terms are one and the same in memory, or equal constants.", |m, a| Ok(equality::same_leaf(&m.heap, a[0], a[1]))),
     Builtin::inline("@<", "?Left, ?Right", "Left comes before Right in the standard order.", |m, a| Ok(m.compare(a[0], a[1]).is_lt())),
     Builtin::inline("@>", "?Left, ?Right", "Left comes after Right in the standard order.", |m, a| Ok(m.compare(a[0], a[1]).is_gt())),
     Builtin::inline("@=<", "?Left, ?Right", "Left does not come after Right in the standard order.", |m, a| Ok(m.compare(a[0], a[1]).is_le())),
@@ -60,7 +59,7 @@ fn subsumes(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let kept = m.heap.list(variables.iter().copied());
     Ok(m.tentatively(|m, _| {
         m.unify(a[0], a[1])
-            && variables.iter().paced().all(|&variable| m.heap.resolve(variable).is_var())
+            && variables.iter().all(|&variable| m.heap.resolve(variable).is_var())
             && walk::variables(&m.heap, kept).len() == variables.len()
     }))
 }
@@ -74,7 +73,6 @@ fn unifiable(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let equations: Vec<Cell> = bindings
         .iter()
         .rev()
-        .paced()
         .map(|&(variable, value)| m.heap.compound(known::EQUALS, &[variable, value]))
         .collect();
     let list = m.heap.list(equations);
@@ -102,7 +100,7 @@ fn is(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn by_value(m: &mut Machine, a: &[Cell]) -> Result<Option<Ordering>> {
     let (left, right) = (m.evaluate(a[0])?, m.evaluate(a[1])?);
-    Ok(m.arithmetic.compare(&left, &right))
+    Ok(crate::arithmetic::compare(&left, &right))
 }
 
 fn skip_clashes(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -9,21 +9,21 @@ use super::instruction::{Classes, INLINE_ARGUMENTS, MAX_ARGUMENTS, Orders};
 use super::{Linker, PredicateId, Unit};
 use crate::term::cell::BoxKind;
 use crate::term::known::*;
-use crate::term::{Atom, Cell, Functor, Tag, Terms};
+use crate::term::{Atom, Functor, Tag, Terms, Word};
 
 const MAX_NODES: usize = 12_000;
 const MAX_NESTING: usize = 24;
 
 pub enum Goal {
-    Call(PredicateId, Vec<Cell>),
-    Builtin(u16, Vec<Cell>),
-    Unify(Cell, Cell),
-    Is(Cell, Cell),
+    Call(PredicateId, Vec<Word>),
+    Builtin(u16, Vec<Word>),
+    Unify(Word, Word),
+    Is(Word, Word),
     /// `arg/3`.
-    Argument([Cell; 3]),
+    Argument([Word; 3]),
     /// `functor/3` and `compare/3`, with the builtin's row for when their results are not new variables.
-    NameArity([Cell; 3], u16),
-    OrderOf([Cell; 3], u16),
+    NameArity([Word; 3], u16),
+    OrderOf([Word; 3], u16),
     Test(Test),
     Cut,
     Fail,
@@ -34,10 +34,10 @@ pub enum Goal {
 /// A goal that binds nothing.
 #[derive(Clone, Copy)]
 pub enum Test {
-    Class(Classes, Cell),
-    Identical(bool, Cell, Cell),
-    Order(Orders, Cell, Cell),
-    Compare(Orders, Cell, Cell),
+    Class(Classes, Word),
+    Identical(bool, Word, Word),
+    Order(Orders, Word, Word),
+    Compare(Orders, Word, Word),
 }
 
 impl Test {
@@ -68,17 +68,17 @@ pub enum Commit {
 
 pub struct Clause<'a> {
     pub unit: Unit,
-    pub block: &'a [Cell],
+    pub block: &'a [Word],
     pub body: Vec<Goal>,
     /// Every occurrence of a variable, in the order of the goals.
-    pub occurrences: Vec<Cell>,
+    pub occurrences: Vec<Word>,
     /// Its size as a tree.
     pub nodes: usize,
 }
 
 impl<'a> Clause<'a> {
     /// `None` if the clause is too large to compile.
-    pub fn read(unit: Unit, block: &'a [Cell], linker: &mut dyn Linker) -> Option<Clause<'a>> {
+    pub fn read(unit: Unit, block: &'a [Word], linker: &mut dyn Linker) -> Option<Clause<'a>> {
         let clause = Clause { unit, block, body: Vec::new(), occurrences: Vec::new(), nodes: 0 };
         let mut reader = Reader { clause, linker, depth: 0 };
         reader.note(reader.clause.head())?;
@@ -86,7 +86,7 @@ impl<'a> Clause<'a> {
         Some(reader.clause)
     }
 
-    pub fn head(&self) -> &'a [Cell] {
+    pub fn head(&self) -> &'a [Word] {
         &self.block[..self.unit.functor.arity()]
     }
 }
@@ -110,7 +110,7 @@ pub fn type_test(name: Atom) -> Option<Classes> {
     }))
 }
 
-fn binary_test(name: Atom, left: Cell, right: Cell) -> Option<Test> {
+fn binary_test(name: Atom, left: Word, right: Word) -> Option<Test> {
     let compare = |orders| Some(Test::Compare(Orders(orders), left, right));
     let order = |orders| Some(Test::Order(Orders(orders), left, right));
     match name {
@@ -147,12 +147,12 @@ impl Reader<'_, '_> {
     }
 
     /// Records the variables of these terms.
-    fn note(&mut self, terms: &[Cell]) -> Option<()> {
+    fn note(&mut self, terms: &[Word]) -> Option<()> {
         let block = self.clause.block;
         let mut waiting = terms.to_vec();
         while let Some(term) = waiting.pop() {
             let term = block.resolve(term);
-            self.spend(block.as_box(term).map_or(1, <[Cell]>::len))?;
+            self.spend(block.as_box(term).map_or(1, <[Word]>::len))?;
             if term.is_var() {
                 self.clause.occurrences.push(term);
             }
@@ -161,7 +161,7 @@ impl Reader<'_, '_> {
         Some(())
     }
 
-    fn sequence(&mut self, module: Atom, body: Cell) -> Option<Vec<Goal>> {
+    fn sequence(&mut self, module: Atom, body: Word) -> Option<Vec<Goal>> {
         self.depth += 1;
         if self.depth > MAX_NESTING {
             return None;
@@ -189,7 +189,7 @@ impl Reader<'_, '_> {
         Some(goals)
     }
 
-    fn goal(&mut self, module: Atom, term: Cell, goals: &mut Vec<Goal>) -> Option<()> {
+    fn goal(&mut self, module: Atom, term: Word, goals: &mut Vec<Goal>) -> Option<()> {
         let block = self.clause.block;
         let whole = [term];
         let (functor, arguments) = match block.callable(term) {
@@ -220,7 +220,7 @@ impl Reader<'_, '_> {
         Some(())
     }
 
-    fn primitive(&mut self, module: Atom, functor: Functor, arguments: &[Cell]) -> Option<Goal> {
+    fn primitive(&mut self, module: Atom, functor: Functor, arguments: &[Word]) -> Option<Goal> {
         let test = match *arguments {
             [term] => type_test(functor.name()).map(|classes| Test::Class(classes, term)),
             [left, right] => binary_test(functor.name(), left, right),
@@ -250,7 +250,7 @@ impl Reader<'_, '_> {
         })
     }
 
-    fn arms(&mut self, module: Atom, mut term: Cell) -> Option<Vec<Arm>> {
+    fn arms(&mut self, module: Atom, mut term: Word) -> Option<Vec<Arm>> {
         let block = self.clause.block;
         let mut arms = Vec::new();
         loop {
@@ -262,7 +262,7 @@ impl Reader<'_, '_> {
             let (commit, condition, body) = match block.callable(this) {
                 Some((IF_THEN, parts)) => (Commit::Everything, parts[0], parts[1]),
                 Some((SOFT_IF_THEN, parts)) => (Commit::LaterArms, parts[0], parts[1]),
-                _ => (Commit::Nothing, Cell::TRUE, this),
+                _ => (Commit::Nothing, Word::TRUE, this),
             };
             let condition = if commit == Commit::Nothing {
                 Vec::new()
@@ -310,7 +310,7 @@ impl Reader<'_, '_> {
         &mut self,
         module: Atom,
         name: Atom,
-        arguments: &[Cell],
+        arguments: &[Word],
         goals: &mut Vec<Goal>,
     ) -> Option<bool> {
         let start = self.clause.occurrences.len();
@@ -349,14 +349,14 @@ impl Reader<'_, '_> {
         Some(true)
     }
 
-    fn bag_step(&mut self, name: Atom, argument: Cell) -> Option<Goal> {
+    fn bag_step(&mut self, name: Atom, argument: Word) -> Option<Goal> {
         self.note(&[argument])?;
         Some(Goal::Builtin(self.linker.inline_builtin(Functor::new(name, 1))?, vec![argument]))
     }
 
     /// Whether `call/1` would run the term as it stands now. It would not if a goal inside is a
     /// number, or a variable that may be a cut by then.
-    fn is_body(&self, term: Cell) -> bool {
+    fn is_body(&self, term: Word) -> bool {
         let block = self.clause.block;
         let mut waiting = vec![term];
         for _ in 0..MAX_NODES {

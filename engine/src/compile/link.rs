@@ -4,7 +4,7 @@ use super::Unit;
 use super::instruction::{Instruction, LINEAR_CASES, SCRATCH, Slot, case_hash};
 use super::select::{Node, Tree};
 use super::summary::Operands;
-use crate::term::Cell;
+use crate::term::Word;
 
 /// `bodies` has the code of each of the tree's versions.
 pub fn predicate(unit: Unit, tree: &Tree, mut bodies: Vec<Vec<Instruction>>) -> Vec<Instruction> {
@@ -128,14 +128,14 @@ fn emit(
             };
             code.extend(table.into_iter().map(|case| match case {
                 Some((key, child)) => Instruction::Case { target: node(child), key },
-                None => Instruction::Case { target: 0, key: Cell(0) },
+                None => Instruction::Case { target: 0, key: Word::from_bits(0) },
             }));
             code
         }
     }
 }
 
-fn hash_table(cases: &[(Cell, usize)], bits: u8) -> Vec<Option<(Cell, usize)>> {
+fn hash_table(cases: &[(Word, usize)], bits: u8) -> Vec<Option<(Word, usize)>> {
     let mut table = vec![None; 1 << bits];
     for &case in cases {
         let mut at = case_hash(case.0, bits);

@@ -14,17 +14,19 @@ pub mod goals;
 pub mod instruction;
 mod link;
 mod merge;
-mod rewrite;
+pub mod rewrite;
 mod select;
 mod steps;
 mod summary;
 
+use std::num::NonZeroUsize;
+
 pub use instruction::{Instruction, Layout, Slot};
 
 use crate::limits::watch;
-use crate::term::{Atom, Cell, Functor};
+use crate::term::{Atom, Functor, Word};
 
-/// A query may be stopped before a clause with more nodes than this is compiled.
+/// A check for a stop comes before a clause with more nodes than this is compiled.
 const LONG_CLAUSE: usize = 100;
 
 /// A predicate's place in its engine's table.
@@ -52,12 +54,32 @@ pub struct Unit {
 }
 
 /// Instructions that start at the first. They never change, so clones of an engine share them.
+/// Only the compiler makes them, and the machine trusts its slots and offsets.
 #[derive(Debug)]
 pub struct Code {
-    pub instructions: Box<[Instruction]>,
+    instructions: Box<[Instruction]>,
 }
 
+/// The address of some code's first instruction.
+#[derive(Clone, Copy)]
+pub struct Entry(pub NonZeroUsize);
+
 impl Code {
+    /// All of `call/N` for one module.
+    pub fn closure_call(module: Atom, predicate: PredicateId, functor: Functor) -> Code {
+        let extra = functor.arity() as u8 - 1;
+        Code { instructions: Box::new([Instruction::CallClosure { extra, module, predicate }]) }
+    }
+
+    pub fn instructions(&self) -> &[Instruction] {
+        &self.instructions
+    }
+
+    pub fn entry(&self) -> Entry {
+        let address = self.instructions.as_ptr().expose_provenance();
+        Entry(NonZeroUsize::new(address).expect("a box is never null"))
+    }
+
     pub fn bytes(&self) -> usize {
         // The layouts take about half as much again.
         size_of_val(&*self.instructions) * 3 / 2
@@ -65,9 +87,10 @@ impl Code {
 }
 
 /// Compiles clauses, each a stored block whose roots are the head's arguments and then the body.
+/// `None` if one is too large, or if the query should stop.
 pub fn compile(
     unit: Unit,
-    clauses: &[impl AsRef<[Cell]>],
+    clauses: &[impl AsRef<[Word]>],
     linker: &mut dyn Linker,
 ) -> Option<Code> {
     let read = |block| goals::Clause::read(unit, block, linker);
@@ -78,7 +101,7 @@ pub fn compile(
     let mut bodies = Vec::with_capacity(tree.versions.len());
     for &(clause, proven) in &tree.versions {
         if clauses[clause].nodes > LONG_CLAUSE {
-            watch::checkpoint();
+            watch::check().ok()?;
         }
         let mut steps = generate::steps(&clauses[clause], proven);
         let places = frames::store_and_load(unit, &mut steps)?;

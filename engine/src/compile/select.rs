@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 use super::Unit;
 use super::instruction::{Classes, Position};
 use super::summary::{Met, Operands, Proven, Requirement, Summary};
-use crate::term::{Cell, Functor, Tag};
+use crate::term::{Functor, Tag, Word};
 
 /// The most decisions on one path.
 const MAX_DEPTH: usize = 5;
@@ -58,7 +58,7 @@ enum Question {
 #[derive(Clone, Copy)]
 enum Answer {
     Unbound,
-    Key(Cell),
+    Key(Word),
     /// Bound, with none of the keys that the candidates have there.
     OtherKey,
     Order(Ordering),
@@ -73,7 +73,7 @@ pub enum Node {
         variable: usize,
         list: usize,
         default: usize,
-        cases: Vec<(Cell, usize)>,
+        cases: Vec<(Word, usize)>,
     },
     Guard(Operands, [usize; 4]),
     IfFree {
@@ -202,7 +202,7 @@ impl Builder<'_> {
         }
     }
 
-    fn keys(&self, position: Position, candidates: &[Candidate]) -> IndexSet<Cell> {
+    fn keys(&self, position: Position, candidates: &[Candidate]) -> IndexSet<Word> {
         let key = |requirement: &Requirement| match *requirement {
             Requirement::Key(at, key) if at == position => Some(key),
             _ => None,
@@ -300,7 +300,7 @@ fn judge(requirement: Requirement, question: Question, answer: Answer) -> Option
     }
 }
 
-fn class_of_key(key: Cell) -> u16 {
+fn class_of_key(key: Word) -> u16 {
     match key.tag() {
         Tag::Header if key.is_box_header() => Classes::boxed(key.box_kind()),
         Tag::Header if key == Functor::LIST.header() => Classes::tag(Tag::List),

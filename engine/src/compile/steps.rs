@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::instruction::{Access, Instruction};
 use super::{PredicateId, Slot};
-use crate::term::Cell;
+use crate::term::Word;
 
 /// The target of a test that backtracks. Until assembly, other targets are label numbers.
 pub const BACKTRACK: i32 = 0;
@@ -45,7 +45,7 @@ pub enum Step {
 #[derive(Clone, Copy)]
 pub enum Source {
     Slot(Slot),
-    Constant(Cell),
+    Constant(Word),
     /// A new variable, which this slot keeps.
     Fresh(Slot),
 }

@@ -3,7 +3,7 @@
 
 use super::goals::{Clause, Goal, Test};
 use super::instruction::{Classes, Orders, Position};
-use crate::term::{Cell, Tag, Terms};
+use crate::term::{Tag, Terms, Word};
 
 /// How many arguments, and how many arguments of each, may choose a clause.
 pub const ARGUMENTS: usize = 12;
@@ -15,7 +15,7 @@ const GUARDS: usize = 4;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Operands {
     pub left: Position,
-    pub right: Result<Position, Cell>,
+    pub right: Result<Position, Word>,
     /// Compares them as terms, not as integers: identical ones are equal, and ones that cannot unify
     /// are less.
     pub as_terms: bool,
@@ -29,7 +29,7 @@ fn as_terms(left: Position, right: Position, identical: bool) -> Requirement {
 #[derive(Clone, Copy)]
 pub enum Requirement {
     /// The term has this [`Terms::key`].
-    Key(Position, Cell),
+    Key(Position, Word),
     Class(Position, Classes),
     Compare(Operands, Orders),
 }
@@ -82,7 +82,7 @@ impl Summary {
         let block = clause.block;
         let (requirements, proofs) = Default::default();
         let mut summary = Summary { requirements, proofs, cuts: false, intricate: 0, output: None };
-        let mut variables: Vec<(Cell, Position)> = Vec::new();
+        let mut variables: Vec<(Word, Position)> = Vec::new();
         for (argument, &term) in (0..).zip(clause.head()).take(ARGUMENTS) {
             let (inner, first) = (block.arguments(term), summary.requirements.len());
             let mut is_plain = inner.len() <= INSIDE;
@@ -157,7 +157,7 @@ impl Summary {
 }
 
 /// What a goal requires of the variables of the head, if it is a test of them.
-fn guard(block: &[Cell], variables: &[(Cell, Position)], goal: &Goal) -> Option<Requirement> {
+fn guard(block: &[Word], variables: &[(Word, Position)], goal: &Goal) -> Option<Requirement> {
     let position = |term| {
         variables.iter().find(|(other, _)| *other == block.resolve(term)).map(|found| found.1)
     };

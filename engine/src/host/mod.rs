@@ -10,7 +10,6 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use self::sandbox::Access;
 use crate::diagnostic::Diagnostic;
-use crate::limits::watch::shielded;
 
 pub type Sink = Arc<Mutex<dyn Write + Send>>;
 pub type Source = Arc<Mutex<dyn BufRead + Send>>;
@@ -22,14 +21,14 @@ const BUFFER: usize = 8192;
 
 /// A failure of the host's code that no goal could be given at once.
 #[derive(Clone)]
-pub enum Mishap {
+pub enum HostFailure {
     Panic(String),
     LostOutput(String),
 }
 
-/// Runs the host's code, through which nothing may unwind. A panic gives the rest of a sentence.
+/// Runs the host's code, and turns a panic into the text `panicked: Message`.
 pub fn guarded<T>(code: impl FnOnce() -> T) -> Result<T, String> {
-    shielded(|| catch_unwind(AssertUnwindSafe(code))).map_err(|panic| {
+    catch_unwind(AssertUnwindSafe(code)).map_err(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied());
         format!("panicked: {}", text.unwrap_or("no message"))
@@ -37,10 +36,14 @@ pub fn guarded<T>(code: impl FnOnce() -> T) -> Result<T, String> {
 }
 
 /// Runs the host's code, and notes a panic of it.
-fn lend<T>(mishap: &mut Option<Mishap>, name: &str, code: impl FnOnce() -> T) -> io::Result<T> {
+fn lend<T>(
+    failure: &mut Option<HostFailure>,
+    name: &str,
+    code: impl FnOnce() -> T,
+) -> io::Result<T> {
     guarded(code).map_err(|panic| {
         let message = format!("the host's {name} {panic}");
-        *mishap = Some(Mishap::Panic(message.clone()));
+        *failure = Some(HostFailure::Panic(message.clone()));
         io::Error::other(message)
     })
 }
@@ -62,7 +65,7 @@ pub struct Host {
     pub bundled: Vec<(String, Arc<str>)>,
     /// While the host loads a program, the messages to give it afterwards.
     pub collected: Option<Vec<Diagnostic>>,
-    pub mishap: Option<Mishap>,
+    pub failure: Option<HostFailure>,
     buffer: Vec<u8>,
     checks_since_flush: u32,
 }
@@ -82,7 +85,7 @@ impl Default for Host {
             arguments: Vec::new(),
             bundled: Vec::new(),
             collected: None,
-            mishap: None,
+            failure: None,
             buffer: Vec::new(),
             checks_since_flush: 0,
         }
@@ -111,7 +114,7 @@ impl Host {
     pub fn write_error(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.flush()?;
         let mut errors = lock(&self.errors);
-        lend(&mut self.mishap, "error output", || {
+        lend(&mut self.failure, "error output", || {
             errors.write_all(bytes).and_then(|()| errors.flush())
         })?
     }
@@ -122,7 +125,7 @@ impl Host {
         }
         self.checks_since_flush = 0;
         let mut output = lock(&self.output);
-        let result = lend(&mut self.mishap, "output", || {
+        let result = lend(&mut self.failure, "output", || {
             output.write_all(&self.buffer).and_then(|()| output.flush())
         });
         self.buffer.clear();
@@ -133,14 +136,14 @@ impl Host {
     /// For a flush that no goal asked for. A failure ends the query a little later.
     pub fn flush_aside(&mut self) {
         if let Err(error) = self.flush() {
-            self.mishap.get_or_insert(Mishap::LostOutput(error.to_string()));
+            self.failure.get_or_insert(HostFailure::LostOutput(error.to_string()));
         }
     }
 
     pub fn show_progress(&mut self, line: Option<&str>) {
         self.flush_aside();
         let show = || self.progress.iter().for_each(|show| show(line));
-        lend(&mut self.mishap, "handler of progress", show).ok();
+        lend(&mut self.failure, "handler of progress", show).ok();
     }
 
     /// Keeps output from waiting long in the buffer while a program computes.
@@ -154,14 +157,14 @@ impl Host {
     /// Appends a line of input, with its newline. Gives 0 at the end of the input.
     pub fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<usize> {
         self.flush()?;
-        lend(&mut self.mishap, "input", || lock(&self.input).read_until(b'\n', line))?
+        lend(&mut self.failure, "input", || lock(&self.input).read_until(b'\n', line))?
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.flush_aside();
         match (&self.reporter, &self.collected) {
             (Some(reporter), _) => {
-                _ = lend(&mut self.mishap, "handler of diagnostics", || reporter(&diagnostic))
+                _ = lend(&mut self.failure, "handler of diagnostics", || reporter(&diagnostic))
             }
             (None, None) => _ = self.write_error(format!("{diagnostic}\n").as_bytes()),
             (None, Some(_)) => {}

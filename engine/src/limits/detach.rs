@@ -1,7 +1,7 @@
-//! Work that has no checkpoints and can take minutes: one operation on huge numbers.
+//! Work that cannot check for a stop and can take minutes: one operation on huge numbers.
 //!
-//! It runs on a thread of its own, which the query abandons if it must stop. Few abandoned threads
-//! run at once, because new work waits for them.
+//! It runs on a thread of its own, which the query abandons if it must stop. An engine has few
+//! abandoned threads at once, because its new work waits for them. Other engines do not wait.
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -9,24 +9,22 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::watch::{check, checkpoint, give_up};
+use super::watch::{self, check, give_up};
 use crate::term::Result;
 
 const PAUSE: Duration = Duration::from_millis(2);
 const MAX_ABANDONED: usize = 2;
-
-static ABANDONED: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
     static IS_DETACHED: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Counts a thread as abandoned until the thread drops its share.
-struct Abandoned;
+struct Abandoned(Arc<AtomicUsize>);
 
 impl Drop for Abandoned {
     fn drop(&mut self) {
-        ABANDONED.fetch_sub(1, Relaxed);
+        self.0.fetch_sub(1, Relaxed);
     }
 }
 
@@ -37,7 +35,8 @@ pub fn detached<T: Send + 'static>(work: impl FnOnce() -> T + Clone + Send + 'st
     if IS_DETACHED.get() {
         return Ok(work());
     }
-    while ABANDONED.load(Relaxed) >= MAX_ABANDONED {
+    let abandoned = watch::abandoned();
+    while abandoned.load(Relaxed) >= MAX_ABANDONED {
         check()?;
         std::thread::sleep(PAUSE);
     }
@@ -56,31 +55,21 @@ pub fn detached<T: Send + 'static>(work: impl FnOnce() -> T + Clone + Send + 'st
             Err(RecvTimeoutError::Disconnected) => return Ok(work()),
             Err(RecvTimeoutError::Timeout) => check().inspect_err(|_| {
                 if let Ok(mut count) = count.lock() {
-                    ABANDONED.fetch_add(1, Relaxed);
-                    *count = Some(Abandoned);
+                    abandoned.fetch_add(1, Relaxed);
+                    *count = Some(Abandoned(abandoned.clone()));
                 }
             })?,
         }
     }
 }
 
-/// As [`detached`], for a caller that cannot fail. Where it cannot be unwound either, it gets an
-/// empty result, which the machine then discards.
+/// As [`detached`], for a caller that cannot fail. After a stop it gets an empty result, which the
+/// machine discards when the builtin returns.
 pub fn detached_or_empty<T: Default + Send + 'static>(
     work: impl FnOnce() -> T + Clone + Send + 'static,
 ) -> T {
     detached(work).unwrap_or_else(|_| {
         give_up();
         T::default()
-    })
-}
-
-/// As [`detached`], for a caller that cannot fail. Where it cannot be unwound either, it waits.
-pub fn detached_or_finished<T: Send + 'static>(
-    work: impl FnOnce() -> T + Clone + Send + 'static,
-) -> T {
-    detached(work.clone()).unwrap_or_else(|_| {
-        checkpoint();
-        work()
     })
 }

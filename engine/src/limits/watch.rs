@@ -1,17 +1,14 @@
 //! How work that knows nothing of the machine learns that its query should stop.
 //!
-//! While a machine runs, its thread holds a [`Watch`]. Work that can fail asks [`check`]. A pass
-//! over data has [`checkpoint`]s instead (see [`crate::term::pace`]), which leave it by unwinding to the
-//! nearest [`stoppable`], so that it never returns half a result and its callers test for nothing.
-//! The machine then throws, which undoes the bindings and frees the terms. Code that has anything
-//! else half changed while it calls a pass must be [`shielded`], and so must the host's own code.
+//! While a machine runs, its thread holds a [`Watch`]. Work that can take more than one pass over
+//! its data asks [`check`] as it goes. Any other work finishes first.
 
 use std::cell::{Cell, RefCell};
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
+use super::clock::now;
 use crate::term::Result;
 use crate::term::fault::Abort;
 
@@ -19,22 +16,13 @@ use crate::term::fault::Abort;
 pub struct Watch {
     pub cancelled: Option<Arc<AtomicBool>>,
     pub deadline: Option<Instant>,
+    /// How many threads the engine has abandoned that are still running.
+    pub abandoned: Option<Arc<AtomicUsize>>,
 }
 
 thread_local! {
     static WATCH: RefCell<Watch> = RefCell::default();
-    static MAY_UNWIND: Cell<bool> = const { Cell::new(false) };
     static GAVE_UP: Cell<bool> = const { Cell::new(false) };
-}
-
-/// The time by which limits are judged.
-#[inline]
-pub fn now() -> Instant {
-    #[cfg(test)]
-    if let Some(time) = super::injection::clock() {
-        return time;
-    }
-    Instant::now()
 }
 
 /// Gives this thread a watch, and gives back the one that it had.
@@ -57,58 +45,16 @@ pub fn check() -> Result<()> {
     }
 }
 
-/// What a checkpoint unwinds with.
-struct Stopped;
-
-/// Leaves the work in hand if the query should stop. A program built with `panic = "abort"` cannot
-/// unwind, and finishes it.
-#[cold]
-pub fn checkpoint() {
-    // glibc merges the small blocks that were freed only when it is asked for a large one. After
-    // millions of them that takes seconds, so a pass that frees has it done as it goes.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(2048)));
-    if cfg!(panic = "unwind") && MAY_UNWIND.get() && check().is_err() {
-        // Unlike a panic, this runs no hook and prints nothing.
-        resume_unwind(Box::new(Stopped));
-    }
+pub(super) fn abandoned() -> Arc<AtomicUsize> {
+    WATCH.try_with(|watch| watch.borrow().abandoned.clone()).ok().flatten().unwrap_or_default()
 }
 
-/// Restores whether checkpoints may unwind.
-struct Permission(bool);
-
-impl Drop for Permission {
-    #[inline]
-    fn drop(&mut self) {
-        MAY_UNWIND.set(self.0);
-    }
-}
-
-/// Does work that any of its checkpoints may end, and then fails as [`check`] does.
-#[inline]
-pub fn stoppable<T>(work: impl FnOnce() -> T) -> Result<T> {
-    let _outer = Permission(MAY_UNWIND.replace(true));
-    match (catch_unwind(AssertUnwindSafe(work)), confirm()) {
-        (Ok(result), confirmed) => confirmed.map(|()| result),
-        (Err(cause), _) if cause.is::<Stopped>() => Err(Abort::TimeLimit.into()),
-        (Err(panic), _) => resume_unwind(panic),
-    }
-}
-
-/// Does work to its end, whatever checkpoints it passes.
-#[inline]
-pub fn shielded<T>(work: impl FnOnce() -> T) -> T {
-    let _outer = Permission(MAY_UNWIND.replace(false));
-    work()
-}
-
-/// For work that should stop and cannot fail. If this returns, the work may go on with an empty
-/// stand-in for its result.
-pub fn give_up() {
-    checkpoint();
+/// For work that should stop and cannot fail, which then goes on with a stand-in for its result.
+pub(super) fn give_up() {
     GAVE_UP.set(true);
 }
 
-/// Fails if some result since the last call was an empty stand-in.
+/// Fails if some result since the last call was a stand-in.
 #[inline(always)]
 pub fn confirm() -> Result<()> {
     if GAVE_UP.get() && GAVE_UP.take() { Err(Abort::TimeLimit.into()) } else { Ok(()) }

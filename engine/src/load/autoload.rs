@@ -2,17 +2,18 @@
 //!
 //! Loading one runs no Prolog code, so it can happen in the middle of a call. A library therefore
 //! has only declarations for directives. Its text is read with the default syntax, whatever the
-//! user has changed. One that declares the module `system` adds to that module.
+//! user has changed, and with its `$` names private. One that declares the module `system` adds to
+//! that module. The code of any other goes into the private twin of its module's name.
 
 use std::sync::OnceLock;
 
+use super::declare::{self, Declaration};
 use crate::compile::PredicateId;
 use crate::diagnostic::Diagnostic;
-use crate::limits::watch;
-use crate::machine::{Declaration, Machine, Placement};
-use crate::program::{Kind, Origin};
+use crate::machine::{Machine, State};
+use crate::program::{Kind, Origin, Placement};
 use crate::syntax::{Reader, Syntax, grammar};
-use crate::term::{Atom, Cell, Fault, Functor, Map, Result, Terms, known};
+use crate::term::{Atom, AtomMarks, Cell, Fault, Functor, Map, Result, Terms, known};
 
 #[derive(Clone, Copy)]
 pub struct Library {
@@ -27,154 +28,166 @@ pub struct Library {
 /// Which library exports each name and arity; the first, if several do.
 type Exporters = Map<String, Vec<(usize, &'static Library)>>;
 
-impl Machine {
-    pub fn libraries(&self) -> &'static [Library] {
-        self.libraries
-    }
+#[derive(Clone, Default)]
+pub struct Libraries {
+    pub all: &'static [Library],
+    loaded: Vec<(&'static str, Atom)>,
+    syntax: Option<Syntax>,
+}
 
-    /// Every engine has the same libraries, so a process reads their headers once.
-    pub fn library_exports(&mut self) -> &'static Exporters {
-        static EXPORTERS: OnceLock<Exporters> = OnceLock::new();
-        EXPORTERS.get_or_init(|| {
-            let (mut exporters, mut atoms, top) =
-                (Exporters::default(), self.atoms.clone(), self.heap.len());
-            let syntax = Syntax::new(&mut atoms, false);
-            for library in self.libraries {
-                let Ok(Some(header)) =
-                    Reader::new(library.text).read(&mut self.heap, &mut atoms, &syntax)
-                else {
-                    continue;
-                };
-                let exports = self
-                    .heap
-                    .arguments(header.term)
-                    .iter()
-                    .flat_map(|&module| self.heap.arguments(module))
-                    .last();
-                for item in exports.map(|&list| self.heap.list_parts(list).0).unwrap_or_default() {
-                    if let Ok((_, functor)) = self.indicator_argument(known::SYSTEM, item) {
-                        exporters
-                            .entry(atoms.text(functor.name()).to_owned())
-                            .or_default()
-                            .push((functor.arity(), library));
-                    }
+impl State for Libraries {
+    fn mark_atoms(&self, marks: &mut AtomMarks) {
+        let operators = self.syntax.iter().flat_map(|syntax| syntax.operators.iter());
+        operators.for_each(|(name, _)| marks.atom(name));
+    }
+}
+
+/// Gives a new machine its libraries, and loads the first.
+pub fn install(m: &mut Machine, all: &'static [Library]) {
+    let syntax = Some(Syntax { has_private_names: true, ..m.syntax.clone() });
+    *m.state() = Libraries { all, loaded: Vec::new(), syntax };
+    load(m, &all[0]);
+}
+
+/// Every engine has the same libraries, so a process reads their headers once.
+pub fn exports(m: &mut Machine) -> &'static Exporters {
+    static EXPORTERS: OnceLock<Exporters> = OnceLock::new();
+    let read = |m: &mut Machine| {
+        let (mut exporters, mut atoms) = (Exporters::default(), m.atoms.clone());
+        let syntax = Syntax::new(&mut atoms, false);
+        for library in m.state::<Libraries>().all {
+            let header = Reader::new(library.text).read(&mut m.heap, &mut atoms, &syntax)?;
+            let directive = header.iter().flat_map(|header| m.heap.arguments(header.term));
+            let list = directive.flat_map(|&module| m.heap.arguments(module)).last();
+            for item in list.map(|&list| m.heap.list_parts(list).0).unwrap_or_default() {
+                if let Ok((_, functor)) = m.indicator_argument(known::SYSTEM, item) {
+                    let name = atoms.text(functor.name()).to_owned();
+                    exporters.entry(name).or_default().push((functor.arity(), library));
                 }
             }
-            self.heap.cells.truncate(top);
-            exporters
-        })
-    }
-
-    pub fn autoload(&mut self, functor: Functor) -> Option<PredicateId> {
-        let exporters = self.library_exports().get(self.atoms.text(functor.name()))?;
-        let (_, library) = exporters.iter().find(|(arity, _)| *arity == functor.arity())?;
-        let module = self.load_library(library);
-        self.program.defined(self.program.exporter(module, functor), functor)
-    }
-
-    /// The library that `library(Name)` or `library(Folder/Name)` means.
-    pub fn find_library(&self, name: Cell) -> Option<&'static Library> {
-        let parts = self
-            .heap
-            .matching::<2>(name, known::SLASH)
-            .map_or(vec![self.heap.resolve(name)], Vec::from);
-        let parts: Option<Vec<&str>> =
-            parts.iter().map(|part| part.as_atom().map(|atom| self.atoms.text(atom))).collect();
-        let name = parts?.join("/");
-        let name = name.strip_suffix(".pl").unwrap_or(&name);
-        self.libraries.iter().find(|library| library.name == name)
-    }
-
-    /// Loads a library unless it is loaded, and gives its module.
-    pub fn load_library(&mut self, library: &'static Library) -> Atom {
-        if let Some(&(_, module)) =
-            self.loaded_libraries.iter().find(|(name, _)| *name == library.name)
-        {
-            return module;
         }
-        watch::shielded(|| self.read_library(library))
-    }
+        Ok(exporters)
+    };
+    EXPORTERS.get_or_init(|| m.discarding(read).unwrap_or_default())
+}
 
-    fn read_library(&mut self, library: &'static Library) -> Atom {
-        let standard = self.library_syntax.clone();
-        let users_syntax = std::mem::replace(&mut self.syntax, standard);
-        let was_loading = std::mem::replace(&mut self.loading_library, true);
-        // Half a library would be broken for good, so it may pass the limit.
-        let limit = std::mem::replace(&mut self.limits.memory, usize::MAX);
-        let (mut module, top) = (known::SYSTEM, self.heap.len());
-        let (mut reader, mut syntax) = (Reader::new(library.text), self.syntax.clone());
-        loop {
-            let result = match reader.read(&mut self.heap, &mut self.atoms, &syntax) {
-                Ok(Some(sentence)) => match self.heap.matching(sentence.term, known::NECK) {
-                    Some([directive]) => self
-                        .library_directive(library, &mut module, directive)
-                        .map(|()| syntax = self.syntax_of(module)),
-                    None => self.library_clause(module, sentence.term),
-                },
-                Ok(None) => break,
-                Err(error) => Err(error.into()),
-            };
-            if let Err(fault) = result {
-                let line = library.text[..reader.offset()].lines().count();
-                self.host.report(Diagnostic::error(format!(
-                    "library({}), line {line}: {fault:?}",
-                    library.name
-                )));
-            }
-            self.heap.cells.truncate(top);
-        }
-        (self.syntax, self.loading_library, self.limits.memory) =
-            (users_syntax, was_loading, limit);
-        module
-    }
+/// The library that a call of `functor` would load.
+pub fn exporter(m: &mut Machine, functor: Functor) -> Option<&'static Library> {
+    let exporters = exports(m).get(m.atoms.text(functor.name()))?;
+    exporters.iter().find(|(arity, _)| *arity == functor.arity()).map(|&(_, library)| library)
+}
 
-    fn library_clause(&mut self, module: Atom, mut term: Cell) -> Result<()> {
-        if self.heap.functor(term) == Some(Functor::new(known::GRAMMAR_ARROW, 2)) {
-            term = grammar::translate_rule(&mut self.heap, &mut self.atoms, term)?;
-        }
-        let clause = self.clause(module, term)?;
-        let id = self.predicate(clause.module, clause.functor);
-        self.add_clause(id, &clause, Kind::Static, Placement::Back, Origin::default())
-    }
+pub fn autoload(m: &mut Machine, functor: Functor) -> Option<PredicateId> {
+    let library = exporter(m, functor)?;
+    let module = load(m, library);
+    m.program.defined(m.program.exporter(module, functor), functor)
+}
 
-    fn library_directive(
-        &mut self,
-        library: &'static Library,
-        module: &mut Atom,
-        directive: Cell,
-    ) -> Result<()> {
-        let (_, directive, functor) = self.head(*module, directive)?;
-        let arguments = self.heap.arguments(directive).to_vec();
-        match (self.atoms.text(functor.name()), &arguments[..]) {
-            ("module", &[name, exports]) => {
-                *module = self.atom_argument(name)?;
-                // A user's module that has taken the name keeps it.
-                let is_taken = self.program.modules.get(module).is_some_and(|m| !m.library);
-                if is_taken && *module != known::SYSTEM {
-                    *module = self.atoms.intern(&format!("library({})", library.name));
+/// The library that `library(Name)` or `library(Folder/Name)` means.
+pub fn find(m: &mut Machine, name: Cell) -> Option<&'static Library> {
+    let parts =
+        m.heap.matching::<2>(name, known::SLASH).map_or(vec![m.heap.resolve(name)], Vec::from);
+    let parts: Option<Vec<&str>> =
+        parts.iter().map(|part| part.as_atom().map(|atom| m.atoms.text(atom))).collect();
+    let name = parts?.join("/");
+    let name = name.strip_suffix(".pl").unwrap_or(&name);
+    m.state::<Libraries>().all.iter().find(|library| library.name == name)
+}
+
+/// Loads a library unless it is loaded, and gives the module of its code.
+pub fn load(m: &mut Machine, library: &'static Library) -> Atom {
+    let libraries = m.state::<Libraries>();
+    if let Some(&(_, module)) = libraries.loaded.iter().find(|(name, _)| *name == library.name) {
+        return module;
+    }
+    let standard = libraries.syntax.clone().unwrap_or_else(|| m.syntax.clone());
+    let users_syntax = std::mem::replace(&mut m.syntax, standard);
+    let was_loading = std::mem::replace(&mut m.program.is_loading_library, true);
+    // Half a library would be broken for good, so it may pass the limit.
+    let limit = std::mem::replace(&mut m.limits.memory, usize::MAX);
+    let module = m.discarding(|m| Ok(read(m, library))).unwrap_or(known::SYSTEM);
+    (m.syntax, m.program.is_loading_library, m.limits.memory) = (users_syntax, was_loading, limit);
+    publish(m, module);
+    module
+}
+
+fn read(m: &mut Machine, library: &'static Library) -> Atom {
+    let (mut reader, mut syntax, mut module) =
+        (Reader::new(library.text), m.syntax.clone(), known::SYSTEM);
+    loop {
+        let result = match reader.read(&mut m.heap, &mut m.atoms, &syntax) {
+            Ok(Some(sentence)) => match m.heap.matching(sentence.term, known::NECK) {
+                Some([goal]) => {
+                    directive(m, library, &mut module, goal).map(|()| syntax = m.syntax_of(module))
                 }
-                self.atoms.pin(*module);
-                self.loaded_libraries.push((library.name, *module));
-                self.declare_module(*module, exports)?;
-                self.program.modules.entry(*module).or_default().library = true;
-                library.install.map_or(Ok(()), |install| install(self, *module))
-            }
-            ("use_module", &[name, ..]) => {
-                let found =
-                    self.heap.arguments(name).first().and_then(|&name| self.find_library(name));
-                let from =
-                    self.load_library(found.ok_or_else(|| Fault::existence("source_sink", name))?);
-                self.import_all(*module, from);
-                Ok(())
-            }
-            ("meta_predicate", &[heads]) => self.declare_meta(*module, heads),
-            ("dynamic", &[indicators]) => self.declare(*module, Declaration::Dynamic, indicators),
-            ("multifile", &[indicators]) => {
-                self.declare(*module, Declaration::Multifile, indicators)
-            }
-            ("discontiguous", [_]) => Ok(()),
-            ("op", [_, _, _]) => self.declare_operators(*module, directive).map(drop),
-            _ => Err(Fault::domain("declaration", functor)),
+                None => clause(m, module, sentence.term),
+            },
+            Ok(None) => return module,
+            Err(error) => Err(error.into()),
+        };
+        if let Err(fault) = result {
+            let (name, line) = (library.name, library.text[..reader.offset()].lines().count());
+            m.host.report(Diagnostic::error(format!("library({name}), line {line}: {fault:?}")));
         }
+    }
+}
+
+/// Lets `Name:Goal` reach a library's exports and its hooks, unless a user's module has the name.
+fn publish(m: &mut Machine, module: Atom) {
+    let name = module.public();
+    if name == module || m.program.modules.get(&name).is_some_and(|own| !own.exports.is_empty()) {
+        return;
+    }
+    let mut public = m.program.modules[&module].clone();
+    let hooks = m.program.ids().map(|id| &m.program[id]).filter(|predicate| {
+        let text = m.atoms.text(predicate.functor.name());
+        predicate.module == module
+            && (predicate.multifile || matches!(text, "attr_unify_hook" | "attribute_goals"))
+    });
+    public.exports.retain(|functor| !functor.name().is_private());
+    let functors: Vec<_> = hooks.map(|hook| hook.functor).chain(public.exports.clone()).collect();
+    (public.imports, public.operators) = Default::default();
+    m.program.modules.insert(name, public);
+    functors.into_iter().for_each(|functor| m.program.import(name, module, functor));
+}
+
+fn clause(m: &mut Machine, module: Atom, mut term: Cell) -> Result<()> {
+    if m.heap.functor(term) == Some(Functor::new(known::GRAMMAR_ARROW, 2)) {
+        term = grammar::translate_rule(&mut m.heap, &mut m.atoms, term)?;
+    }
+    let clause = m.clause(module, term)?;
+    let id = m.program.predicate(clause.module, clause.functor);
+    m.add_clause(id, &clause, Kind::Static, Placement::Back, Origin::default())
+}
+
+fn directive(
+    m: &mut Machine,
+    library: &'static Library,
+    module: &mut Atom,
+    goal: Cell,
+) -> Result<()> {
+    let (_, goal, functor) = m.head(*module, goal)?;
+    let arguments = m.heap.arguments(goal).to_vec();
+    match (m.atoms.text(functor.name()), &arguments[..]) {
+        ("module", &[name, exports]) => {
+            let name = m.atom_argument(name)?;
+            *module = m.atoms.pin(if name == known::SYSTEM { name } else { name.private() });
+            m.state::<Libraries>().loaded.push((library.name, *module));
+            declare::module(m, *module, exports)?;
+            m.program.modules.entry(*module).or_default().library = true;
+            library.install.map_or(Ok(()), |install| install(m, *module))
+        }
+        ("use_module", &[name, ..]) => {
+            let found = m.heap.arguments(name).first().copied().and_then(|name| find(m, name));
+            let from = load(m, found.ok_or_else(|| Fault::existence("source_sink", name))?);
+            declare::import_all(m, *module, from);
+            Ok(())
+        }
+        ("meta_predicate", &[heads]) => declare::meta_predicates(m, *module, heads),
+        ("dynamic", &[items]) => declare::predicates(m, *module, Declaration::Dynamic, items),
+        ("multifile", &[items]) => declare::predicates(m, *module, Declaration::Multifile, items),
+        ("discontiguous", [_]) => Ok(()),
+        ("op", [_, _, _]) => declare::operators(m, *module, goal).map(drop),
+        _ => Err(Fault::domain("declaration", functor)),
     }
 }

@@ -1,6 +1,8 @@
 //! Reading the sentences of a text. Plain clauses are added here, one after another. Whatever needs
 //! Prolog to run (a directive, a condition, an expansion) is handed to `system/core.pl` as a step.
 
+use super::clauses;
+use super::declare;
 use super::operators::read_with_private_operators;
 use super::sources::Sources;
 use super::stack::{self, Branch, Loader, Manner, Stage, current};
@@ -10,13 +12,14 @@ use super::warnings::{
 use crate::compile::PredicateId;
 use crate::diagnostic::{Diagnostic, Limit};
 use crate::limits::watch;
-use crate::machine::{Machine, Placement};
+use crate::machine::Machine;
+use crate::program::Placement;
 use crate::program::{Kind, Origin};
 use crate::streams::Streams;
 use crate::syntax::{Reader, Sentence, TextType, grammar};
 use crate::tabling;
 use crate::term::fault::Cause;
-use crate::term::{Atom, Cell, Fault, Functor, Result, Terms, known};
+use crate::term::{Atom, Cell, Fault, Functor, Result, Stored, Terms, known};
 
 /// Adds clauses up to the next step that Prolog must take, which is `step(Action, Module, Term,
 /// VariableNames)`. `None` at the end of the load at `depth`.
@@ -49,7 +52,7 @@ fn end_text(m: &mut Machine) -> Result<Option<Cell>> {
         && load.manner == Manner::Hosted
         && let Some((module, _)) = m.state::<Sources>().get(source).module
     {
-        m.import_all(known::USER, module);
+        declare::import_all(m, known::USER, module);
     }
     let load = current(m)?;
     let Some((goal, start, line)) = load.later.pop_front() else {
@@ -59,51 +62,70 @@ fn end_text(m: &mut Machine) -> Result<Option<Cell>> {
     };
     (load.start, load.line) = (start, line);
     let goal = goal.load(&mut m.heap);
-    step(m, "run", goal, None).map(Some)
+    step(m, "initialize", goal, None).map(Some)
 }
 
-/// Passes over what Prolog code has read from the load's stream, or a sentence that was stopped.
+/// Passes over what Prolog code has read from the load's stream.
 fn resume(m: &mut Machine) -> Result<()> {
     let stream = current(m)?.stream.take().and_then(|id| m.state::<Streams>().remove(id));
     let load = current(m)?;
-    let rest = &load.text[load.offset..];
-    if std::mem::take(&mut load.was_stopped) {
-        // Reading it again might be stopped again, for ever.
-        load.offset += watch::shielded(|| crate::syntax::sentence_end(rest)).unwrap_or(rest.len());
-    } else if let Some(read) = stream.and_then(|stream| rest.strip_suffix(stream.unread())) {
-        load.offset += read.len();
-    }
+    let read = stream.and_then(|stream| load.text[load.offset..].strip_suffix(stream.unread()));
+    load.offset += read.map_or(0, str::len);
     Ok(())
+}
+
+/// How reading some sentences ended.
+enum Batch {
+    Step(Stored),
+    More,
+    End,
 }
 
 fn next_in_text(m: &mut Machine) -> Result<Option<Cell>> {
     resume(m)?;
-    let (top, mut expands) = (m.heap.len(), has_expansions(m));
-    let load = current(m)?;
-    if load.stage == Stage::Beginning {
-        load.stage = Stage::Reading;
-        if expands {
+    if current(m)?.stage == Stage::Beginning {
+        current(m)?.stage = Stage::Reading;
+        if has_expansions(m) {
             let marker = m.atoms.cell("begin_of_file");
             return step(m, "expand", marker, None).map(Some);
         }
     }
+    loop {
+        match m.discarding(read_batch)? {
+            Batch::Step(step) => return Ok(Some(step.load(&mut m.heap))),
+            Batch::More => m.poll()?,
+            Batch::End => break,
+        }
+    }
+    let load = current(m)?;
+    load.offset = load.text.len();
+    if load.stage != Stage::Reading {
+        return Ok(None);
+    }
+    load.stage = Stage::Ending;
+    has_expansions(m).then(|| step(m, "expand", known::END_OF_FILE.into(), None)).transpose()
+}
+
+/// Reads until a sentence needs a step, or until those that did not have left enough garbage.
+fn read_batch(m: &mut Machine) -> Result<Batch> {
+    const CELLS: usize = 2048;
+    let (top, mut expands) = (m.heap.len(), has_expansions(m));
     let load = current(m)?;
     let (text, offset, module) = (load.text.clone(), load.offset, load.module);
     let (mut reader, mut syntax) = (Reader::at(&text, offset), m.syntax_of(module));
-    for count in 1_usize.. {
-        if count.is_multiple_of(256) {
-            m.poll()?;
+    for count in 1..=256 {
+        if m.heap.len() > top + CELLS {
+            break;
         }
-        m.heap.cells.truncate(top);
         let start = reader.offset();
-        let read = m.stoppable(|m| reader.read(&mut m.heap, &mut m.atoms, &syntax));
+        let read = reader.read(&mut m.heap, &mut m.atoms, &syntax);
         let load = current(m)?;
-        load.was_stopped = read.is_err() && start == reader.offset();
         load.offset = reader.offset();
+        watch::confirm()?;
         let is_skipping = load.branches.last().is_some_and(|&branch| branch != Branch::Taking);
-        let sentence = match read? {
+        let sentence = match read {
             Ok(Some(sentence)) if sentence.term != known::END_OF_FILE.into() => sentence,
-            Ok(_) => break,
+            Ok(_) => return Ok(Batch::End),
             Err(_) if is_skipping => continue,
             Err(error) => {
                 let again = || Reader::at(&text, start);
@@ -122,30 +144,22 @@ fn next_in_text(m: &mut Machine) -> Result<Option<Cell>> {
         current(m)?.move_to(sentence.start);
         match take(m, &sentence, is_skipping, expands) {
             Ok(None) => {}
-            Ok(step) => return Ok(step),
+            Ok(Some(step)) => return m.store(step).map(Batch::Step),
             Err(fault) if matches!(*fault.0, Cause::Abort(_)) => return Err(fault),
             Err(fault) => {
                 let ball = m.error_term(fault, None);
-                m.backtrace.clear();
+                m.backtrace().clear();
                 stack::report_error(m, ball);
             }
         }
-        if m.make_room_for_clauses(&[]).is_err()
-            || count.is_multiple_of(256) && m.free_memory() == 0
-        {
+        if m.make_room_for_clauses(&[]).is_err() || count == 1 && m.free_memory() == 0 {
             let error = Diagnostic::error("the rest of this text does not fit in memory");
             stack::report(m, Diagnostic { limit: Some(Limit::Memory), ..error });
-            break;
+            return Ok(Batch::End);
         }
         expands |= current(m)?.previous.is_some_and(|id| is_expansion_hook(m.program[id].functor));
     }
-    let load = current(m)?;
-    load.offset = text.len();
-    if load.stage == Stage::Reading {
-        load.stage = Stage::Ending;
-        return expands.then(|| step(m, "expand", known::END_OF_FILE.into(), None)).transpose();
-    }
-    Ok(None)
+    Ok(Batch::More)
 }
 
 fn has_expansions(m: &Machine) -> bool {
@@ -210,13 +224,19 @@ fn take(
 /// `:- module(Name, Exports).`
 pub fn begin_module(m: &mut Machine, name: Cell, exports: Cell) -> Result<()> {
     let module = m.atom_argument(name)?;
-    if module == known::SYSTEM || m.program.is_library(module) {
-        return Err(
-            Fault::permission("redefine", "module", name).because("a library has that name")
-        );
+    let hook = Functor::new(m.atoms.intern("attr_unify_hook"), 2);
+    if m.program.is_library(module) {
+        // A library gives up its public name, unless its attributes need that.
+        if module == known::SYSTEM || m.program.exporter(module, hook) != module {
+            return Err(
+                Fault::permission("redefine", "module", name).because("a library has that name")
+            );
+        }
+        let imports = m.program.modules.remove(&module).unwrap_or_default().imports;
+        imports.into_keys().for_each(|functor| m.program.relink(functor));
     }
     m.atoms.pin(module);
-    m.declare_module(module, exports)?;
+    declare::module(m, module, exports)?;
     // A module reads the same whatever the file that loads it has set.
     if !m.syntax.iso {
         m.syntax.double_quotes = TextType::String;
@@ -226,7 +246,7 @@ pub fn begin_module(m: &mut Machine, name: Cell, exports: Cell) -> Result<()> {
     let (source, line, manner) = (load.source, load.line, load.manner);
     m.state::<Sources>().get(source).module = Some((module, line));
     if manner == Manner::Hosted {
-        m.import_all(known::USER, module);
+        declare::import_all(m, known::USER, module);
     }
     Ok(())
 }
@@ -248,7 +268,7 @@ pub fn add(m: &mut Machine, module: Atom, mut term: Cell) -> Result<()> {
     let id = match previous.filter(is_same) {
         Some(id) => id,
         None => {
-            let id = m.own_predicate(clause.module, clause.functor)?;
+            let id = clauses::own_predicate(m, clause.module, clause.functor)?;
             warn_of_placing(m, id)?;
             id
         }

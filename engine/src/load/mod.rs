@@ -7,6 +7,7 @@ pub mod consult;
 pub mod declare;
 pub mod find;
 pub mod operators;
+mod rewriting;
 pub mod sources;
 pub mod stack;
 mod warnings;

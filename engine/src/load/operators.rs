@@ -2,6 +2,7 @@
 //!
 //! Programs that rely on another module's private operator still load, with a warning.
 
+use super::declare;
 use crate::diagnostic::Diagnostic;
 use crate::machine::Machine;
 use crate::messages::show;
@@ -46,7 +47,7 @@ pub fn read_with_private_operators<'a>(
         ))
         .help(format!("export {declaration} from {owner} and import it, or declare it here"));
         for &(.., name, operator) in used.into_iter().filter(|private| !private.0) {
-            m.define_operator(module, name, operator);
+            declare::operator(m, module, name, operator);
         }
         return Some((sentence, reader, warning));
     }

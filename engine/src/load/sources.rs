@@ -7,7 +7,6 @@ use crate::machine::{Machine, State};
 use crate::program::Kind;
 use crate::tabling;
 use crate::term::Atom;
-use crate::term::pace::Paced;
 
 #[derive(Clone)]
 pub struct Source {
@@ -110,14 +109,14 @@ pub fn unload(m: &mut Machine, number: u32) {
         (module.exports, module.operators, module.exported_operators) = Default::default();
     }
     tabling::forget_answers(m);
-    for id in m.program.ids().paced() {
+    for id in m.program.ids() {
         if m.erase_where(id, |source| numbers.contains(&source)) {
             let predicate = &m.program[id];
             if predicate.kind == Kind::Static
                 && !predicate.multifile
                 && m.program.table(id).is_none_or(|table| table.len() == 0)
             {
-                m.set_kind(id, Kind::Undefined);
+                m.program.set_kind(id, Kind::Undefined);
             }
         }
     }

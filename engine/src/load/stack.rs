@@ -70,8 +70,6 @@ pub struct Load {
     /// The `initialization/1` goals, each with the start and line of its directive.
     pub later: VecDeque<(Stored, usize, usize)>,
     pub later_bytes: usize,
-    /// A stop came while the sentence at `offset` was being read.
-    pub was_stopped: bool,
     outlasts_query: bool,
     double_quotes: TextType,
 }
@@ -86,7 +84,7 @@ pub struct Loader {
 impl State for Loader {
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         let goals = self.loads.iter().flat_map(|load| &load.later).map(|later| &later.0);
-        goals.chain(&self.first_error).for_each(|term| marks.cells(&term.0));
+        goals.chain(&self.first_error).for_each(|term| marks.cells(term.words()));
     }
 
     fn bytes(&self) -> usize {
@@ -162,7 +160,6 @@ pub fn begin(
         previous: None,
         later: VecDeque::new(),
         later_bytes: 0,
-        was_stopped: false,
         outlasts_query,
         double_quotes: m.syntax.double_quotes,
     };

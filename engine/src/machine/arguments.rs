@@ -1,11 +1,48 @@
 //! Reading the arguments of builtins, with the standard's error for each wrong one.
 
+use std::time::Duration;
+
 use super::Machine;
 use crate::compile::instruction::MAX_ARGUMENTS;
-use crate::term::pace::Pace;
 use crate::term::{Atom, Cell, Fault, Functor, Number, Result, Terms, known};
 
+/// A clause on the heap, taken apart.
+#[derive(Clone, Copy)]
+pub struct Clause {
+    pub module: Atom,
+    pub functor: Functor,
+    pub head: Cell,
+    pub body: Cell,
+    /// The module in which the body runs.
+    pub context: Atom,
+}
+
 impl Machine {
+    /// Takes `Head :- Body`, or a fact, apart.
+    #[inline]
+    pub fn clause(&self, module: Atom, term: Cell) -> Result<Clause> {
+        let (context, term) = self.strip_module(module, term);
+        let [head, body] = self.heap.matching(term, known::NECK).unwrap_or([term, Cell::TRUE]);
+        let (module, head, functor) = self.head(context, head)?;
+        Ok(Clause { module, functor, head, body, context })
+    }
+
+    /// The module, the bare term and the functor of a head.
+    #[inline]
+    pub fn head(&self, module: Atom, term: Cell) -> Result<(Atom, Cell, Functor)> {
+        let (module, head) = self.strip_module(module, term);
+        match self.heap.callable(head) {
+            None => Err(Fault::expected("callable", head)),
+            Some((known::QUALIFIED, parts)) => {
+                Err(Fault::expected("module", self.heap.resolve(parts[0])))
+            }
+            Some((functor, _)) if functor.arity() > MAX_ARGUMENTS => {
+                Err(Fault::representation("max_arity"))
+            }
+            Some((functor, _)) => Ok((module, head, functor)),
+        }
+    }
+
     #[inline]
     pub fn atom_argument(&self, term: Cell) -> Result<Atom> {
         let term = self.heap.resolve(term);
@@ -36,6 +73,12 @@ impl Machine {
             Some(Number::Int(value)) => Ok(usize::try_from(value).unwrap_or(usize::MAX)),
             Some(_) => Ok(usize::MAX),
         }
+    }
+
+    /// A number of seconds; a negative one is none, and one too large is for ever.
+    pub fn duration_argument(&self, term: Cell) -> Result<Duration> {
+        let seconds = self.heap.as_number(term).ok_or_else(|| Fault::expected("float", term))?;
+        Ok(Duration::try_from_secs_f64(seconds.to_float()?.max(0.0)).unwrap_or(Duration::MAX))
     }
 
     /// The resolved elements of a proper list.
@@ -94,9 +137,8 @@ impl Machine {
         }
         let (mut waiting, mut items) = (vec![(module, term)], Vec::new());
         // More steps than cells means that shared parts are being unfolded.
-        let (mut steps, mut pace) = (self.heap.len() + (1 << 16), Pace::default());
+        let mut steps = self.heap.len() + (1 << 16);
         while let Some((module, term)) = waiting.pop() {
-            pace.step();
             steps = steps.checked_sub(1).ok_or_else(Fault::out_of_memory)?;
             let (module, term) = self.strip_module(module, term);
             match self.heap.callable(term) {

@@ -1,12 +1,13 @@
-//! What a builtin is, and what the machine offers it: several solutions, and state of its own.
+//! What a builtin is, how it is run, and the state that it may keep.
 
 use std::any::{Any, TypeId};
 use std::sync::Arc;
 
+use super::control::call::Next;
 use super::raw::{self, Address, Unchecked};
-use super::{Machine, Redo};
-use crate::compile::Slot;
+use super::{Machine, Runtime};
 use crate::compile::instruction::{INLINE_ARGUMENTS, each_counted};
+use crate::compile::{PredicateId, Slot};
 use crate::limits::watch;
 use crate::program::Kind;
 use crate::term::{AtomMarks, Cell, Functor, Heap, Result, known};
@@ -54,33 +55,6 @@ impl Builtin {
     }
 }
 
-/// What one step of a generator found.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Solution {
-    /// A solution, and there may be more.
-    More,
-    Last,
-    /// No solution this time: undo the bindings and ask again.
-    Skip,
-    Done,
-}
-
-impl Solution {
-    /// The step for a candidate that `matched` or not, with or without `more` after it.
-    pub fn of(matched: bool, more: bool) -> Solution {
-        match (matched, more) {
-            (true, true) => Solution::More,
-            (true, false) => Solution::Last,
-            (false, true) => Solution::Skip,
-            (false, false) => Solution::Done,
-        }
-    }
-}
-
-pub(super) type Generator = Box<dyn FnMut(&mut Machine, &[Cell]) -> Result<Solution> + Send>;
-
-static GENERATE: Redo = Redo::new(Machine::generate);
-
 /// What a group of builtins keeps for each engine.
 pub trait State: Any + Send {
     /// Reports the atoms that it holds and has not pinned.
@@ -105,52 +79,72 @@ pub trait State: Any + Send {
 
 type Duplicate = fn(&dyn Any) -> Option<Box<dyn State>>;
 
-#[derive(Default)]
-pub(super) struct States(Vec<(TypeId, Box<dyn State>, Duplicate)>);
+/// The Rust code that a machine has been given, and what that code keeps.
+pub(super) struct Extensions {
+    pub runtime: &'static Runtime,
+    pub foreign: Vec<Foreign>,
+    states: Vec<(TypeId, Box<dyn State>, Duplicate)>,
+}
 
-impl States {
+impl Extensions {
+    pub fn new(runtime: &'static Runtime) -> Extensions {
+        Extensions { runtime, foreign: Vec::new(), states: Vec::new() }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &dyn State> {
-        self.0.iter().map(|(_, state, _)| &**state)
+        self.states.iter().map(|(_, state, _)| &**state)
     }
 
     pub fn abandoned(&mut self) -> Vec<Functor> {
-        self.0.iter_mut().flat_map(|(_, state, _)| state.abandoned()).collect()
+        self.states.iter_mut().flat_map(|(_, state, _)| state.abandoned()).collect()
     }
 
     pub fn unwind(&mut self, level: usize) {
-        self.0.iter_mut().for_each(|(_, state, _)| state.unwind(level));
+        self.states.iter_mut().for_each(|(_, state, _)| state.unwind(level));
     }
 
     pub fn end_query(&mut self) {
-        self.0.iter_mut().for_each(|(_, state, _)| state.end_query());
+        self.states.iter_mut().for_each(|(_, state, _)| state.end_query());
     }
 }
 
-impl Clone for States {
-    fn clone(&self) -> States {
+impl Clone for Extensions {
+    fn clone(&self) -> Extensions {
         let copy = |(id, state, duplicate): &(TypeId, Box<dyn State>, Duplicate)| {
             Some((*id, duplicate(&**state)?, *duplicate))
         };
-        States(self.0.iter().filter_map(copy).collect())
+        let states = self.states.iter().filter_map(copy).collect();
+        Extensions { runtime: self.runtime, foreign: self.foreign.clone(), states }
     }
 }
 
 impl Machine {
     pub(super) fn install_builtins(&mut self) {
-        for (row, builtin) in (0..).zip(self.builtins) {
-            let functor = Functor::new(self.atoms.intern_pinned(builtin.name), builtin.arity());
-            let id = self.predicate(known::SYSTEM, functor);
+        for (row, builtin) in (0..).zip(self.builtins()) {
+            let name = self.atoms.own(builtin.name);
+            let functor = Functor::new(self.atoms.pin(name), builtin.arity());
+            let id = self.program.predicate(known::SYSTEM, functor);
             debug_assert!(
                 self.program[id].kind == Kind::Undefined,
                 "{} has two rows",
                 builtin.name
             );
-            self.program[id].kind = Kind::Builtin(row);
+            self.program.install(id, row);
         }
     }
 
     pub fn builtins(&self) -> &'static [Builtin] {
-        self.builtins
+        &self.extensions.runtime.builtins
+    }
+
+    /// Gives an undefined predicate a host's closure, or replaces the one that it has.
+    pub fn set_foreign(&mut self, id: PredicateId, closure: Foreign) {
+        let closures = &mut self.extensions.foreign;
+        if let Kind::Foreign(number) = self.program[id].kind {
+            return closures[number as usize] = closure;
+        }
+        self.program.set_kind(id, Kind::Foreign(closures.len() as u32));
+        closures.push(closure);
     }
 
     /// This engine's value of `T`, made on first use.
@@ -159,7 +153,7 @@ impl Machine {
     }
 
     pub fn state_and_heap<T: State + Default + Clone>(&mut self) -> (&mut T, &mut Heap) {
-        let states = &mut self.states.0;
+        let states = &mut self.extensions.states;
         let index =
             states.iter().position(|(id, ..)| *id == TypeId::of::<T>()).unwrap_or_else(|| {
                 let duplicate: Duplicate =
@@ -172,7 +166,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn run_inline(
+    pub(super) unsafe fn run_inline(
         &mut self,
         at: Address,
         row: u16,
@@ -181,14 +175,19 @@ impl Machine {
     ) -> Address {
         let mut arguments = [Cell::NIL; INLINE_ARGUMENTS];
         each_counted(count, slots, |index, &slot| arguments[index] = self.value(slot));
-        let builtin = &self.builtins[row as usize];
+        let builtin = &self.builtins()[row as usize];
+        let level = self.choices.len();
         let result = (builtin.function)(self, arguments.below(count.into()));
+        assert!(
+            self.choices.len() <= level && matches!(self.next, Next::Proceed),
+            "an inline builtin has left a choice point or made a jump"
+        );
         self.after_builtin();
         match watch::confirm().and(result) {
             Ok(true) => at.next(),
             Ok(false) => raw::backtrack(),
             Err(fault) => {
-                let functor = Functor::new(self.atoms.intern(builtin.name), count.into());
+                let functor = Functor::new(self.atoms.own(builtin.name), count.into());
                 self.throw_at(at, fault, functor)
             }
         }
@@ -212,47 +211,4 @@ impl Machine {
         }
         function(self, arguments)
     }
-
-    /// Ends a called builtin with as many solutions as `generator` makes. It gets `arguments` anew
-    /// each time, because the collector may move them; it must keep no cell of its own.
-    pub fn solutions(
-        &mut self,
-        arguments: &[Cell],
-        generator: impl FnMut(&mut Machine, &[Cell]) -> Result<Solution> + Send + 'static,
-    ) -> Result<bool> {
-        self.push_redo(&GENERATE, arguments);
-        self.guard(Some(Box::new(generator)));
-        self.generate()
-    }
-
-    fn generate(&mut self) -> Result<bool> {
-        let Some(mut generator) = self.guards.newest_generator().and_then(Option::take) else {
-            return Ok(false);
-        };
-        let solution = self.with_arguments(self.newest_choice().saved, &mut generator)?;
-        match (solution, self.guards.newest_generator()) {
-            (Solution::More | Solution::Skip, Some(place)) => *place = Some(generator),
-            _ => self.drop_choices(self.choices.len() - 1),
-        }
-        Ok(matches!(solution, Solution::More | Solution::Last))
-    }
-
-    /// Ends a called builtin by unifying `term` with each of `candidates` in turn.
-    pub fn each(&mut self, term: Cell, candidates: &[Cell]) -> Result<bool> {
-        let list = self.heap.list(candidates.iter().copied());
-        self.push_redo(&EACH, &[term, list]);
-        self.next_candidate()
-    }
-
-    fn next_candidate(&mut self) -> Result<bool> {
-        use crate::term::Terms;
-        let first = self.heap.as_cons(self.register(1));
-        match first {
-            Some((_, rest)) if rest != Cell::NIL => self.resave(1, rest),
-            _ => self.pop_choice(),
-        }
-        Ok(first.is_some_and(|(candidate, _)| self.unify(self.register(0), candidate)))
-    }
 }
-
-static EACH: Redo = Redo::new(Machine::next_candidate);

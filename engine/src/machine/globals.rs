@@ -2,9 +2,9 @@
 //! backtracking; between queries it is stored.
 
 use super::Machine;
-use crate::term::{Atom, AtomMarks, Cell, Map, Result, Stored, Terms, known};
+use crate::term::{Atom, AtomMarks, Cell, Heap, Map, Result, Stored, Terms, known};
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Globals {
     /// Each is a structure whose argument is the value.
     loaded: Map<Atom, Cell>,
@@ -16,17 +16,21 @@ pub(super) struct Globals {
 const UNSET: Cell = Cell::atom(known::UNSET);
 
 impl Globals {
+    pub fn fork(&self) -> Globals {
+        Globals { loaded: Map::default(), stored: self.stored.clone(), ..*self }
+    }
+
     pub fn cells_mut(&mut self) -> impl Iterator<Item = &mut Cell> {
         self.loaded.values_mut()
     }
 
     /// Drops the variables whose only values backtracking has undone.
-    pub fn forget_unset(&mut self, heap: &[Cell]) {
-        self.loaded.retain(|_, holder| heap[holder.address() + 1] != UNSET);
+    pub fn forget_unset(&mut self, heap: &Heap) {
+        self.loaded.retain(|_, holder| heap.arguments(*holder) != [UNSET]);
     }
 
     fn remove_stored(&mut self, name: Atom) {
-        self.stored_bytes -= self.stored.remove(&name).map_or(0, |value| size_of_val(&*value.0));
+        self.stored_bytes -= self.stored.remove(&name).map_or(0, |value| value.bytes());
     }
 
     pub fn bytes(&self) -> usize {
@@ -39,48 +43,53 @@ impl Globals {
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.loaded.keys().chain(self.stored.keys()).for_each(|&name| marks.atom(name));
-        self.stored.values().for_each(|value| marks.cells(&value.0));
+        self.stored.values().for_each(|value| marks.cells(value.words()));
     }
 }
 
 impl Machine {
-    /// The address of the cell that holds the variable's value.
-    fn global_address(&mut self, name: Atom) -> usize {
-        if let Some(holder) = self.globals.loaded.get(&name) {
-            return holder.address() + 1;
+    /// The structure whose argument is the variable's value.
+    fn holder(&mut self, name: Atom) -> Cell {
+        if let Some(&holder) = self.globals.loaded.get(&name) {
+            return holder;
         }
-        // Loading may be stopped, and the value must then still be there.
         let value =
             self.globals.stored.get(&name).map_or(UNSET, |value| value.load(&mut self.heap));
         self.globals.remove_stored(name);
         let holder = self.heap.compound(known::UNSET, &[value]);
         self.freeze();
         self.globals.loaded.insert(name, holder);
-        holder.address() + 1
+        holder
     }
 
     pub fn global(&mut self, name: Atom) -> Option<Cell> {
         if !self.globals.loaded.contains_key(&name) && !self.globals.stored.contains_key(&name) {
             return None;
         }
-        let address = self.global_address(name);
-        Some(self.heap[address]).filter(|&value| value != UNSET)
+        let holder = self.holder(name);
+        Some(self.heap.arguments(holder)[0]).filter(|&value| value != UNSET)
     }
 
     pub fn global_names(&self) -> Vec<Atom> {
-        self.globals.loaded.keys().chain(self.globals.stored.keys()).copied().collect()
+        self.globals
+            .loaded
+            .keys()
+            .chain(self.globals.stored.keys())
+            .copied()
+            .filter(|name| !name.is_private())
+            .collect()
     }
 
     /// Until backtracking undoes it.
     pub fn assign_global(&mut self, name: Atom, value: Cell) {
-        let address = self.global_address(name);
-        self.assign(address, value);
+        let holder = self.holder(name);
+        self.set_argument(holder, 0, value);
     }
 
     /// For good, to a copy of the value.
     pub fn set_global(&mut self, name: Atom, value: Cell) -> Result<()> {
-        let address = self.global_address(name);
-        self.overwrite(address, value)
+        let holder = self.holder(name);
+        self.overwrite_argument(holder, 0, value)
     }
 
     pub fn delete_global(&mut self, name: Atom) {
@@ -88,23 +97,25 @@ impl Machine {
         self.globals.remove_stored(name);
     }
 
-    /// Overwrites a heap cell for good, with a copy of the value.
-    pub fn overwrite(&mut self, address: usize, value: Cell) -> Result<()> {
+    /// Replaces an argument of a resolved term for good, with a copy of the value.
+    pub fn overwrite_argument(&mut self, term: Cell, index: usize, value: Cell) -> Result<()> {
+        let address = self.argument_address(term, index);
         let mut value = self.heap.resolve(value);
         if !value.is_immediate() {
             value = self.duplicate(value, crate::term::stored::Attributes::Keep)?;
             self.freeze();
         }
-        self.heap[address] = value;
+        // SAFETY: the place holds a term, and the new one survives backtracking.
+        unsafe { self.heap.cells_mut()[address] = value };
         Ok(())
     }
 
     pub(super) fn store_globals(&mut self) {
         for (name, holder) in self.globals.loaded.drain() {
-            let value = self.heap[holder.address() + 1];
+            let value = self.heap.arguments(holder)[0];
             if value != UNSET {
                 let value = Stored::new(&mut self.heap, value);
-                self.globals.stored_bytes += size_of_val(&*value.0);
+                self.globals.stored_bytes += value.bytes();
                 self.globals.stored.insert(name, value);
             }
         }

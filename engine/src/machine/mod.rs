@@ -3,6 +3,16 @@
 //! All of a computation lives in four vectors: the heap, the stack (frames and saved
 //! arguments), the choice points and the trail. Prolog code never uses the native stack, and
 //! Rust code never runs Prolog code: a builtin that needs a goal run jumps to it.
+//!
+//! # Safety
+//!
+//! Unless it says more, every `unsafe fn` in this module asks the same: that the machine is *sound*.
+//! The heap is well formed (see `term/raw.rs`). The live registers and slots, the trail and the
+//! choice points refer only to it. Each [`Address`] is in code that the program still holds, and the
+//! operands given are those that the compiler put there. Every such function leaves the machine
+//! sound, and the public ones, which are safe, are where the chain begins.
+
+#![allow(unsafe_code, unsafe_op_in_unsafe_fn)]
 
 mod arguments;
 mod builtin;
@@ -11,32 +21,27 @@ mod control;
 mod copies;
 mod globals;
 mod instructions;
+pub mod order;
 mod raw;
 mod unify;
 
-pub use builtin::{Builtin, Foreign, Solution, State};
-pub use control::choice::Redo;
+pub use arguments::Clause;
+pub use builtin::{Builtin, Foreign, State};
 pub use control::clauses::Search;
-pub use control::exception::{CATCH, CLEANUP};
-pub use control::interrupt::{Alarm, Limits};
+pub use control::generators::Solution;
+pub use control::primitives::PRIMITIVES;
 pub use control::query::Outcome;
 
-use std::sync::Arc;
-
-use self::collector::heap as collect;
-use self::control::{call, choice, interrupt};
-use self::instructions::inspect;
+use self::control::{call, choice, generators, interrupt, query};
+use self::raw::Address;
 use crate::arithmetic::{Arithmetic, Random};
 use crate::compile::instruction::REGISTERS;
-use crate::host;
-pub use crate::load::autoload::Library;
-pub use crate::load::clauses::{Clause, Placement};
-pub use crate::load::declare::Declaration;
+use crate::compile::{PredicateId, rewrite};
+use crate::host::Host;
+use crate::limits::{Limits, Signals};
 use crate::program::Program;
 use crate::syntax::Syntax;
-use crate::term::stored::Copier;
-use crate::term::{Atom, Atoms, Cell, Functor, Heap, known};
-use raw::Address;
+use crate::term::{Atom, Atoms, Cell, Functor, Heap, Word, known};
 
 /// What calling an undefined procedure does.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,10 +51,27 @@ pub enum Unknown {
     Warning,
 }
 
-/// Cloning is for a machine between queries, when only its program and settings mean anything.
-#[derive(Clone)]
+/// The Prolog flags that the machine itself obeys.
+#[derive(Clone, Copy)]
+pub struct Flags {
+    pub unknown: Unknown,
+    pub optimise: bool,
+    /// Collects at every call, to test the collector.
+    pub stress: bool,
+}
+
+/// What the machine needs from the layers above it.
+pub struct Runtime {
+    pub builtins: Vec<Builtin>,
+    /// Loads the library that exports a predicate, and gives its definition.
+    pub autoload: fn(&mut Machine, Functor) -> Option<PredicateId>,
+    /// What the rewriting of clauses may ask of the engine.
+    pub rewriting: fn(&mut Machine) -> &mut dyn rewrite::Context,
+}
+
 #[repr(C)]
 pub struct Machine {
+    // The computation. A fork starts without it.
     pub heap: Heap,
     stack: Vec<Cell>,
     choices: Vec<choice::Choice>,
@@ -64,66 +86,79 @@ pub struct Machine {
     heap_boundary: usize,
     /// Allocating past this address asks for a collection. It is within the heap's capacity.
     heap_alarm: usize,
-    /// How many calls may run before the machine looks up from its work.
+    /// How many calls may run before the limits are checked.
     fuel: i64,
     /// Something wants [`Machine::service`] to run before the next cut, test or builtin.
     attention: bool,
-    /// Where each predicate's code starts, if a call may go straight there.
-    pub entries: Vec<Option<Address>>,
     /// The attributes and the new value of each attributed variable bound since the last call.
     woken: Vec<Cell>,
-
-    guards: choice::Guards,
+    guards: generators::Guards,
     next: call::Next,
-    callees: inspect::Callees,
-    generations: collect::Generations,
+    generations: collector::Generations,
     meter: interrupt::Meter,
-    builtins: &'static [Builtin],
-    pub libraries: &'static [Library],
-    pub loaded_libraries: Vec<(&'static str, Atom)>,
-    pub library_syntax: Syntax,
-    pub foreign: Vec<Foreign>,
-    states: builtin::States,
-    globals: globals::Globals,
-    pub copier: Copier,
-    pub scratch: Vec<Cell>,
-    unify_stack: Vec<(usize, usize, usize)>,
-    bags: Vec<copies::Bag>,
-    outcome: Outcome,
-    /// The query has called a goal.
-    has_run: bool,
-    rethrowing: bool,
-    pub loading_library: bool,
-
-    /// Terms that the host reads after each answer.
-    pub roots: Vec<Cell>,
+    scratch: copies::Scratch,
+    query: query::Query,
+    callees: instructions::Callees,
     /// The module of the code that called the running builtin.
     pub context: Atom,
-    /// The predicates that were running when the last error was raised, innermost first.
-    pub backtrace: Vec<(Atom, Functor)>,
+    pub signals: Signals,
+
+    // What a fork starts with.
     pub program: Program,
     pub atoms: Atoms,
     pub syntax: Syntax,
     pub arithmetic: Arithmetic,
-    pub host: host::Host,
+    pub flags: Flags,
+    pub host: Host,
     pub limits: Limits,
-    pub unknown: Unknown,
-    pub optimise: bool,
-    /// Collects at every call, to test the collector.
-    pub stress: bool,
+    extensions: builtin::Extensions,
+    globals: globals::Globals,
+
     /// Last, so that the optimiser sees that no index into them reaches another field.
     registers: [Cell; REGISTERS],
 }
 
+// SAFETY: only its cells and addresses are not `Send`, and all that they refer to moves with it. The
+// host's closures and the states of builtins are `Send` by their types.
+unsafe impl Send for Machine {}
+
 impl Machine {
-    /// A machine with these builtins, and the first of the libraries loaded.
-    pub fn new(builtins: &'static [Builtin], libraries: &'static [Library]) -> Machine {
+    /// A machine that has the builtins, and no library yet.
+    pub fn new(runtime: &'static Runtime) -> Box<Machine> {
         let mut atoms = Atoms::default();
         let syntax = Syntax::new(&mut atoms, false);
-        let mut machine = Machine {
-            heap: Heap::default(),
+        let mut machine =
+            Machine::idle(atoms, syntax, builtin::Extensions::new(runtime), Host::default());
+        machine.install_builtins();
+        machine
+    }
+
+    /// A copy of a machine that is between queries. It shares the program until either changes it,
+    /// and draws its own random numbers unless they were seeded.
+    pub fn fork(&self) -> Box<Machine> {
+        let (atoms, syntax) = (self.atoms.clone(), self.syntax.clone());
+        let mut fork = Machine::idle(atoms, syntax, self.extensions.clone(), self.host.clone());
+        (fork.program, fork.globals) = (self.program.clone(), self.globals.fork());
+        (fork.flags, fork.limits) = (self.flags, self.limits.clone());
+        fork.generations = self.generations.fork();
+        fork.arithmetic = self.arithmetic.clone();
+        if !fork.arithmetic.is_seeded {
+            fork.arithmetic.random = Random::from_entropy();
+        }
+        fork
+    }
+
+    fn idle(
+        atoms: Atoms,
+        syntax: Syntax,
+        extensions: builtin::Extensions,
+        host: Host,
+    ) -> Box<Machine> {
+        Box::new(Machine {
+            // SAFETY: each machine's cells stay with its own heap.
+            heap: unsafe { Heap::new() },
             stack: Vec::new(),
-            choices: Vec::new(),
+            choices: vec![choice::Choice::bottom()],
             trail: Vec::new(),
             frame: 0,
             continuation: raw::stop(),
@@ -132,57 +167,34 @@ impl Machine {
             heap_alarm: 0,
             fuel: 0,
             attention: false,
-            entries: Vec::new(),
             woken: Vec::new(),
-
             guards: Default::default(),
             next: call::Next::Proceed,
-            callees: Default::default(),
             generations: Default::default(),
             meter: Default::default(),
-            builtins,
-            libraries,
-            loaded_libraries: Vec::new(),
-            foreign: Vec::new(),
-            states: Default::default(),
-            globals: Default::default(),
-            copier: Copier::default(),
-            scratch: Vec::new(),
-            unify_stack: Vec::new(),
-            bags: Vec::new(),
-            outcome: Outcome::Failure,
-            has_run: false,
-            rethrowing: false,
-            loading_library: false,
-            roots: Vec::new(),
+            scratch: Default::default(),
+            query: Default::default(),
+            callees: Default::default(),
             context: known::USER,
-            backtrace: Vec::new(),
+            signals: Signals::default(),
             program: Program::default(),
-            library_syntax: syntax.clone(),
-            syntax,
             atoms,
+            syntax,
             arithmetic: Arithmetic::new(false),
-            host: host::Host::default(),
+            flags: Flags { unknown: Unknown::Error, optimise: true, stress: false },
+            host,
             limits: Limits::default(),
-            unknown: Unknown::Error,
-            optimise: true,
-            stress: false,
-            registers: [Cell(0); REGISTERS],
-        };
-        machine.install_builtins();
-        machine.load_library(&libraries[0]);
-        machine.heap = Heap::default();
-        machine
+            extensions,
+            globals: Default::default(),
+            // SAFETY: a register is written before it is read as a term.
+            registers: [unsafe { Word::from_bits(0).cell() }; REGISTERS],
+        })
     }
 
-    /// A copy that shares the program, and has its own cancellation, reservations and luck.
-    pub fn fork(&self) -> Machine {
-        let mut machine = self.clone();
-        machine.limits.cancelled = Arc::default();
-        machine.limits.reserved = Arc::default();
-        if !machine.arithmetic.is_seeded {
-            machine.arithmetic.random = Random::from_entropy();
-        }
-        machine
+    /// How text is read and written in a module.
+    pub fn syntax_of(&self, module: Atom) -> Syntax {
+        let mut syntax = self.syntax.clone();
+        self.program.apply_operators(module, &mut syntax.operators);
+        syntax
     }
 }

@@ -1,33 +1,32 @@
-//! All of the machine's `unsafe` code: addresses of instructions, and access without bounds
-//! checks, which would cost the run loop a quarter of its speed.
+//! Addresses of instructions, and access without bounds checks, which would cost the run loop a
+//! quarter of its speed.
 //!
 //! Builds with debug assertions, the tests among them, check every access again.
 
 use std::ptr::NonNull;
 use std::sync::LazyLock;
 
-use super::Redo;
+use super::control::choice::Redo;
 use crate::compile::instruction::{FRAME_HEADER, Lifetime};
-use crate::compile::{Code, Instruction, Layout};
-use crate::term::{Cell, Functor, Tag, known};
+use crate::compile::{Entry, Instruction, Layout};
+use crate::term::{Cell, Functor, Heap, Tag, Word, known};
+
+#[inline(always)]
+pub(super) unsafe fn cell(bits: u64) -> Cell {
+    Word::from_bits(bits).cell()
+}
 
 /// The place of an instruction.
 ///
-/// An address is only made from a static or from [`Code`] that the machine's database holds, and
-/// is only moved by the offsets that the compiler put in that code. The database keeps replaced
-/// code until no frame or choice point has an address in it.
+/// Whoever makes or moves one must see that it stays within code that is alive for as long as it is
+/// used. The program keeps replaced code until no frame or choice point has an address in it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Address(NonNull<Instruction>);
 
-// SAFETY: instructions never change, and whatever holds an address also holds its code.
-unsafe impl Send for Address {}
-// SAFETY: as above.
-unsafe impl Sync for Address {}
-
 impl Address {
     #[inline(always)]
-    pub(super) fn start(code: &Code) -> Address {
-        Address(NonNull::from(&*code.instructions).cast())
+    pub(super) unsafe fn of_entry(Entry(address): Entry) -> Address {
+        Address(NonNull::new_unchecked(std::ptr::with_exposed_provenance_mut(address.get())))
     }
 
     #[inline(always)]
@@ -42,25 +41,23 @@ impl Address {
     }
 
     #[inline(always)]
-    pub(super) fn offset(self, count: i32) -> Address {
-        // SAFETY: the compiler's offsets stay within the code, which closes with an `End`.
-        Address(unsafe { self.0.offset(count as isize) })
+    pub(super) unsafe fn offset(self, count: i32) -> Address {
+        Address(self.0.offset(count as isize))
     }
 
     #[inline(always)]
-    pub(super) fn after(self, count: usize) -> Address {
-        // SAFETY: as above.
-        Address(unsafe { self.0.add(count) })
+    pub(super) unsafe fn after(self, count: usize) -> Address {
+        Address(self.0.add(count))
     }
 
     #[inline(always)]
-    pub(super) fn next(self) -> Address {
+    pub(super) unsafe fn next(self) -> Address {
         self.after(1)
     }
 
     /// Where the `Jump` here leads.
     #[inline(always)]
-    pub(super) fn jump(self) -> Address {
+    pub(super) unsafe fn jump(self) -> Address {
         match *self.instruction() {
             Instruction::Jump { target } => self.offset(target),
             _ => misplaced(),
@@ -69,15 +66,8 @@ impl Address {
 
     #[inline(always)]
     pub(super) fn opcode(self) -> usize {
-        opcode(self.instruction())
-    }
-
-    /// The caller must have been chosen by this opcode.
-    #[inline(always)]
-    pub(super) fn assume_opcode(self, opcode: u8) {
-        if self.opcode() != usize::from(opcode) {
-            misplaced()
-        }
+        // SAFETY: the first byte of a `repr(u8)` enum is its discriminant.
+        unsafe { self.0.cast::<u8>().read().into() }
     }
 
     #[inline(always)]
@@ -88,22 +78,24 @@ impl Address {
     }
 
     #[inline(always)]
-    pub(super) fn to_cell(self) -> Cell {
-        Cell(self.0.as_ptr().expose_provenance() as u64)
+    pub(super) unsafe fn to_cell(self) -> Cell {
+        cell(self.0.as_ptr().expose_provenance() as u64)
     }
 
     /// The cell must be a frame's continuation.
     #[inline(always)]
-    pub(super) fn from_cell(cell: Cell) -> Address {
-        debug_assert!(cell.0 != 0 && cell.0.is_multiple_of(8));
-        // SAFETY: only `to_cell` writes the continuation of a frame.
-        Address(unsafe {
-            NonNull::new_unchecked(std::ptr::with_exposed_provenance_mut(cell.0 as usize))
-        })
+    pub(super) unsafe fn from_cell(cell: Cell) -> Address {
+        debug_assert!(cell.bits() != 0 && cell.bits().is_multiple_of(8));
+        Address(NonNull::new_unchecked(std::ptr::with_exposed_provenance_mut(cell.bits() as usize)))
+    }
+
+    /// For comparing with a word that may be an address.
+    pub(super) fn bits(self) -> u64 {
+        self.0.as_ptr().addr() as u64
     }
 
     /// The clause that a choice point with this alternative would run.
-    pub(super) fn clause<'a>(self) -> &'a Layout {
+    pub(super) unsafe fn clause<'a>(self) -> &'a Layout {
         match *self.instruction() {
             Instruction::Retry { target } | Instruction::Trust { target } => {
                 self.offset(target).layout().0
@@ -112,8 +104,8 @@ impl Address {
         }
     }
 
-    /// The clause that this address is in, and the position in it.
-    pub(super) fn layout<'a>(self) -> (&'a Layout, u32) {
+    /// The clause that this address is in, which it must be, and the position in it.
+    pub(super) unsafe fn layout<'a>(self) -> (&'a Layout, u32) {
         let (mut address, mut distance) = (self, 0);
         loop {
             if let Instruction::End { layout } = address.instruction() {
@@ -124,19 +116,8 @@ impl Address {
     }
 }
 
-pub(super) const LAST_OPCODE: usize = {
-    const LAST: &Instruction = &Instruction::Stop;
-    opcode(LAST)
-};
-
-#[inline(always)]
-const fn opcode(instruction: &Instruction) -> usize {
-    // SAFETY: the first byte of a `repr(u8)` enum is its discriminant.
-    unsafe { *std::ptr::from_ref(instruction).cast::<u8>() as usize }
-}
-
 /// One of the machine's own instructions as a clause, with `live` terms in its frame.
-fn service_code(instruction: Instruction, live: usize) -> Code {
+fn service_code(instruction: Instruction, live: usize) -> [Instruction; 2] {
     let lifetime =
         |index| Lifetime { slot: -((FRAME_HEADER + 1 + index) as i16), from: 0, until: 1 };
     let layout = Layout {
@@ -147,17 +128,18 @@ fn service_code(instruction: Instruction, live: usize) -> Code {
         lifetimes: (0..live).map(lifetime).collect(),
         shallow: Box::default(),
     };
-    Code { instructions: Box::new([instruction, Instruction::End { layout: Box::new(layout) }]) }
+    [instruction, Instruction::End { layout: Box::new(layout) }]
 }
 
 pub(super) fn stop() -> Address {
-    static CODE: LazyLock<Code> = LazyLock::new(|| service_code(Instruction::Stop, 0));
-    Address::start(&CODE)
+    static CODE: LazyLock<[Instruction; 2]> = LazyLock::new(|| service_code(Instruction::Stop, 0));
+    Address(NonNull::from(&*CODE).cast())
 }
 
 pub(super) fn resume() -> Address {
-    static CODE: LazyLock<Code> = LazyLock::new(|| service_code(Instruction::Resume, 1));
-    Address::start(&CODE)
+    static CODE: LazyLock<[Instruction; 2]> =
+        LazyLock::new(|| service_code(Instruction::Resume, 1));
+    Address(NonNull::from(&*CODE).cast())
 }
 
 #[inline(always)]
@@ -166,44 +148,40 @@ pub(super) fn backtrack() -> Address {
     Address(NonNull::from(&BACKTRACK))
 }
 
-/// For the run loop only. Its indexes come from compiled slots, from cells on a well-formed heap,
-/// or from a check of the capacity just before.
+/// Each index must be within the slice. In the run loop they come from compiled slots, from cells on a
+/// well-formed heap, or from a check of the capacity just before.
 pub(super) trait Unchecked<T> {
-    fn at(&self, index: usize) -> &T;
-    fn at_mut(&mut self, index: usize) -> &mut T;
+    unsafe fn at(&self, index: usize) -> &T;
+    unsafe fn at_mut(&mut self, index: usize) -> &mut T;
     /// The items below `index`.
-    fn below(&mut self, index: usize) -> &mut [T];
+    unsafe fn below(&mut self, index: usize) -> &mut [T];
     /// Counts from the end, where -1 is the last item.
-    fn back(&mut self, offset: isize) -> &mut T;
+    unsafe fn back(&mut self, offset: isize) -> &mut T;
 }
 
 impl<T> Unchecked<T> for [T] {
     #[inline(always)]
-    fn at(&self, index: usize) -> &T {
+    unsafe fn at(&self, index: usize) -> &T {
         debug_assert!(index < self.len());
-        // SAFETY: see the trait.
-        unsafe { self.get_unchecked(index) }
+        self.get_unchecked(index)
     }
 
     #[inline(always)]
-    fn at_mut(&mut self, index: usize) -> &mut T {
+    unsafe fn at_mut(&mut self, index: usize) -> &mut T {
         debug_assert!(index < self.len());
-        // SAFETY: see the trait.
-        unsafe { self.get_unchecked_mut(index) }
+        self.get_unchecked_mut(index)
     }
 
     #[inline(always)]
-    fn below(&mut self, index: usize) -> &mut [T] {
+    unsafe fn below(&mut self, index: usize) -> &mut [T] {
         debug_assert!(index <= self.len());
-        // SAFETY: see the trait.
-        unsafe { self.get_unchecked_mut(..index) }
+        self.get_unchecked_mut(..index)
     }
 
     #[inline(always)]
-    fn back(&mut self, offset: isize) -> &mut T {
+    unsafe fn back(&mut self, offset: isize) -> &mut T {
         debug_assert!(offset < 0 && offset.unsigned_abs() <= self.len());
-        // SAFETY: see the trait.
-        unsafe { &mut *self.as_mut_ptr_range().end.offset(offset) }
+        &mut *self.as_mut_ptr_range().end.offset(offset)
     }
 }
 
@@ -211,26 +189,26 @@ impl<T> Unchecked<T> for [T] {
 pub(super) trait Cells {
     /// The cell `index` places after the one that `pointer` points to. Knowing its `tag` saves
     /// shifting that out.
-    fn behind(&self, pointer: Cell, tag: Tag, index: usize) -> Cell;
+    unsafe fn behind(&self, pointer: Cell, tag: Tag, index: usize) -> Cell;
 }
 
-impl Cells for [Cell] {
+impl Cells for Heap {
     #[inline(always)]
-    fn behind(&self, pointer: Cell, tag: Tag, index: usize) -> Cell {
+    unsafe fn behind(&self, pointer: Cell, tag: Tag, index: usize) -> Cell {
         debug_assert!(pointer.is(tag) && pointer.address() + index < self.len());
-        let bytes = (pointer.0 as usize + size_of::<Cell>() * index).wrapping_sub(tag as usize);
-        // SAFETY: see `Unchecked`. Without its tag, a pointer counts the bytes before its cell.
-        unsafe { self.as_ptr().byte_add(bytes).read() }
+        let bytes =
+            (pointer.bits() as usize + size_of::<Cell>() * index).wrapping_sub(tag as usize);
+        self.cells().as_ptr().byte_add(bytes).read()
     }
 }
 
 /// As [`Unchecked`], for the end of a vector.
 pub(super) trait Growing<T> {
-    /// For pushing into capacity that is known to be there.
+    /// For pushing, which needs capacity that is known to be there.
     fn end(&mut self) -> End<'_, T>;
-    fn put<const N: usize>(&mut self, items: [T; N]);
+    unsafe fn put<const N: usize>(&mut self, items: [T; N]);
     /// Truncates to a length that is known not to be greater.
-    fn shorten(&mut self, length: usize);
+    unsafe fn shorten(&mut self, length: usize);
 }
 
 /// Keeps a vector's buffer and length at hand, and sets the length when it is dropped.
@@ -242,10 +220,9 @@ pub(super) struct End<'a, T> {
 
 impl<T> End<'_, T> {
     #[inline(always)]
-    pub fn put(&mut self, item: T) {
+    pub unsafe fn put(&mut self, item: T) {
         debug_assert!(self.length < self.vector.capacity());
-        // SAFETY: see `Growing::end`.
-        unsafe { self.buffer.add(self.length).write(item) };
+        self.buffer.add(self.length).write(item);
         self.length += 1;
     }
 }
@@ -265,16 +242,15 @@ impl<T: Copy> Growing<T> for Vec<T> {
     }
 
     #[inline(always)]
-    fn put<const N: usize>(&mut self, items: [T; N]) {
+    unsafe fn put<const N: usize>(&mut self, items: [T; N]) {
         let mut end = self.end();
         (0..N).for_each(|index| end.put(items[index]));
     }
 
     #[inline(always)]
-    fn shorten(&mut self, length: usize) {
+    unsafe fn shorten(&mut self, length: usize) {
         debug_assert!(length <= self.len());
-        // SAFETY: see the trait; the items need no dropping.
-        unsafe { self.set_len(length) }
+        self.set_len(length)
     }
 }
 
@@ -304,7 +280,7 @@ pub(super) fn unlikely() {}
 
 /// Marks an instruction that the compiler never puts in this place.
 #[inline(always)]
-pub(super) fn misplaced() -> ! {
+pub(super) unsafe fn misplaced() -> ! {
     if cfg!(debug_assertions) {
         unreachable!("an operand instruction is out of place");
     }

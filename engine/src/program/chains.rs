@@ -3,9 +3,7 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
-
-use super::shared::Resumable;
-use crate::term::pace::{self, Paced};
+use hashbrown::HashTable;
 
 pub const END: u32 = u32::MAX;
 
@@ -45,95 +43,39 @@ impl Chain {
     }
 }
 
-/// Keys that differ only below this lie side by side in the table.
-pub const NEIGHBOURS: u64 = 32;
+/// Keys that differ only below this lie side by side in the table. Calls often go through their keys
+/// in order, and a large index is slowed by the processor's cache more than by its work.
+pub const NEIGHBOURS: u64 = 8;
 
-/// A large index is slowed by the processor's cache more than by its work. This one takes one miss
-/// to find a key, where a general hash table takes two, and none for the neighbour of the last key.
-/// The chains lie in the order in which their first clauses came, as those do.
 #[derive(Clone, Default)]
 pub struct Chains {
-    /// At most half are taken.
-    places: Vec<Place>,
-    chains: Vec<(u64, Chain)>,
+    table: HashTable<(u64, Chain)>,
     hasher: RandomState,
-    /// The places that will replace these, and how many chains they have, if a stop left any.
-    larger: (Vec<Place>, usize),
 }
 
-/// Some bits of a key's hash and the number of its chain, or [`END`].
-type Place = (u32, u32);
-
-impl Resumable for Chains {
-    fn resume_copy(&mut self, original: &Chains) {
-        pace::resume_copy(&mut self.places, &original.places);
-        pace::resume_copy(&mut self.chains, &original.chains);
-        self.hasher = original.hasher.clone();
-    }
+/// The table takes a place from the low bits, and tells neighbours apart by the top seven.
+#[inline]
+fn hash(hasher: &RandomState, key: u64) -> u64 {
+    hasher.hash_one(key / NEIGHBOURS).wrapping_add(key % NEIGHBOURS * (1 << 57 | 1))
 }
 
 impl Chains {
-    /// The place that has the key or is free for it, and the bits to keep there.
-    #[inline]
-    fn place(&self, places: &[Place], key: u64) -> (usize, u32) {
-        let hash = self.hasher.hash_one(key / NEIGHBOURS).wrapping_add(key % NEIGHBOURS);
-        let (mut place, bits) = (hash as usize, (hash ^ hash >> 32) as u32);
-        loop {
-            place &= places.len() - 1;
-            let (kept, number) = places[place];
-            if number == END || kept == bits && self.chains[number as usize].0 == key {
-                return (place, bits);
-            }
-            // An odd step reaches every place, and this one passes a whole run of neighbours.
-            place += NEIGHBOURS as usize + 1;
-        }
-    }
-
     #[inline]
     pub fn get(&self, key: u64) -> Chain {
-        if self.places.is_empty() {
-            return Chain::default();
-        }
-        let (_, number) = self.places[self.place(&self.places, key).0];
-        self.chains.get(number as usize).map_or_else(Chain::default, |found| found.1)
+        let found = self.table.find(hash(&self.hasher, key), |entry| entry.0 == key);
+        found.map_or_else(Chain::default, |entry| entry.1)
     }
 
-    /// Adding needs a table that is not full.
     pub fn get_or_add(&mut self, key: u64) -> &mut Chain {
-        let (place, bits) = self.place(&self.places, key);
-        if self.places[place].1 == END {
-            self.places[place] = (bits, self.chains.len() as u32);
-            self.chains.push((key, Chain::default()));
-        }
-        &mut self.chains[self.places[place].1 as usize].1
+        let hash = |key| hash(&self.hasher, key);
+        let entry = self.table.entry(hash(key), |entry| entry.0 == key, |entry| hash(entry.0));
+        &mut entry.or_insert((key, Chain::default())).into_mut().1
     }
 
-    #[inline]
-    pub fn is_full(&self) -> bool {
-        2 * self.chains.len() == self.places.len()
-    }
-
-    /// If this is stopped, the next call goes on with the work.
-    #[cold]
-    pub fn grow(&mut self) {
-        let size = (2 * self.places.len()).max(16);
-        let (larger, _) = &mut self.larger;
-        larger.reserve_exact(size - larger.len());
-        for length in (larger.len()..size).step_by(16).paced() {
-            larger.resize(length + 16, (0, END));
-        }
-        for number in (self.larger.1..self.chains.len()).paced() {
-            let (place, bits) = self.place(&self.larger.0, self.chains[number].0);
-            self.larger.0[place] = (bits, number as u32);
-            self.larger.1 += 1;
-        }
-        pace::release_if_huge(&mut self.places);
-        (self.places, _) = std::mem::take(&mut self.larger);
-    }
-
-    /// A chain has two to four places. Counting three keeps one addition from passing a limit by far.
+    /// The table is between a half and all full. Counting it so keeps one addition from passing a
+    /// limit by far.
     #[inline]
     pub fn bytes(&self) -> usize {
-        3 * size_of::<Place>() * self.chains.len() + size_of_val(&self.chains[..])
+        2 * self.table.len() * size_of::<(u64, Chain)>()
     }
 }

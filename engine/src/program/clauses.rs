@@ -1,8 +1,8 @@
 //! The arena that holds one predicate's clauses, numbered in the order of their births.
 
 use super::chains::{Chain, END};
-use super::shared::Resumable;
-use crate::term::{Cell, pace};
+use crate::term::Word;
+use crate::term::heap::grow;
 
 pub const ALIVE: u64 = u64::MAX;
 const SLOT: usize = size_of::<Entry>() + size_of::<u32>();
@@ -34,24 +34,15 @@ impl Entry {
 pub struct Clauses {
     pub entries: Vec<Entry>,
     /// Stored blocks whose roots are the arguments of the head, and then the body.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<Word>,
     pub order: Chain,
     pub next: Vec<u32>,
     pub dead_bytes: usize,
 }
 
-impl Resumable for Clauses {
-    fn resume_copy(&mut self, original: &Clauses) {
-        pace::resume_copy(&mut self.entries, &original.entries);
-        pace::resume_copy(&mut self.cells, &original.cells);
-        pace::resume_copy(&mut self.next, &original.next);
-        (self.order, self.dead_bytes) = (original.order, original.dead_bytes);
-    }
-}
-
 impl Clauses {
     #[inline]
-    pub fn block(&self, clause: u32) -> &[Cell] {
+    pub fn block(&self, clause: u32) -> &[Word] {
         let end =
             self.entries.get(clause as usize + 1).map_or(self.cells.len(), |entry| entry.start);
         &self.cells[self.entries[clause as usize].start..end]
@@ -80,11 +71,13 @@ impl Clauses {
         self.entries[clause as usize].rank < 0
     }
 
-    /// Gives the new clause's number. A stop adds nothing.
+    /// Gives the new clause's number.
     #[inline]
-    pub fn add(&mut self, block: &[Cell], rank: i64, origin: Origin) -> u32 {
+    pub fn add(&mut self, block: &[Word], rank: i64, origin: Origin) -> u32 {
         let (clause, start) = (self.slots() as u32, self.cells.len());
-        pace::extend(&mut self.cells, block);
+        grow(&mut self.cells, block.len());
+        grow(&mut self.entries, 1);
+        self.cells.extend_from_slice(block);
         self.entries.push(Entry { rank, died: ALIVE, start, origin });
         self.next.push(END);
         self.order.add(clause, rank < 0, &mut self.next);

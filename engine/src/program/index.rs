@@ -4,12 +4,11 @@
 //! call uses the index that gives it the shortest chain. When none gives a short one, a sample of
 //! the clauses shows which of the call's bound paths would tell them apart best.
 
+use std::sync::Arc;
+
 use super::chains::{Chain, Chains, END, NEIGHBOURS};
 use super::clauses::Clauses;
-use super::shared::{Resumable, Shared};
-use crate::limits::watch;
-use crate::term::pace::{self, Paced};
-use crate::term::{Cell, Result, Set, Tag, Terms};
+use crate::term::{Set, Tag, Terms, Word};
 
 /// Argument numbers from 1, outermost in the lowest byte.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +29,7 @@ impl Path {
     /// Terms that unify have the same key unless one has none. A path that leads out of a term
     /// stops at the last subterm on it.
     #[inline]
-    fn key(self, cells: &[Cell], arguments: &[Cell]) -> Option<u64> {
+    fn key(self, cells: &[Word], arguments: &[Word]) -> Option<u64> {
         let mut term = arguments[self.0 as u8 as usize - 1];
         let mut steps = self.0 >> 8;
         while steps != 0
@@ -41,19 +40,19 @@ impl Path {
         match cells.as_box(term) {
             Some(words) => {
                 let spread = words.iter().rev().step_by(1 + words.len() / KEY_WORDS);
-                Some(spread.fold(0, |hash, word| mix(hash, word.0)))
+                Some(spread.fold(0, |hash, word| mix(hash, word.bits())))
             }
             // Consecutive integers, and atoms made one after another, get consecutive keys.
             None => cells
                 .key(term)
-                .map(|key| key.0.rotate_right(if key.is(Tag::Integer) { 3 } else { 32 })),
+                .map(|key| key.bits().rotate_right(if key.is(Tag::Integer) { 3 } else { 32 })),
         }
     }
 }
 
 /// A hash that keeps the low bits of the first path's key, as calls often go through those in order.
 #[inline]
-fn key(paths: &[Path], cells: &[Cell], arguments: &[Cell]) -> Option<u64> {
+fn key(paths: &[Path], cells: &[Word], arguments: &[Word]) -> Option<u64> {
     let first = paths[0].key(cells, arguments)?;
     let mut hash = first / NEIGHBOURS;
     for path in &paths[1..] {
@@ -70,38 +69,19 @@ pub struct Index {
     next: Vec<u32>,
 }
 
-impl Resumable for Index {
-    fn resume_copy(&mut self, original: &Index) {
-        self.keyed.resume_copy(&original.keyed);
-        pace::resume_copy(&mut self.next, &original.next);
-        (self.paths, self.unkeyed) = (original.paths.clone(), original.unkeyed);
-    }
-}
-
 impl Index {
-    fn new(paths: Vec<Path>) -> Index {
-        Index { paths, ..Index::default() }
-    }
-
-    /// An index on the same paths, of no clauses.
-    pub(super) fn emptied(&self) -> Index {
-        Index::new(self.paths.clone())
-    }
-
-    pub(super) fn has(&self, clause: u32) -> bool {
-        (clause as usize) < self.next.len()
-    }
-
-    /// Adds up to `count` of the clauses that it lacks, and tells whether it then has them all.
-    pub(super) fn catch_up(&mut self, clauses: &Clauses, count: usize) -> bool {
-        for clause in (self.next.len() as u32..clauses.slots() as u32).take(count).paced() {
-            if self.keyed.is_full() {
-                self.keyed.grow();
-            }
-            let chain = self.add(clause, clauses.block(clause), clauses.went_in_front(clause));
+    /// `None` if it would take more than `room` bytes.
+    fn new(paths: Vec<Path>, clauses: &Clauses, room: usize) -> Option<Index> {
+        let mut index =
+            Index { paths, next: Vec::with_capacity(clauses.slots()), ..Index::default() };
+        for clause in 0..clauses.slots() as u32 {
+            let chain = index.add(clause, clauses.block(clause), clauses.went_in_front(clause));
             chain.live -= u32::from(!clauses.is_alive(clause));
+            if index.bytes() > room {
+                return None;
+            }
         }
-        self.next.len() == clauses.slots()
+        Some(index)
     }
 
     fn bytes(&self) -> usize {
@@ -115,26 +95,21 @@ impl Index {
 
     /// The clauses with a call's key, and those with none. `None` if the call has no key.
     #[inline]
-    pub fn chains(&self, heap: &[Cell], arguments: &[Cell]) -> Option<[Chain; 2]> {
+    pub fn chains(&self, heap: &[Word], arguments: &[Word]) -> Option<[Chain; 2]> {
         Some([self.keyed.get(key(&self.paths, heap, arguments)?), self.unkeyed])
     }
 
-    fn chain(&mut self, block: &[Cell]) -> (&mut Chain, &mut [u32]) {
+    fn chain(&mut self, block: &[Word]) -> (&mut Chain, &mut [u32]) {
         let chain = key(&self.paths, block, block)
             .map_or(&mut self.unkeyed, |key| self.keyed.get_or_add(key));
         (chain, &mut self.next)
     }
 
-    fn add(&mut self, clause: u32, block: &[Cell], at_front: bool) -> &mut Chain {
+    fn add(&mut self, clause: u32, block: &[Word], at_front: bool) -> &mut Chain {
         self.next.push(END);
         let (chain, next) = self.chain(block);
         chain.add(clause, at_front, next);
         chain
-    }
-
-    /// Notes a death, and leaves the clause where searches pass it.
-    pub(super) fn kill(&mut self, clause: u32, clauses: &Clauses) {
-        self.chain(clauses.block(clause)).0.live -= 1;
     }
 
     fn erase(&mut self, clause: u32, clauses: &Clauses) {
@@ -146,9 +121,7 @@ impl Index {
 
 #[derive(Clone, Default)]
 pub struct Indexes {
-    indexes: Vec<Shared<Index>>,
-    /// An index whose building was stopped. Keeping it lets short queries finish it between them.
-    draft: Option<Shared<Index>>,
+    indexes: Vec<Arc<Index>>,
     /// Hashes of the sets of bound paths that need no further index.
     assessed: Set<u64>,
     assessed_at: usize,
@@ -167,45 +140,28 @@ impl Indexes {
 
     #[inline]
     pub fn bytes(&self) -> usize {
-        self.indexes.iter().chain(&self.draft).map(|index| index.bytes()).sum()
-    }
-
-    /// Does the part of an addition that may be stopped.
-    #[inline]
-    pub fn make_room(&mut self) {
-        for index in &mut self.indexes {
-            index.unshare();
-            if index.keyed.is_full() {
-                index.get_mut().keyed.grow();
-            }
-        }
+        self.indexes.iter().map(|index| index.bytes()).sum()
     }
 
     #[inline]
-    pub fn add(&mut self, clause: u32, block: &[Cell], at_front: bool) {
-        self.indexes.iter_mut().for_each(|index| _ = index.get_mut().add(clause, block, at_front));
-    }
-
-    /// Does the part of an erasure that may be stopped.
-    #[inline]
-    pub fn unshare(&mut self) {
-        self.indexes.iter_mut().chain(&mut self.draft).for_each(Shared::unshare);
+    pub fn add(&mut self, clause: u32, block: &[Word], at_front: bool) {
+        self.indexes
+            .iter_mut()
+            .for_each(|index| _ = Arc::make_mut(index).add(clause, block, at_front));
     }
 
     #[inline]
     pub(super) fn erase(&mut self, clause: u32, clauses: &Clauses) {
-        let draft = self.draft.as_mut().filter(|draft| draft.has(clause));
-        let all = self.indexes.iter_mut().chain(draft);
-        all.for_each(|index| index.get_mut().erase(clause, clauses));
+        self.indexes.iter_mut().for_each(|index| Arc::make_mut(index).erase(clause, clauses));
     }
 
-    /// Takes the same indexes for renumbered clauses, and gives the old ones.
-    pub(super) fn replace(&mut self, indexes: Vec<Index>) -> Vec<Shared<Index>> {
-        let new = indexes.into_iter().map(Shared::from).collect();
-        let mut old = std::mem::replace(&mut self.indexes, new);
-        old.extend(self.draft.take());
+    /// Builds the same indexes for renumbered clauses.
+    pub(super) fn rebuild(&mut self, clauses: &Clauses) {
+        for index in &mut self.indexes {
+            let paths = std::mem::take(index).paths.clone();
+            *index = Index::new(paths, clauses, usize::MAX).unwrap_or_default().into();
+        }
         self.lacked_room = None;
-        old
     }
 
     #[inline]
@@ -214,7 +170,7 @@ impl Indexes {
     }
 
     /// Whether calls bound like this one have the best index that they can get.
-    pub(super) fn is_settled(&self, clauses: &Clauses, heap: &[Cell], arguments: &[Cell]) -> bool {
+    pub(super) fn is_settled(&self, clauses: &Clauses, heap: &[Word], arguments: &[Word]) -> bool {
         self.indexes.len() == MAX_INDEXES
             || arguments.iter().all(|argument| argument.is_var())
             || clauses.live() <= 2 * self.assessed_at
@@ -225,13 +181,13 @@ impl Indexes {
     pub(super) fn extend(
         &mut self,
         clauses: &Clauses,
-        heap: &[Cell],
-        arguments: &[Cell],
+        heap: &[Word],
+        arguments: &[Word],
         room: usize,
-    ) -> Result<()> {
+    ) {
         self.lacked_room.take_if(|lacked| room / 2 > *lacked);
         if self.lacked_room.is_some() {
-            return Ok(());
+            return;
         }
         if clauses.live() > 2 * self.assessed_at || self.assessed.len() > 1024 {
             self.assessed.clear();
@@ -258,26 +214,18 @@ impl Indexes {
         }
         paths.sort_by_key(|path| path.0);
         if !paths.is_empty() && self.iter().all(|index| index.paths != paths) {
-            self.draft.take_if(|draft| draft.paths != paths);
-            let draft = self.draft.get_or_insert_with(|| Index::new(paths).into()).get_mut();
-            let allowed = room.saturating_add(draft.bytes());
-            while !draft.catch_up(clauses, pace::STRIDE) && draft.bytes() <= allowed {
-                watch::check()?;
-            }
-            if draft.bytes() > allowed {
-                (self.draft, self.lacked_room) = (None, Some(room));
-                return Ok(());
-            }
-            self.indexes.extend(self.draft.take());
+            let Some(index) = Index::new(paths, clauses, room) else {
+                return self.lacked_room = Some(room);
+            };
+            self.indexes.push(index.into());
         }
         self.assessed.insert(bound.shape());
-        Ok(())
     }
 }
 
 /// The paths at which a call is bound, breadth first, with the terms there.
 struct BoundPaths {
-    found: [(Path, Cell); MAX_CANDIDATE_PATHS],
+    found: [(Path, Word); MAX_CANDIDATE_PATHS],
     count: usize,
 }
 
@@ -286,8 +234,8 @@ impl BoundPaths {
         self.found[..self.count].iter().fold(0, |hash, (path, _)| mix(hash, path.0))
     }
 
-    fn new(heap: &[Cell], arguments: &[Cell]) -> BoundPaths {
-        let mut found = [(Path(0), Cell::NIL); MAX_CANDIDATE_PATHS];
+    fn new(heap: &[Word], arguments: &[Word]) -> BoundPaths {
+        let mut found = [(Path(0), Word::NIL); MAX_CANDIDATE_PATHS];
         let (mut count, mut expanded) = (0, 0);
         let (mut parent, mut children) = (Path(0), arguments);
         loop {

@@ -7,12 +7,11 @@
 
 mod chains;
 mod clauses;
-mod compaction;
 mod index;
+mod link;
 #[cfg(test)]
 mod model_tests;
 mod modules;
-mod shared;
 mod table;
 mod unused;
 
@@ -22,8 +21,9 @@ pub use clauses::Origin;
 pub use modules::Module;
 pub use table::{Cursor, Table};
 
-use crate::compile::{Code, Instruction, PredicateId};
-use crate::term::{Atom, AtomMarks, Functor, Map, Stored, known};
+use crate::compile::{Code, Entry, Instruction, PredicateId};
+use crate::term::stored::Block;
+use crate::term::{Atom, AtomMarks, Functor, Map, Stored, Terms, known};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Kind {
@@ -68,30 +68,17 @@ pub struct Program {
     vacant: Vec<PredicateId>,
     pub modules: Map<Atom, Module>,
     /// Counts changes to clauses. A call sees the clauses of the generation in which it began.
-    pub generation: u64,
-    /// Code that no predicate has any more, but that a frame or choice point may still be in.
-    pub retired: Vec<Arc<Code>>,
-    /// The size of all tables and code.
-    pub bytes: usize,
+    generation: u64,
+    entries: Vec<Option<Entry>>,
+    retired: Vec<Arc<Code>>,
+    bytes: usize,
+    pub is_loading_library: bool,
 }
 
-/// Keeps the accounts of a change to a table, also of one that is stopped.
-struct Update<'a> {
-    table: &'a mut Table,
-    before: usize,
-    bytes: &'a mut usize,
-    retired: &'a mut Vec<Arc<Code>>,
-}
-
-impl Drop for Update<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        *self.bytes = *self.bytes + self.table.bytes() - self.before;
-        while let Some(code) = self.table.released.pop() {
-            *self.bytes += code.bytes();
-            self.retired.push(code);
-        }
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub enum Placement {
+    Front,
+    Back,
 }
 
 impl std::ops::Index<PredicateId> for Program {
@@ -103,14 +90,23 @@ impl std::ops::Index<PredicateId> for Program {
     }
 }
 
-impl std::ops::IndexMut<PredicateId> for Program {
+impl Program {
     #[inline]
-    fn index_mut(&mut self, id: PredicateId) -> &mut Predicate {
+    fn at(&mut self, id: PredicateId) -> &mut Predicate {
         &mut self.predicates[id.0 as usize]
     }
-}
 
-impl Program {
+    /// The size of all predicates, tables and code.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    #[inline]
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = PredicateId> + use<> {
         (0..self.predicates.len() as u32).map(PredicateId)
     }
@@ -133,7 +129,13 @@ impl Program {
         self.find(module, functor).filter(|&id| self[id].kind != Kind::Undefined)
     }
 
-    pub fn create(&mut self, module: Atom, functor: Functor) -> PredicateId {
+    /// The predicate that `module` calls for `functor`, defined or not.
+    #[inline]
+    pub fn predicate(&mut self, module: Atom, functor: Functor) -> PredicateId {
+        self.find(module, functor).unwrap_or_else(|| self.create(module, functor))
+    }
+
+    fn create(&mut self, module: Atom, functor: Functor) -> PredicateId {
         let id = self.vacant.pop().unwrap_or(PredicateId(self.predicates.len() as u32));
         let predicate = Predicate {
             module,
@@ -153,6 +155,7 @@ impl Program {
             Some(place) => *place = predicate,
             None => self.predicates.push(predicate),
         }
+        self.entries.resize(self.predicates.len(), None);
         self.bytes += PREDICATE_SIZE;
         id
     }
@@ -162,15 +165,71 @@ impl Program {
         (self.predicates.len() - self.vacant.len()) * PREDICATE_SIZE
     }
 
-    /// The definition that code in `module` sees: its own, an imported one, one in `user` unless
-    /// it is a library, or the system's.
-    pub fn visible(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
-        let through = |module| self.defined(self.exporter(module, functor), functor);
-        let sees_user = module != known::SYSTEM && !self.is_library(module);
-        through(module)
-            .or_else(|| through(self.modules.get(&module)?.base?))
-            .or_else(|| through(known::USER).filter(|_| sees_user))
-            .or_else(|| self.defined(known::SYSTEM, functor))
+    /// Adds to what is declared of a predicate.
+    pub fn declare(&mut self, id: PredicateId, discontiguous: bool, multifile: bool) {
+        self.at(id).discontiguous |= discontiguous;
+        self.at(id).multifile |= multifile;
+    }
+
+    /// `modes` is the head in its `meta_predicate` declaration.
+    pub fn declare_meta(&mut self, id: PredicateId, modes: Stored) {
+        let words = modes.words();
+        let needs_module = |&mode| {
+            let mode = words.resolve(mode);
+            mode.as_int().is_some()
+                || matches!(mode.as_atom(), Some(known::COLON | known::CARET | known::DOUBLE_SLASH))
+        };
+        let count = self[id].functor.arity().min(u32::BITS as usize);
+        let flags = words.arguments(words[0]).iter().take(count).map(needs_module);
+        self.at(id).meta = flags.rev().fold(0, |mask, flag| mask << 1 | u32::from(flag));
+        self.at(id).modes = Some(modes.into());
+        self.relink(self[id].functor);
+    }
+
+    /// The block's roots are the arguments of the head, and then the body.
+    pub fn add(&mut self, id: PredicateId, block: &Block, placement: Placement, origin: Origin) {
+        assert_eq!(block.roots(), self[id].functor.arity() + 1);
+        self.add_words(id, block.words(), placement, origin);
+    }
+
+    fn add_words(
+        &mut self,
+        id: PredicateId,
+        block: &[crate::term::Word],
+        placement: Placement,
+        origin: Origin,
+    ) {
+        self.generation += 1;
+        let generation = self.generation;
+        self.update(id, |table| {
+            table.add(block, placement == Placement::Front, origin, generation)
+        });
+        self.clauses_changed(id);
+    }
+
+    /// Adds the clauses of one predicate to another of the same arity.
+    pub fn copy_clauses(&mut self, from: PredicateId, to: PredicateId) {
+        assert_eq!(self[from].functor.arity(), self[to].functor.arity());
+        let Some(table) = self[from].table.clone() else { return };
+        for clause in table.alive() {
+            self.add_words(to, table.block(clause), Placement::Back, table.origin(clause));
+        }
+    }
+
+    /// False if the clause was erased already.
+    #[inline]
+    pub fn erase(&mut self, id: PredicateId, clause: u32) -> bool {
+        self.generation += 1;
+        let generation = self.generation;
+        let erased = self.update(id, |table| table.erase(clause, generation));
+        self.clauses_changed(id);
+        erased
+    }
+
+    /// For searching, which changes neither the table's size nor its code.
+    #[inline(always)]
+    pub fn table_mut(&mut self, id: PredicateId) -> Option<&mut Table> {
+        self.at(id).table.as_deref_mut()
     }
 
     pub fn table(&self, id: PredicateId) -> Option<&Table> {
@@ -183,9 +242,14 @@ impl Program {
         let predicate = &mut self.predicates[id.0 as usize];
         let table =
             predicate.table.get_or_insert_with(|| Box::new(Table::new(predicate.functor.arity())));
-        let (before, bytes, retired) = (table.bytes(), &mut self.bytes, &mut self.retired);
-        let update = Update { table, before, bytes, retired };
-        change(update.table)
+        let before = table.bytes();
+        let result = change(table);
+        self.bytes = self.bytes + table.bytes() - before;
+        while let Some(code) = table.released.pop() {
+            self.bytes += code.bytes();
+            self.retired.push(code);
+        }
+        result
     }
 
     fn tables(&self) -> impl Iterator<Item = &Table> {
@@ -199,7 +263,7 @@ impl Program {
 
     pub fn mark_atoms(&self, marks: &mut AtomMarks) {
         for code in self.all_code() {
-            for instruction in &code.instructions {
+            for instruction in code.instructions() {
                 marks.cells(instruction.constant().as_slice());
                 // Replaced code may outlive its predicate.
                 if let Instruction::End { layout } = instruction {
@@ -208,9 +272,9 @@ impl Program {
                 }
             }
         }
-        self.tables().for_each(|table| marks.cells(table.all_cells()));
+        self.tables().for_each(|table| marks.cells(table.words()));
         for predicate in &self.predicates {
-            predicate.modes.iter().for_each(|modes| marks.cells(&modes.0));
+            predicate.modes.iter().for_each(|modes| marks.cells(modes.words()));
             marks.atom(predicate.module);
             marks.atom(predicate.functor.name());
         }

@@ -1,15 +1,16 @@
 //! What each module exports and imports.
 
 use super::Program;
-use crate::syntax::{Fixity, Operator};
-use crate::term::{Atom, AtomMarks, Functor, Map};
+use crate::syntax::{Fixity, Operator, Operators};
+use crate::term::{Atom, AtomMarks, Functor, Map, known};
 
 /// Changes to the operators of `user`. Priority 0 hides one.
 pub type OperatorChanges = indexmap::IndexMap<(Atom, Fixity), Operator>;
 
 #[derive(Clone, Default)]
 pub struct Module {
-    /// A library sees no user's definitions, and users may replace its predicates with their own.
+    /// A library sees no user's definitions, and users may replace its predicates with their own. Its
+    /// code is in a module with a private name, and the public name has only what it exports.
     pub library: bool,
     /// The module whose definitions this one sees next, before those of `user`.
     pub base: Option<Atom>,
@@ -35,6 +36,25 @@ impl Module {
 impl Program {
     pub fn is_library(&self, module: Atom) -> bool {
         self.modules.get(&module).is_some_and(|module| module.library)
+    }
+
+    /// Makes a predicate of the module `from` visible in `module`.
+    pub fn import(&mut self, module: Atom, from: Atom, functor: Functor) {
+        if module != from
+            && from != known::SYSTEM
+            && self.modules.entry(module).or_default().imports.insert(functor, from) != Some(from)
+        {
+            self.relink(functor);
+        }
+    }
+
+    /// Changes the operators of `user` into those of a module.
+    pub fn apply_operators(&self, module: Atom, operators: &mut Operators) {
+        let own = self.modules.get(&module);
+        let base = own.and_then(|own| self.modules.get(&own.base?));
+        for (&(name, _), &operator) in base.into_iter().chain(own).flat_map(|m| &m.operators) {
+            operators.define(name, operator);
+        }
     }
 
     /// Follows imports from `module` to the module that defines `functor`, or should.

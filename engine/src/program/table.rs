@@ -7,13 +7,11 @@
 use std::sync::Arc;
 
 use super::chains::END;
-use super::clauses::{Clauses, Origin};
-use super::compaction::Unfinished;
+use super::clauses::{ALIVE, Clauses, Origin};
 use super::index::Indexes;
-use super::shared::Shared;
 use crate::compile::Code;
-use crate::term::pace::{self, Pace, Paced};
-use crate::term::{Cell, Map, Result, Tag, Terms};
+use crate::limits::memory::Share;
+use crate::term::{Map, Tag, Terms, Word};
 
 /// A place in a search of a table. A search follows two chains of one index at once: the clauses
 /// with the call's key, and those that have a variable there.
@@ -29,7 +27,7 @@ pub struct Cursor {
 #[derive(Clone)]
 pub struct Table {
     arity: usize,
-    clauses: Shared<Clauses>,
+    clauses: Arc<Clauses>,
     indexes: Indexes,
     /// The code of rules that have run, by their births; `None` for one too large to compile.
     code: Map<u64, Option<Arc<Code>>>,
@@ -39,14 +37,13 @@ pub struct Table {
     waste: usize,
     /// The generation of the last change.
     pub modified: u64,
-    compaction: Unfinished,
 }
 
 impl Table {
     pub(super) fn new(arity: usize) -> Table {
-        let (clauses, indexes, code, released, compaction) = Default::default();
+        let (clauses, indexes, code, released) = Default::default();
         let (code_bytes, waste, modified) = (0, 0, 0);
-        Table { arity, clauses, indexes, code, code_bytes, released, waste, modified, compaction }
+        Table { arity, clauses, indexes, code, code_bytes, released, waste, modified }
     }
 
     pub fn len(&self) -> usize {
@@ -58,7 +55,7 @@ impl Table {
         self.clauses.bytes() + self.indexes.bytes() + self.code_bytes
     }
 
-    pub(super) fn all_cells(&self) -> &[Cell] {
+    pub fn words(&self) -> &[Word] {
         &self.clauses.cells
     }
 
@@ -67,7 +64,7 @@ impl Table {
     }
 
     #[inline]
-    pub fn block(&self, clause: u32) -> &[Cell] {
+    pub fn block(&self, clause: u32) -> &[Word] {
         self.clauses.block(clause)
     }
 
@@ -96,49 +93,46 @@ impl Table {
         .filter(|&clause| self.clauses.is_alive(clause))
     }
 
-    /// A stop adds nothing.
-    pub fn add(&mut self, block: &[Cell], at_front: bool, origin: Origin, generation: u64) {
-        self.indexes.make_room();
+    pub(super) fn add(&mut self, block: &[Word], at_front: bool, origin: Origin, generation: u64) {
         let rank = if at_front { -(generation as i64) } else { generation as i64 };
-        let clause = self.clauses.get_mut().add(block, rank, origin);
+        let clause = Arc::make_mut(&mut self.clauses).add(block, rank, origin);
         self.indexes.add(clause, block, at_front);
         self.modified = generation;
     }
 
-    /// False if the clause was already erased. A stop erases nothing.
-    pub fn erase(&mut self, clause: u32, generation: u64) -> bool {
+    /// False if the clause was already erased.
+    pub(super) fn erase(&mut self, clause: u32, generation: u64) -> bool {
         if !self.clauses.is_alive(clause) {
             return false;
         }
-        self.indexes.unshare();
-        self.clauses.get_mut().erase(clause, generation);
+        Arc::make_mut(&mut self.clauses).erase(clause, generation);
         self.indexes.erase(clause, &self.clauses);
         self.modified = generation;
-        if let Some(compaction) = &mut self.compaction.0 {
-            compaction.kill(clause, generation);
-        }
         // A search that still sees the clause compiles it again.
+        self.release_code(self.birth(clause));
+        self.waste += 2 + self.block(clause).len() / 32;
+        true
+    }
+
+    fn release_code(&mut self, birth: u64) {
         if !self.code.is_empty()
-            && let Some(Some(code)) = self.code.remove(&self.birth(clause))
+            && let Some(Some(code)) = self.code.remove(&birth)
         {
             self.code_bytes -= code.bytes();
             self.released.push(code);
         }
-        self.waste += 2 + self.block(clause).len() / 32;
-        true
     }
 
     /// The first living clause, from the number `start` up, whose source passes the test.
     pub fn next_from(&self, start: u32, test: impl Fn(u32) -> bool) -> Option<u32> {
         (start..self.clauses.slots() as u32)
-            .paced()
             .find(|&clause| self.clauses.is_alive(clause) && test(self.origin(clause).source))
     }
 
     /// Starts a search for the clauses that may match these resolved arguments. `None` if a new
     /// index might help.
     #[inline]
-    pub fn search(&self, heap: &[Cell], arguments: &[Cell], generation: u64) -> Option<Cursor> {
+    pub fn search(&self, heap: &[Word], arguments: &[Word], generation: u64) -> Option<Cursor> {
         let (cursor, length) = self.best_cursor(heap, arguments, generation);
         (length <= Indexes::SHORT_CHAIN || self.indexes.is_settled(&self.clauses, heap, arguments))
             .then_some(cursor)
@@ -147,13 +141,13 @@ impl Table {
     /// Starts a search, after building an index for it if that would pay and fit in `room` bytes.
     pub fn search_harder(
         &mut self,
-        heap: &[Cell],
-        arguments: &[Cell],
+        heap: &[Word],
+        arguments: &[Word],
         generation: u64,
         room: usize,
-    ) -> Result<Cursor> {
-        self.indexes.extend(&self.clauses, heap, arguments, room)?;
-        Ok(self.best_cursor(heap, arguments, generation).0)
+    ) -> Cursor {
+        self.indexes.extend(&self.clauses, heap, arguments, room);
+        self.best_cursor(heap, arguments, generation).0
     }
 
     /// The room that was last too little for an index, if one is still missing for that reason.
@@ -163,7 +157,7 @@ impl Table {
 
     /// The cursor with the fewest clauses ahead of it, and their number.
     #[inline]
-    fn best_cursor(&self, heap: &[Cell], arguments: &[Cell], generation: u64) -> (Cursor, usize) {
+    fn best_cursor(&self, heap: &[Word], arguments: &[Word], generation: u64) -> (Cursor, usize) {
         let mut best = (
             Cursor { index: 0, keyed: self.clauses.order.first, unkeyed: END, generation },
             self.len(),
@@ -188,15 +182,15 @@ impl Table {
     pub fn advance(
         &mut self,
         cursor: &mut Cursor,
-        heap: &[Cell],
-        arguments: &[Cell],
+        heap: &[Word],
+        arguments: &[Word],
     ) -> Option<(u32, bool)> {
         let next = match cursor.index {
             0 => &self.clauses.next[..],
             index => self.indexes.get(index - 1).next(),
         };
         let entries = &self.clauses.entries;
-        let (mut found, mut pace) = (None, Pace::default());
+        let mut found = None;
         while cursor.keyed != END || cursor.unkeyed != END {
             let keyed_first = cursor.unkeyed == END
                 || cursor.keyed != END
@@ -216,7 +210,6 @@ impl Table {
                 found = Some(*place);
             }
             *place = next[*place as usize];
-            pace.step();
         }
         found.map(|clause| (clause, false))
     }
@@ -226,6 +219,7 @@ impl Table {
     }
 
     pub fn set_code(&mut self, clause: u32, code: Option<Code>) {
+        self.release_code(self.birth(clause));
         self.code_bytes += code.as_ref().map_or(0, Code::bytes);
         self.code.insert(self.birth(clause), code.map(Arc::new));
     }
@@ -239,53 +233,58 @@ impl Table {
     #[inline]
     pub fn wants_compaction(&self, extra: usize) -> bool {
         self.waste > self.clauses.slots() + self.clauses.cells.len() / 64 + extra + 64
-            || self.compaction.0.is_some()
     }
 
-    /// Whether dead clauses take more than one part in `parts` of the clauses' bytes.
-    pub fn is_dead_by(&self, parts: usize) -> bool {
-        self.clauses.dead_bytes > self.clauses.bytes() / parts
+    /// Whether dead clauses take more than this share of the clauses' bytes.
+    pub fn is_dead_by(&self, share: Share) -> bool {
+        self.clauses.dead_bytes > share.of(self.clauses.bytes())
     }
 
-    /// Drops the dead clauses that none of the searches can see, and updates those. If this is
-    /// stopped, they are all as they were, and the next call goes on with the work.
+    /// Drops the dead clauses that none of the searches can see, and updates those.
     pub fn compact(&mut self, cursors: &mut [Cursor]) {
-        let compaction = self.compaction.0.get_or_insert_default();
-        compaction.resume((&self.clauses, &self.indexes), cursors, |birth| {
-            if !self.code.is_empty()
-                && let Some(Some(code)) = self.code.remove(&birth)
-            {
-                self.code_bytes -= code.bytes();
-                self.released.push(code);
+        let mut generations: Vec<u64> = cursors.iter().map(|cursor| cursor.generation).collect();
+        generations.sort_unstable();
+        let (old, mut new) = (std::mem::take(&mut self.clauses), Clauses::default());
+        let mut moved = vec![END; old.slots()];
+        for (clause, entry) in (0..).zip(&old.entries) {
+            let first = generations.partition_point(|&generation| generation < entry.birth());
+            let is_seen = generations.get(first).is_some_and(|&generation| generation < entry.died);
+            if entry.died != ALIVE && !is_seen {
+                self.release_code(entry.birth());
+                continue;
             }
-        });
+            moved[clause as usize] = new.add(old.block(clause), entry.rank, entry.origin);
+            if entry.died != ALIVE {
+                new.kill(moved[clause as usize], entry.died);
+            }
+        }
         for cursor in cursors {
             let next = match cursor.index {
-                0 => &self.clauses.next[..],
+                0 => &old.next[..],
                 index => self.indexes.get(index - 1).next(),
             };
-            cursor.keyed = compaction.follow(cursor.keyed, next);
-            cursor.unkeyed = compaction.follow(cursor.unkeyed, next);
+            for place in [&mut cursor.keyed, &mut cursor.unkeyed] {
+                while *place != END && moved[*place as usize] == END {
+                    *place = next[*place as usize];
+                }
+                *place = moved.get(*place as usize).copied().unwrap_or(END);
+            }
         }
-        let bytes = self.clauses.bytes() + self.indexes.bytes();
-        let clauses = std::mem::take(&mut compaction.clauses).into();
-        let indexes = self.indexes.replace(std::mem::take(&mut compaction.indexes));
-        let old =
-            (std::mem::replace(&mut self.clauses, clauses), indexes, self.compaction.0.take());
-        pace::release(old, bytes);
-        self.waste = 0;
+        drop(old);
+        self.indexes.rebuild(&new);
+        (self.clauses, self.waste) = (new.into(), 0);
     }
 
     /// Whether the clause has the body `true`.
     #[inline]
     pub fn is_fact(&self, clause: u32) -> bool {
-        self.block(clause)[self.arity] == Cell::TRUE
+        self.block(clause)[self.arity] == Word::TRUE
     }
 }
 
 /// Compares principal functors only. The block's roots are stored resolved.
 #[inline(always)]
-fn may_match(block: &[Cell], heap: &[Cell], arguments: &[Cell]) -> bool {
+fn may_match(block: &[Word], heap: &[Word], arguments: &[Word]) -> bool {
     arguments.iter().zip(block).all(|(&argument, &stored)| {
         if argument.is_var() || stored.is_var() {
             true

@@ -10,8 +10,9 @@ use std::collections::BTreeMap;
 use std::io;
 
 use crate::diagnostic::Diagnostic;
+use crate::limits::watch;
 use crate::machine::{Machine, State};
-use crate::term::{Cell, Fault, Result, Terms, fault::Part, known, pace};
+use crate::term::{Cell, Fault, Result, Terms, fault::Part, known};
 pub use encoding::Encoding;
 pub use stream::{
     Buffering, Device, Direction, EofAction, Position, Stream, Unrepresentable, column_after,
@@ -282,18 +283,28 @@ pub fn peek(m: &mut Machine, id: Id) -> Result<Option<char>> {
 }
 
 pub fn write(m: &mut Machine, id: Id, text: &str) -> Result<()> {
+    const PIECE: usize = 1 << 16;
     let stream = id.get(m);
     let buffering = stream.buffering;
     if matches!(stream.device, Device::Memory) {
         let needed = (stream.unread().len() + text.len()) * 2;
         m.reserve(needed)?;
     }
-    for piece in pace::pieces(text) {
+    // A long text goes in pieces, so that no copy of it is large and a slow device can be stopped.
+    watch::confirm()?;
+    let mut rest = text;
+    while !rest.is_empty() {
+        let end = (PIECE..rest.len()).find(|&end| rest.is_char_boundary(end));
+        let piece;
+        (piece, rest) = rest.split_at(end.unwrap_or(rest.len()));
         let written = id.get(m).put(piece).and_then(|bytes| match id {
             Id::OUTPUT | Id::ERROR => write_to_host(m, id, &bytes),
             _ => Ok(()),
         });
         written.map_err(|error| io_error(m, "write", id, error))?;
+        if !rest.is_empty() {
+            watch::check()?;
+        }
     }
     match buffering {
         Buffering::None => flush(m, id),

@@ -8,7 +8,6 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 
 use super::Encoding;
-use crate::term::pace;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -250,18 +249,12 @@ impl Stream {
 
     /// Reads as much again as is unread, so that scanning the whole after each fetch is linear.
     pub(super) fn fetch_from_file(&mut self) -> io::Result<()> {
-        const PART: usize = 1 << 14;
-        for _ in 0..(self.unread().len() / PART).max(1) {
-            crate::limits::watch::checkpoint();
-            let mut bytes = Vec::with_capacity(PART);
-            if let Device::FileInput(file) = &mut self.device {
-                file.take(PART as u64).read_to_end(&mut bytes)?;
-            }
-            self.receive(&bytes);
-            if bytes.len() < PART {
-                break;
-            }
+        let wanted = self.unread().len().max(1 << 14);
+        let mut bytes = Vec::with_capacity(wanted);
+        if let Device::FileInput(file) = &mut self.device {
+            file.take(wanted as u64).read_to_end(&mut bytes)?;
         }
+        self.receive(&bytes);
         Ok(())
     }
 
@@ -277,12 +270,13 @@ impl Stream {
 
     /// The position after a text that is read or written next.
     pub fn position_after(&self, text: &str) -> Position {
-        let mut after = pace::pieces(text).fold(self.position, |before, text| Position {
+        let before = self.position;
+        let mut after = Position {
             characters: before.characters + text.chars().count() as u64,
             line: before.line + text.bytes().filter(|&byte| byte == b'\n').count() as u64,
             column: column_after(before.column, text),
             bytes: before.bytes + self.decoding().length(text) as u64,
-        });
+        };
         let passed = self.corrections.iter().take_while(|(at, _)| *at < self.cursor + text.len());
         after.bytes = after.bytes.saturating_add_signed(passed.map(|(_, more)| more).sum());
         after

@@ -70,3 +70,14 @@ pub fn is_visible(c: char) -> bool {
     use GeneralCategoryGroup::{Other, Separator};
     c.is_ascii_graphic() || !matches!(c.general_category_group(), Other | Separator)
 }
+
+/// The length in bytes of the start of the text whose characters all pass the test.
+#[inline(always)]
+pub fn span(text: &str, test: impl Fn(char) -> bool) -> usize {
+    let ascii = text.bytes().position(|byte| !byte.is_ascii() || !test(byte.into()));
+    let at = ascii.unwrap_or(text.len());
+    if text.as_bytes().get(at).is_none_or(u8::is_ascii) {
+        return at;
+    }
+    text[at..].find(|c| !test(c)).map_or(text.len(), |more| at + more)
+}

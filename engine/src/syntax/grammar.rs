@@ -1,9 +1,8 @@
 //! Translates grammar rules into clauses.
 //!
-//! The body is built from the top down: each part waits in a list with the heap cell that its
+//! The body is built from the top down: each part waits in a list with the hole that its
 //! translation will fill, so nesting costs no native stack.
 
-use crate::term::pace::{self, Pace};
 use crate::term::{Atom, Atoms, Cell, Fault, Functor, Heap, Result, Tag, Terms, known, walk};
 
 /// The clause for `Head --> Body`.
@@ -42,21 +41,30 @@ pub fn translate_body(
     before: Cell,
     after: Cell,
 ) -> Result<Cell> {
-    // A body with many more parts than the heap has cells is cyclic, or shared beyond all use.
-    let mut steps_left = heap.len() + (1 << 20);
-    let root = heap.variable();
-    let mut parts = vec![(body, before, after, root.address())];
-    let mut pace = Pace::default();
+    // A body whose translation is many times the size of the heap is cyclic, or shared beyond all use.
+    let last_cell = 16 * heap.len() + (1 << 22);
+    let (root, hole) = heap.hole();
+    let mut parts = vec![(body, before, after, hole)];
     while let Some((part, before, after, hole)) = parts.pop() {
-        pace.step();
-        steps_left =
-            steps_left.checked_sub(1).ok_or_else(|| match walk::is_cyclic(heap, body) {
-                true => Fault::representation("cyclic_term"),
-                false => Fault::out_of_memory(),
-            })?;
+        if heap.len() > last_cell {
+            let is_cyclic = walk::is_cyclic(heap, body);
+            return Err(if is_cyclic {
+                Fault::representation("cyclic_term")
+            } else {
+                Fault::out_of_memory()
+            });
+        }
         let part = heap.resolve(part);
         let argument = |heap: &Heap, index: usize| heap.arguments(part)[index];
         let shape = heap.functor(part).map(|functor| (functor.name(), functor.arity()));
+        // A control construct whose arguments are those of this part, each for its span of the input.
+        let mut nest = |heap: &mut Heap, name: Atom, spans: &[[Cell; 2]]| {
+            let (goal, holes) = heap.open(Functor::new(name, spans.len()));
+            for (index, hole) in (0..spans.len()).rev().zip(holes.rev()) {
+                parts.push((argument(heap, index), spans[index][0], spans[index][1], hole));
+            }
+            goal
+        };
         let goal = match shape {
             _ if part.is_var() => heap.compound(atoms.intern("phrase"), &[part, before, after]),
             _ if is_terminals(heap, part) => {
@@ -65,26 +73,19 @@ pub fn translate_body(
             }
             Some((name @ (known::COMMA | known::ARROW | known::SOFT_ARROW), 2)) => {
                 let middle = heap.variable();
-                let (goal, first) = with_holes(heap, name, 2);
-                parts.push((argument(heap, 1), middle, after, first + 1));
-                parts.push((argument(heap, 0), before, middle, first));
-                goal
+                nest(heap, name, &[[before, middle], [middle, after]])
             }
             Some((known::SEMICOLON | known::BAR, 2)) => {
-                let (goal, first) = with_holes(heap, known::SEMICOLON, 2);
-                parts.push((argument(heap, 1), before, after, first + 1));
-                parts.push((argument(heap, 0), before, after, first));
-                goal
+                nest(heap, known::SEMICOLON, &[[before, after]; 2])
             }
             Some((known::COLON, 2)) => {
-                let (goal, first) = with_holes(heap, known::COLON, 2);
-                heap[first] = argument(heap, 0);
-                parts.push((argument(heap, 1), before, after, first + 1));
-                goal
+                let (inner, hole) = heap.hole();
+                parts.push((argument(heap, 1), before, after, hole));
+                heap.compound(known::COLON, &[argument(heap, 0), inner])
             }
             Some((known::NOT_PROVABLE, 1)) => {
-                let (goal, first) = with_holes(heap, known::NOT_PROVABLE, 1);
-                parts.push((argument(heap, 0), before, heap.variable(), first));
+                let unused = heap.variable();
+                let goal = nest(heap, known::NOT_PROVABLE, &[[before, unused]]);
                 consuming_nothing(heap, goal, before, after)
             }
             Some((known::CURLY, 1)) => {
@@ -95,15 +96,9 @@ pub fn translate_body(
             Some((known::CUT, 0)) => consuming_nothing(heap, part, before, after),
             _ => extend(heap, part, before, after)?,
         };
-        heap[hole] = goal;
+        heap.fill(hole, goal);
     }
     Ok(heap.resolve(root))
-}
-
-/// A compound term, and the address of the first of its arguments, which are yet to be filled.
-fn with_holes(heap: &mut Heap, name: Atom, arity: usize) -> (Cell, usize) {
-    let term = heap.skeleton(Functor::new(name, arity));
-    (term, heap.argument_range(term).start)
 }
 
 fn consuming_nothing(heap: &mut Heap, goal: Cell, before: Cell, after: Cell) -> Cell {
@@ -134,7 +129,7 @@ fn extend(heap: &mut Heap, goal: Cell, before: Cell, after: Cell) -> Result<Cell
         return Err(Fault::representation("max_arity"));
     }
     let mut all = Vec::with_capacity(arguments.len() + 2);
-    pace::extend(&mut all, arguments);
+    all.extend_from_slice(arguments);
     all.extend([before, after]);
     Ok(heap.compound(functor.name(), &all))
 }

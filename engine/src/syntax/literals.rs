@@ -8,7 +8,7 @@ use dashu_int::IBig;
 
 use super::characters::{is_alphanumeric, is_symbol, is_visible, starts_name};
 use crate::limits::detach;
-use crate::term::{Number, pace};
+use crate::term::Number;
 
 pub fn write_number(out: &mut String, number: &Number) {
     // Writing to a `String` cannot fail.
@@ -63,10 +63,10 @@ fn write_float(out: &mut String, value: f64) -> std::fmt::Result {
 /// Whether an atom must be quoted to read back as itself.
 pub fn needs_quotes(name: &str) -> bool {
     match name.chars().next() {
-        Some(first) if starts_name(first) => pace::span(name, is_alphanumeric) < name.len(),
+        Some(first) if starts_name(first) => !name.chars().all(is_alphanumeric),
         Some(first) if is_symbol(first) => {
             let like_full_stop = |stem: &str| !stem.ends_with(|c: char| c.is_ascii());
-            pace::span(name, is_symbol) < name.len()
+            !name.chars().all(is_symbol)
                 || name.starts_with("/*")
                 || name.strip_suffix('.').is_some_and(like_full_stop)
         }
@@ -76,7 +76,7 @@ pub fn needs_quotes(name: &str) -> bool {
 
 pub fn write_quoted(out: &mut String, text: &str, quote: char, iso: bool) {
     out.push(quote);
-    for c in pace::pieces(text).flat_map(str::chars) {
+    for c in text.chars() {
         match c {
             '\x07'..='\r' => out.extend(['\\', char::from(b"abtnvfr"[c as usize - 7])]),
             _ if c == quote && iso => out.extend([c, c]),

@@ -35,6 +35,8 @@ pub struct Syntax {
     /// The `char_conversion` flag: whether `conversions` apply.
     pub char_conversion: bool,
     pub conversions: BTreeMap<char, char>,
+    /// Quoted names are read as the engine's own. This is for the bundled libraries.
+    pub has_private_names: bool,
 }
 
 impl Syntax {
@@ -46,6 +48,7 @@ impl Syntax {
             back_quotes: TextType::Codes,
             char_conversion: false,
             conversions: BTreeMap::new(),
+            has_private_names: false,
         }
     }
 }
@@ -74,14 +77,14 @@ impl TextType {
         }
     }
 
-    pub fn build(self, heap: &mut Heap, atoms: &mut Atoms, text: &str) -> Cell {
+    /// `tail` ends a list.
+    pub fn build(self, heap: &mut Heap, atoms: &mut Atoms, text: &str, tail: Cell) -> Cell {
         match self {
             TextType::Atom => atoms.cell(text),
             TextType::String => heap.string(text),
-            TextType::Codes => heap.list(text.chars().map(|c| Cell::int(c as i64))),
-            TextType::Chars => {
-                heap.list(text.chars().map(|c| atoms.cell(c.encode_utf8(&mut [0; 4]))))
-            }
+            TextType::Codes => heap.list_with_tail(text.chars().map(|c| Cell::int(c as i64)), tail),
+            TextType::Chars => heap
+                .list_with_tail(text.chars().map(|c| atoms.cell(c.encode_utf8(&mut [0; 4]))), tail),
         }
     }
 }

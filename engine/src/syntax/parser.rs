@@ -4,7 +4,6 @@
 //! memory. The last item is always an end, and the parser never moves past it.
 
 use super::{Fixity, Syntax, SyntaxError};
-use crate::term::pace::Pace;
 use crate::term::{Atom, Cell, Heap, Terms, known};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -96,12 +95,9 @@ impl<'a> Parser<'a> {
     }
 
     pub fn sentence(mut self) -> Result<Cell, SyntaxError> {
-        let mut pace = Pace::default();
         loop {
-            pace.step();
             let mut operand = self.primary()?;
             while let Some((term, priority)) = operand {
-                pace.step();
                 operand = match self.operator_after(term, priority) {
                     Some(extended) => extended,
                     None if !self.stacks.frames.is_empty() => self.reduce(term)?,

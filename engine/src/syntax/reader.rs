@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::parser::{Item, Kind, Parser, Stacks};
 use super::tokens::{Lexer, Token, line_ends_clause, sentence_end};
 use super::{Syntax, SyntaxError, diagnosis};
-use crate::term::pace::{Map, Pace};
+use crate::term::Map;
 use crate::term::{Atoms, Cell, Heap};
 
 /// A clause, a directive or a query.
@@ -109,22 +109,23 @@ impl<'a> Reader<'a> {
         // The first quote that runs past its line: from the quote to the end of that line.
         let mut long_quote: Option<Range<usize>> = None;
         self.items.clear();
-        let mut pace = Pace::default();
         loop {
-            pace.step();
             let token = lexer.next();
             if matches!(token, Ok(Token::Quoted(..)) | Err(_)) && long_quote.is_none() {
                 long_quote = lexer.broken_quote().map(|end| lexer.start..end);
             }
             let kind = match token {
                 Ok(Token::Name(name)) => Kind::Name(atoms.intern(name)),
+                Ok(Token::Quoted('\'', name)) if syntax.has_private_names => {
+                    Kind::Name(atoms.own(&name))
+                }
                 Ok(Token::Quoted('\'', name)) => Kind::Name(atoms.intern(&name)),
                 Ok(Token::Quoted('"', text)) => {
-                    Kind::Text(syntax.double_quotes.build(heap, atoms, &text))
+                    Kind::Text(syntax.double_quotes.build(heap, atoms, &text, Cell::NIL))
                 }
                 Ok(Token::Quoted(..)) if syntax.iso => Kind::BackQuoted,
                 Ok(Token::Quoted(_, text)) => {
-                    Kind::Text(syntax.back_quotes.build(heap, atoms, &text))
+                    Kind::Text(syntax.back_quotes.build(heap, atoms, &text, Cell::NIL))
                 }
                 Ok(Token::Variable(name)) => {
                     Kind::Variable(variables.cell(heap, name, lexer.start))

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::arithmetic::Random;
-use crate::term::{Number, order};
+use crate::term::{Number, Terms, equality};
 
 struct World {
     heap: Heap,
@@ -78,7 +78,7 @@ fn written_terms_read_back() {
             let text = world.write(term, &WriteOptions::quoted());
             let again =
                 world.read(&format!("{text} .")).unwrap_or_else(|e| panic!("{text}: {e:?}"));
-            assert!(order::identical(&world.heap, term, again), "{text} (iso: {iso})");
+            assert!(equality::identical(&world.heap, term, again), "{text} (iso: {iso})");
         }
     }
 }
@@ -190,7 +190,10 @@ fn cycles_and_limits() {
     let term = world.read("f(a, [1, 2, 3])").unwrap();
     let shortened = WriteOptions { max_depth: 4, ..WriteOptions::default() };
     assert_eq!(world.write(term, &shortened), "f(a,[1,2|...])");
-    world.heap[term.address() + 1] = term;
+    let (inner, hole) = world.heap.hole();
+    let list = world.heap.arguments(term)[1];
+    let term = world.heap.compound(world.atoms.intern("f"), &[inner, list]);
+    world.heap.fill(hole, term);
     assert_eq!(world.write(term, &WriteOptions::default()), "@(S_1,[S_1=f(S_1,[1,2,3])])");
     let tight = WriteOptions { max_bytes: 4, ..WriteOptions::default() };
     let World { heap, atoms, syntax } = &world;
@@ -207,6 +210,6 @@ fn grammar_rules_become_clauses() {
     ] {
         let (rule, expected) = (world.read(rule).unwrap(), world.read(clause).unwrap());
         let found = grammar::translate_rule(&mut world.heap, &mut world.atoms, rule).unwrap();
-        assert!(order::variant(&world.heap, found, expected), "{clause}");
+        assert!(equality::variant(&world.heap, found, expected), "{clause}");
     }
 }

@@ -18,7 +18,7 @@ use nom::sequence::preceded;
 use super::characters::{self as class, is_alphanumeric, is_layout, is_symbol};
 use super::{SyntaxError, diagnosis};
 use crate::limits::detach;
-use crate::term::{Number, pace};
+use crate::term::Number;
 
 type Scanned<'a, T> = nom::IResult<&'a str, T, ()>;
 
@@ -43,11 +43,11 @@ pub(super) struct Lexer<'a> {
     iso: bool,
 }
 
-/// As nom's, with checkpoints: one token may be as long as memory.
+/// As nom's, and quicker on ASCII.
 #[inline(always)]
 fn take_while(test: impl Fn(char) -> bool + Copy) -> impl Fn(&str) -> Scanned<'_, &str> {
     move |input| {
-        let (taken, rest) = input.split_at(pace::span(input, test));
+        let (taken, rest) = input.split_at(super::characters::span(input, test));
         Ok((rest, taken))
     }
 }
@@ -72,7 +72,7 @@ fn line_comment(input: &str) -> Scanned<'_, &str> {
 
 fn block_comment(input: &str) -> Scanned<'_, &str> {
     let (inside, _) = tag("/*").parse(input)?;
-    let end = pace::find(inside, "*/").ok_or(nom::Err::Error(()))?;
+    let end = inside.find("*/").ok_or(nom::Err::Error(()))?;
     Ok((&inside[end + 2..], &inside[..end]))
 }
 
@@ -316,9 +316,8 @@ impl<'a> Lexer<'a> {
         let iso = self.iso;
         let plain = || take_while(move |c: char| c != quote && c != '\\' && !c.is_control());
         let mut text = Cow::Borrowed(self.take(plain()).unwrap_or_default());
-        let (mut problem, mut pace) = (None, pace::Pace::default());
+        let mut problem = None;
         loop {
-            pace.step();
             let at = self.offset;
             let mut characters = self.rest().chars();
             let (next, rest) = (characters.next(), characters.as_str());
@@ -357,7 +356,7 @@ impl<'a> Lexer<'a> {
         let token = &self.text[self.start..self.offset];
         let line = token
             .starts_with(['\'', '"', '`'])
-            .then(|| pace::span(token, |c| c != '\n' && c != '\r'));
+            .then(|| super::characters::span(token, |c| c != '\n' && c != '\r'));
         let line = line.filter(|&line| line < token.len())?;
         (!token[..line].ends_with('\\') && !token[..line].ends_with("\\c"))
             .then_some(self.start + line)
@@ -379,9 +378,8 @@ pub fn sentence_end(text: &str) -> Option<usize> {
 
 /// [`sentence_end`] under either syntax, and with or without its guess at an open quote.
 pub fn clause_end(text: &str, iso: bool, guesses: bool) -> Option<usize> {
-    let (mut lexer, mut pace) = (Lexer::new(text, 0, iso), pace::Pace::default());
+    let mut lexer = Lexer::new(text, 0, iso);
     loop {
-        pace.step();
         let token = lexer.next();
         match (token, lexer.broken_quote().filter(|_| guesses || iso)) {
             (Ok(Token::FullStop), _) => return Some(lexer.offset),

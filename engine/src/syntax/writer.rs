@@ -5,10 +5,10 @@
 
 use super::characters::{is_alphanumeric, is_symbol, starts_variable};
 use super::{Fixity, Operator, Syntax, literals};
-use crate::term::pace::{self, Litter, Map};
-use crate::term::{Atom, Atoms, Cell, Fault, Number, Result, Tag, Terms, View, known, walk};
+use crate::term::Map;
+use crate::term::{Atom, Atoms, Cell, Fault, Heap, Number, Result, Tag, Terms, View, known, walk};
 
-pub type Names = Litter<Map<Cell, String>>;
+pub type Names = Map<Cell, String>;
 
 #[derive(Clone)]
 pub struct WriteOptions {
@@ -67,7 +67,7 @@ impl WriteOptions {
 /// Appends the text of `term` to `out`.
 pub fn write(
     out: &mut String,
-    cells: &[Cell],
+    cells: &Heap,
     atoms: &Atoms,
     syntax: &Syntax,
     term: Cell,
@@ -78,7 +78,7 @@ pub fn write(
     let is_shared = term.is_compound() && options.max_depth == 0 && walk::is_shared(cells, term);
     if is_shared {
         cycles = walk::cycle_points(cells, term);
-        cycles.retain(|point| !options.names.0.contains_key(point));
+        cycles.retain(|point| !options.names.contains_key(point));
     }
     let mut writer = Writer {
         start: out.len(),
@@ -93,7 +93,7 @@ pub fn write(
     };
     if cycles.is_empty() {
         // Text that is too long to finish is refused at once, not after memory has been filled.
-        if is_shared && options.names.0.keys().all(|named| named.is_var()) {
+        if is_shared && options.names.keys().all(|named| named.is_var()) {
             writer.check_room(walk::tree_size(cells, term))?;
         }
         let slot = Slot { priority: options.priority, operand: options.priority < 999, depth: 1 };
@@ -153,7 +153,7 @@ struct Writer<'a> {
     out: &'a mut String,
     /// The length of `out` before this term.
     start: usize,
-    cells: &'a [Cell],
+    cells: &'a Heap,
     atoms: &'a Atoms,
     syntax: &'a Syntax,
     options: &'a WriteOptions,
@@ -168,7 +168,7 @@ impl Writer<'_> {
         let mut done = 0_usize;
         while let Some(task) = self.tasks.pop() {
             done += 1;
-            if done.is_multiple_of(pace::STRIDE) {
+            if done.is_multiple_of(1024) {
                 crate::limits::watch::check()?;
             }
             match task {
@@ -212,7 +212,7 @@ impl Writer<'_> {
     /// True if a space had to come first.
     fn token(&mut self, text: &str) -> bool {
         let spaced = text.chars().next().is_some_and(|first| self.separate(first));
-        pace::push_str(self.out, text);
+        self.out.push_str(text);
         spaced
     }
 
@@ -241,7 +241,7 @@ impl Writer<'_> {
     }
 
     fn is_named(&self, term: Cell) -> bool {
-        self.options.names.0.contains_key(&term) || self.cycles.contains_key(&term)
+        self.options.names.contains_key(&term) || self.cycles.contains_key(&term)
     }
 
     fn too_deep(&self, depth: u32) -> bool {
@@ -253,7 +253,7 @@ impl Writer<'_> {
         if self.too_deep(slot.depth) {
             self.token("...");
         } else if term.is_compound() && self.is_named(term) {
-            let name = self.options.names.0.get(&term).or(self.cycles.get(&term)).cloned();
+            let name = self.options.names.get(&term).or(self.cycles.get(&term)).cloned();
             self.token(&name.unwrap_or_default());
         } else {
             self.unnamed(term, slot)?;
@@ -263,7 +263,7 @@ impl Writer<'_> {
 
     fn unnamed(&mut self, term: Cell, slot: Slot) -> Result<()> {
         match self.cells.view(term) {
-            View::Variable(cell) => drop(match self.options.names.0.get(&cell) {
+            View::Variable(cell) => drop(match self.options.names.get(&cell) {
                 Some(name) => self.token(name),
                 None => self.token(&format!("_{}", cell.address())),
             }),
@@ -278,9 +278,10 @@ impl Writer<'_> {
                 self.check_room(self.cells.as_box(term).map_or(0, |words| words.len() * 20))?;
                 self.separate(if number.is_negative() { '-' } else { '0' });
                 literals::write_number(self.out, &number);
+                crate::limits::watch::confirm()?;
             }
-            View::String(text) if self.options.quoted => drop(self.quoted(&text, '"')),
-            View::String(text) => drop(self.token(&text)),
+            View::String(text) if self.options.quoted => drop(self.quoted(text, '"')),
+            View::String(text) => drop(self.token(text)),
             View::Compound(name, arguments) => self.compound(term, name, arguments, slot),
         }
         Ok(())

@@ -1,32 +1,36 @@
 //! Values filed under the rows of their calls, and numbered in the order in which they came.
 
-use crate::term::finder::Finder;
-use crate::term::{Cell, pace};
+use hashbrown::HashTable;
+
+use crate::term::Word;
+use crate::term::variants::{Flattener, Rows};
 
 /// A call's row with its hash, which is the same for all the tables of an engine.
 #[derive(Clone)]
 pub struct Call {
-    pub row: Box<[Cell]>,
-    hash: u32,
+    /// Holds the one row.
+    pub row: Rows,
+    hash: u64,
 }
 
 impl Call {
-    pub fn new(row: &[Cell], hash: u32) -> Call {
-        let mut copy = Vec::with_capacity(row.len());
-        pace::extend(&mut copy, row);
-        Call { row: copy.into(), hash }
+    pub fn new(flattener: &Flattener, hash: u64) -> Call {
+        let mut row = Rows::default();
+        row.push(flattener);
+        row.shrink();
+        Call { row, hash }
     }
 }
 
 #[derive(Clone)]
 pub struct Calls<T> {
     pub entries: Vec<(Call, T)>,
-    finder: Finder,
+    numbers: HashTable<usize>,
 }
 
 impl<T> Default for Calls<T> {
     fn default() -> Calls<T> {
-        Calls { entries: Vec::new(), finder: Finder::default() }
+        Calls { entries: Vec::new(), numbers: HashTable::new() }
     }
 }
 
@@ -49,22 +53,27 @@ impl<T> Calls<T> {
         self.entries.len()
     }
 
-    pub fn find(&self, row: &[Cell], hash: u32) -> Option<usize> {
-        self.finder.find(hash, |number| pace::are_equal(&self.entries[number].0.row, row))
+    pub fn find(&self, row: &[Word], hash: u64) -> Option<usize> {
+        self.numbers.find(hash, |&number| self.entries[number].0.row.words() == row).copied()
     }
 
     pub fn push(&mut self, call: Call, value: T) {
-        self.finder.insert(call.hash, self.len());
+        self.numbers
+            .insert_unique(call.hash, self.entries.len(), |&other| self.entries[other].0.hash);
         self.entries.push((call, value));
     }
 
     /// The last entry takes the number of the one removed.
     pub fn remove(&mut self, number: usize) -> (Call, T) {
-        let removed = self.entries.swap_remove(number);
-        self.finder.remove(removed.0.hash, number);
+        let (removed, last) = (self.entries.swap_remove(number), self.entries.len());
+        if let Ok(entry) = self.numbers.find_entry(removed.0.hash, |&other| other == number) {
+            entry.remove();
+        }
         if let Some((moved, _)) = self.entries.get(number) {
-            self.finder.remove(moved.hash, self.entries.len());
-            self.finder.insert(moved.hash, number);
+            self.numbers
+                .find_mut(moved.hash, |&other| other == last)
+                .into_iter()
+                .for_each(|n| *n = number);
         }
         removed
     }

@@ -8,21 +8,20 @@ mod calls;
 mod rows;
 mod tables;
 
-use std::ops::Range;
-
-use crate::limits::watch;
-use crate::load::stack;
-use crate::machine::{Builtin, Clause, Machine, Placement, Redo, Solution, State};
-use crate::program::Kind;
+use self::tables::{Status, Tables};
+use crate::compile::PredicateId;
+use crate::limits::memory::{Charged, TABLES};
+use crate::load::{clauses, stack};
+use crate::machine::{Builtin, Clause, Machine, Solution, State};
+use crate::program::{Kind, Placement};
+use crate::term::variants::{Flattener, Rows};
 use crate::term::{Cell, Fault, Functor, Result, Terms, known};
-use rows::Flattener;
-use tables::{Status, Tables};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("abolish_all_tables", "", "Forgets the answers of all tabled calls.", abolish_all),
     Builtin::inline("$table_abolish", ":Worker", "", abolish_some),
-    Builtin::called("$table_declare", ":Wrapper, +Worker", "", |m, a| { m.make_room_for_clauses(&[])?; watch::shielded(|| declare(m, a)) }),
+    Builtin::called("$table_declare", ":Wrapper, +Worker", "", |m, a| { m.make_room_for_clauses(&[])?; declare(m, a) }),
     Builtin::called("$tabled", ":Worker, -Values, +Modes", "", call),
     Builtin::inline("$table_add", "+Template", "", add),
     Builtin::inline("$table_best", "+Template, -Values", "", best),
@@ -34,11 +33,18 @@ pub fn redirect(m: &mut Machine, clause: &mut Clause) {
     let tables = m.state::<Tables>();
     if let Some(&worker) = tables.workers.get(&(clause.module, clause.functor)) {
         tables.abolish(|_| true);
-        let [from, to] = [clause.functor, worker].map(|name| m.predicate(clause.module, name));
-        m.program[to].discontiguous = m.program[from].discontiguous;
-        m.program[to].multifile = m.program[from].multifile;
+        let [from, to] =
+            [clause.functor, worker].map(|name| m.program.predicate(clause.module, name));
+        m.program.declare(to, m.program[from].discontiguous, m.program[from].multifile);
         clause.functor = worker;
     }
+}
+
+/// The predicate that holds the clauses of a tabled one.
+pub fn worker(m: &mut Machine, id: PredicateId) -> Option<PredicateId> {
+    let (module, functor) = (m.program[id].module, m.program[id].functor);
+    let worker = *m.state::<Tables>().workers.get(&(module, functor))?;
+    m.program.defined(module, worker)
 }
 
 pub fn forget_answers(m: &mut Machine) {
@@ -63,16 +69,12 @@ fn abolish_all(m: &mut Machine, _: &[Cell]) -> Result<bool> {
 /// Drops the tables whose calls unify with a goal.
 fn abolish_some(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let mut tables = std::mem::take(m.state::<Tables>());
-    let abolished = m.stoppable(|m| {
-        tables.abolish(|call| {
-            let start = m.heap.load(call);
-            let matches = watch::shielded(|| m.tentatively(|m, _| m.unify(a[0], m.heap[start])));
-            m.heap.cells.truncate(start);
-            matches
-        })
+    tables.abolish(|call| {
+        let mut roots = call.load(0, &mut m.heap);
+        roots.all(|call| m.tentatively(|m, _| m.unify(a[0], call)))
     });
     *m.state::<Tables>() = tables;
-    abolished.map(|()| true)
+    Ok(true)
 }
 
 /// Gives a predicate its one clause. Any that it has already move to the worker.
@@ -80,173 +82,154 @@ fn declare(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let wrapper = m.clause(known::USER, a[0])?;
     let (module, functor) = (wrapper.module, wrapper.functor);
     let worker = Functor::new(m.atom_argument(a[1])?, functor.arity());
-    let id = m.own_predicate(module, functor)?;
+    let id = clauses::own_predicate(m, module, functor)?;
     if m.program[id].kind == Kind::Dynamic {
         return Err(Fault::permission("table", "dynamic_procedure", functor)
             .because("table a static predicate that calls it"));
     }
-    let worker_id = m.own_predicate(module, worker)?;
+    let worker_id = clauses::own_predicate(m, module, worker)?;
     let is_first = m.state::<Tables>().workers.insert((module, functor), worker).is_none();
-    if let Some(table) = m.program.table(id).filter(|_| is_first) {
-        let copy = |clause| (table.block(clause).to_vec(), table.origin(clause));
-        for (block, origin) in table.alive().map(copy).collect::<Vec<_>>() {
-            m.program.generation += 1;
-            let generation = m.program.generation;
-            m.program.update(worker_id, |table| table.add(&block, false, origin, generation));
-        }
+    if is_first {
+        m.program.copy_clauses(id, worker_id);
     }
-    m.set_kind(worker_id, Kind::Static);
+    m.program.set_kind(worker_id, Kind::Static);
     m.erase_where(id, |_| true);
     let origin = stack::origin(m);
     m.add_clause(id, &wrapper, Kind::Static, Placement::Back, origin)?;
     abolish_all(m, a)
 }
 
-/// Flattens the terms at `roots`, and gives the row to `work`.
-fn with_row<T>(
-    m: &mut Machine,
-    roots: Range<usize>,
-    work: impl FnOnce(&mut Tables, &Flattener) -> T,
-) -> Result<T> {
-    let mut flattener = m.state::<Tables>().flattener.take().unwrap_or_default();
-    flattener.flatten(m, roots)?;
-    let tables = m.state::<Tables>();
-    let result = work(tables, &flattener);
-    tables.flattener = Some(flattener);
-    Ok(result)
+/// Makes the row of some terms, and tells `variable` of each of their variables.
+fn flatten(
+    m: &Machine,
+    flattener: &mut Flattener,
+    roots: &[Cell],
+    variable: impl FnMut(Cell),
+) -> Result<()> {
+    let check = |words| m.reserve_cells(words).and_then(|()| crate::limits::watch::check());
+    flattener.flatten(&m.heap, roots, check).map(|variables| variables.for_each(variable))
 }
 
-/// Tables outlast a query, so they must leave room for the query that abolishes them.
-fn check_room(m: &Machine, bytes: usize) -> Result<bool> {
-    if bytes + m.program.bytes > m.limits.memory - m.limits.memory / 4 {
+fn with_flatteners<T>(
+    m: &mut Machine,
+    work: impl FnOnce(&mut Machine, &mut [Flattener; 2]) -> Result<T>,
+) -> Result<T> {
+    let mut flatteners = m.state::<Tables>().flatteners.take().unwrap_or_default();
+    let result = work(m, &mut flatteners);
+    m.state::<Tables>().flatteners = Some(flatteners);
+    result
+}
+
+fn check_room(m: &mut Machine) -> Result<bool> {
+    if m.state::<Tables>().bytes() + m.program.bytes() > TABLES.of(m.limits.memory) {
         return Err(Fault::out_of_memory().because("the tables of tabled predicates are too large"));
     }
     Ok(true)
 }
 
 fn call(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (values, level) = (m.list_argument(a[1])?, m.level());
-    let root = m.heap.len();
-    m.heap.push(a[0]);
-    let (status, mut parts) = with_row(m, root..root + 1, |tables, call| {
-        let variables = call.variables.keys().filter(|variable| !values.contains(variable));
-        (tables.enter(&call.row, !values.is_empty(), level), variables.copied().collect::<Vec<_>>())
+    let (values, level, mut parts) = (m.list_argument(a[1])?, m.level(), Vec::new());
+    let status = with_flatteners(m, |m, [call, _]| {
+        flatten(m, call, &a[..1], |variable| {
+            parts.extend((!values.contains(&variable)).then_some(variable))
+        })?;
+        Ok(m.state::<Tables>().enter(call, !values.is_empty(), level))
     })?;
     parts.extend((!values.is_empty()).then_some(a[1]));
     let template = m.heap.compound(known::ANSWER, &parts);
-    let saved = [a[0], template, a[2]];
-    if matches!(status, Status::Evaluating) {
-        m.push_redo(&PASS_ENDED, &saved);
+    if !matches!(status, Status::Evaluating) {
+        return answers(m, status, template);
     }
-    proceed(m, status, saved)
+    // Each pass fails into this choice point, which then begins another or gives the answers.
+    let mut is_first = true;
+    m.solutions(&[a[0], template, a[2]], (), move |m, saved, ()| {
+        let is_first = std::mem::take(&mut is_first);
+        match if is_first { Some(Status::Evaluating) } else { m.state::<Tables>().end_pass() } {
+            Some(Status::Evaluating) => {
+                check_room(m)?;
+                m.jump_to_system(known::TABLE_PASS, saved).map(|_| Solution::More)
+            }
+            Some(status) => answers(m, status, saved[1]).map(|found| Solution::of(found, false)),
+            None => Ok(Solution::Done),
+        }
+    })
 }
 
-/// Saves the worker's goal, the template and the modes.
-static PASS_ENDED: Redo = Redo::new(|m| {
-    let saved = [0, 1, 2].map(|index| m.register(index));
-    let status = m.state::<Tables>().end_pass();
-    if !matches!(status, Some(Status::Evaluating)) {
-        m.pop_choice();
-    }
-    status.map_or(Ok(false), |status| proceed(m, status, saved))
-});
-
-/// Saves the template, the incomplete table and the number of the next answer.
-static READ: Redo = Redo::new(read);
-
-fn proceed(m: &mut Machine, status: Status, saved: [Cell; 3]) -> Result<bool> {
-    let template = saved[1];
+fn answers(m: &mut Machine, status: Status, template: Cell) -> Result<bool> {
     match status {
-        Status::Evaluating => {
-            let bytes = m.state::<Tables>().bytes();
-            check_room(m, bytes)?;
-            m.jump_to_system(known::TABLE_PASS, &saved)
-        }
+        Status::Evaluating => Ok(false),
         Status::Readable(table) => {
-            let first = m.state::<Tables>().begin_reading(table);
-            m.push_redo(&READ, &[template, Cell::count(table), Cell::count(first)]);
-            read(m)
+            let mut next = m.state::<Tables>().begin_reading(table);
+            m.solutions(&[template], (), move |m, a, ()| {
+                let (tables, heap) = m.state_and_heap::<Tables>();
+                let Some((number, rows)) = tables.read(table, next) else {
+                    return Ok(Solution::Done);
+                };
+                let roots = rows.load(number, heap);
+                next = number + 1;
+                Ok(Solution::of(unify_arguments(m, a[0], roots), true))
+            })
         }
         Status::Complete(rows) if rows.len() < 2 => {
-            Ok(rows.len() == 1 && unify_row(m, template, rows.get(0))?)
+            Ok(rows.len() == 1 && unify_row(m, template, &rows, 0)?)
         }
         Status::Complete(rows) => {
             let mut next = 0;
-            m.solutions(&[template], move |m, a| {
+            m.solutions(&[template], Charged(rows), move |m, a, Charged(rows)| {
                 next += 1;
-                Ok(Solution::of(unify_row(m, a[0], rows.get(next - 1))?, next < rows.len()))
+                Ok(Solution::of(unify_row(m, a[0], rows, next - 1)?, next < rows.len()))
             })
         }
     }
 }
 
-fn read(m: &mut Machine) -> Result<bool> {
-    let [table, next] = [1, 2].map(|index| m.register(index).int_value() as usize);
-    let Some((number, start)) = load(m, |tables| tables.read(table, next)) else {
-        m.pop_choice();
-        return Ok(false);
-    };
-    m.resave(2, Cell::count(number + 1));
-    Ok(unify_roots(m, places(m, m.register(0)), start))
+fn unify_row(m: &mut Machine, template: Cell, rows: &Rows, number: usize) -> Result<bool> {
+    m.reserve_cells(rows.get(number).len())?;
+    let roots = rows.load(number, &mut m.heap);
+    Ok(unify_arguments(m, template, roots))
 }
 
-/// Puts a row of the tables on the heap, and gives its address.
-fn load<T>(
-    m: &mut Machine,
-    find: impl FnOnce(&mut Tables) -> Option<(T, &[Cell])>,
-) -> Option<(T, usize)> {
-    let (tables, heap) = m.state_and_heap::<Tables>();
-    find(tables).map(|(extra, row)| (extra, heap.load(row)))
-}
-
-/// The addresses of a template's arguments. That of a ground call is an atom.
-fn places(m: &Machine, template: Cell) -> Range<usize> {
-    m.heap.argument_range(template)
-}
-
-fn unify_row(m: &mut Machine, template: Cell, row: &[Cell]) -> Result<bool> {
-    m.reserve_cells(row.len())?;
-    let start = m.heap.load(row);
-    Ok(unify_roots(m, places(m, template), start))
-}
-
-fn unify_roots(m: &mut Machine, places: Range<usize>, start: usize) -> bool {
-    places.zip(start..).all(|(place, root)| m.unify(m.heap[place], m.heap[root]))
+/// The template of a ground call is an atom.
+fn unify_arguments(m: &mut Machine, template: Cell, roots: impl Iterator<Item = Cell>) -> bool {
+    roots.enumerate().all(|(index, root)| {
+        m.heap
+            .arguments(template)
+            .get(index)
+            .copied()
+            .is_some_and(|argument| m.unify(argument, root))
+    })
 }
 
 fn add(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    store(m, places(m, a[0]), &[])
+    with_flatteners(m, |m, [answer, key]| {
+        flatten(m, answer, m.heap.arguments(a[0]), drop)?;
+        m.state::<Tables>().add(answer, key);
+        check_room(m)
+    })
 }
 
-fn store(m: &mut Machine, roots: Range<usize>, key: &[Cell]) -> Result<bool> {
-    let bytes = with_row(m, roots, |tables, answer| {
-        tables.add(&answer.row, key);
-        tables.bytes()
-    })?;
-    check_room(m, bytes)
-}
-
-/// The addresses of a template's variables, without the list of moded arguments.
-fn key_range(m: &Machine, template: Cell) -> Range<usize> {
-    let all = places(m, template);
-    all.start..all.end.saturating_sub(1).max(all.start)
+/// A template's variables, without the list of moded arguments.
+fn key_of(m: &Machine, template: Cell) -> &[Cell] {
+    m.heap.arguments(template).split_last().map_or(&[], |(_, key)| key)
 }
 
 /// The moded arguments of the answer that the template competes with. Fails if there is none.
 fn best(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let key = key_range(m, a[0]);
-    let row = with_row(m, key.clone(), |_, key| key.row.clone())?;
-    let found = load(m, |tables| Some(((), tables.best(&row)?)));
-    Ok(found.is_some_and(|((), start)| {
-        unify_roots(m, key.clone(), start) && m.unify(a[1], m.heap[start + key.len()])
-    }))
+    with_flatteners(m, |m, [_, key]| {
+        flatten(m, key, key_of(m, a[0]), drop)?;
+        let (tables, heap) = m.state_and_heap::<Tables>();
+        let Some((number, rows)) = tables.best(key.row()) else { return Ok(false) };
+        let mut roots = rows.load(number, heap);
+        let key = roots.by_ref().take(key_of(m, a[0]).len());
+        Ok(unify_arguments(m, a[0], key) && roots.all(|values| m.unify(a[1], values)))
+    })
 }
 
 fn replace(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let start = m.heap.len();
-    let key = key_range(m, a[0]);
-    m.heap.cells.extend_from_within(key.clone());
-    m.heap.push(a[1]);
-    let row = with_row(m, key, |_, key| key.row.clone())?;
-    store(m, start..m.heap.len(), &row)
+    with_flatteners(m, |m, [answer, key]| {
+        flatten(m, key, key_of(m, a[0]), drop)?;
+        flatten(m, answer, &[key_of(m, a[0]), &a[1..]].concat(), drop)?;
+        m.state::<Tables>().add(answer, key);
+        check_room(m)
+    })
 }

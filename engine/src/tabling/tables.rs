@@ -6,16 +6,16 @@
 //! leads those above it. The leader starts round after round until no reader has missed an answer,
 //! and then they are all complete. Only complete tables outlast an exception.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use foldhash::fast::RandomState;
 
 use super::calls::{Call, Calls};
-use super::rows::{self, Flattener, RowSet, Rows};
-use crate::limits::watch;
+use super::rows::RowSet;
 use crate::machine::State;
-use crate::term::pace::{self, Pace, Paced};
-use crate::term::{Atom, AtomMarks, Cell, Functor, Map};
+use crate::term::variants::{Flattener, Rows};
+use crate::term::{Atom, AtomMarks, Functor, Map, Word};
 
 /// What a table costs beside its rows, roughly.
 const COMPLETE_OVERHEAD: usize = 160;
@@ -31,9 +31,9 @@ struct Best {
 
 impl Best {
     /// Makes the newest answer the current one for its key.
-    fn replace(&mut self, key: &[Cell], hash: u32, answer: usize) {
+    fn replace(&mut self, key: &Flattener, hash: u64, answer: usize) {
         self.is_replaced.push(false);
-        match self.keys.find(key, hash) {
+        match self.keys.find(key.row(), hash) {
             Some(key) => self.is_replaced[std::mem::replace(&mut self.current[key], answer)] = true,
             None => {
                 self.keys.push(key, hash);
@@ -74,13 +74,13 @@ impl Incomplete {
         self.best.as_ref().is_none_or(|best| !best.is_replaced[answer])
     }
 
-    /// Its current answers. A stop takes nothing.
+    /// Its current answers.
     fn take_rows(&mut self) -> Rows {
         let mut rows = Rows::default();
         match &self.best {
             Some(best) => {
                 let all = &self.answers.rows;
-                best.current.iter().paced().for_each(|&answer| rows.push(all.get(answer)));
+                best.current.iter().for_each(|&answer| rows.push_from(all, answer));
             }
             None => rows = std::mem::take(&mut self.answers.rows),
         }
@@ -111,7 +111,8 @@ pub enum Status {
 pub struct Tables {
     /// The predicate that holds the clauses of each tabled one.
     pub workers: Map<(Atom, Functor), Functor>,
-    pub flattener: Option<Box<Flattener>>,
+    /// For a call or an answer, and for its key.
+    pub flatteners: Option<Box<[Flattener; 2]>>,
     hasher: RandomState,
     complete: Calls<Arc<Rows>>,
     incomplete: Calls<Incomplete>,
@@ -128,17 +129,17 @@ pub struct Tables {
 impl State for Tables {
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         for (call, rows) in &self.complete.entries {
-            marks.cells(&call.row);
-            marks.cells(&rows.cells);
+            marks.cells(call.row.words());
+            marks.cells(rows.words());
         }
         for (call, table) in &self.incomplete.entries {
-            marks.cells(&call.row);
-            marks.cells(&table.answers.rows.cells);
+            marks.cells(call.row.words());
+            marks.cells(table.answers.rows.words());
         }
         for (&(module, wrapper), worker) in &self.workers {
             [module, wrapper.name(), worker.name()].into_iter().for_each(|name| marks.atom(name));
         }
-        self.retired.iter().for_each(|rows| marks.cells(&rows.cells));
+        self.retired.iter().for_each(|rows| marks.cells(rows.words()));
     }
 
     fn bytes(&self) -> usize {
@@ -163,21 +164,17 @@ impl State for Tables {
     fn end_query(&mut self) {
         self.drop_incomplete();
         self.complete_bytes -= self.retired.drain(..).map(|rows| rows.bytes()).sum::<usize>();
-        if let Some(flattener) = self.flattener.take() {
-            let bytes = flattener.row.capacity() * size_of::<Cell>();
-            pace::release(flattener, bytes);
-        }
+        self.flatteners = None;
     }
 }
 
 impl Tables {
-    /// Drops the complete tables whose calls pass the test. Those being evaluated go on. A stop
-    /// leaves the rest.
-    pub fn abolish(&mut self, mut test: impl FnMut(&[Cell]) -> bool) {
-        for number in (0..self.complete.len()).rev().paced() {
+    /// Drops the complete tables whose calls pass the test. Those being evaluated go on.
+    pub fn abolish(&mut self, mut test: impl FnMut(&Rows) -> bool) {
+        for number in (0..self.complete.len()).rev() {
             if test(&self.complete.entries[number].0.row) {
                 let (call, rows) = self.complete.remove(number);
-                self.complete_bytes -= COMPLETE_OVERHEAD + size_of_val(&*call.row);
+                self.complete_bytes -= COMPLETE_OVERHEAD + call.row.bytes();
                 self.retire(rows);
             }
         }
@@ -193,30 +190,25 @@ impl Tables {
         if Arc::strong_count(&rows) > 1 {
             return self.retired.push(rows);
         }
-        let bytes = rows.bytes();
-        self.complete_bytes -= bytes;
-        pace::release(rows, bytes);
+        self.complete_bytes -= rows.bytes();
     }
 
     fn drop_incomplete(&mut self) {
-        let bytes = std::mem::take(&mut self.incomplete_bytes);
-        // Many small tables are slower to free than their size suggests.
-        let cost = bytes + self.incomplete.len() * 1024;
-        pace::release(std::mem::take(&mut self.incomplete), cost);
-        (self.passes, self.evaluated) = Default::default();
+        (self.incomplete, self.incomplete_bytes, self.passes, self.evaluated) = Default::default();
     }
 
     /// Finds the table of a call, and begins a pass if it needs one.
-    pub fn enter(&mut self, call: &[Cell], has_modes: bool, level: usize) -> Status {
-        let hash = rows::hash(&self.hasher, call);
-        if let Some(number) = self.complete.find(call, hash) {
+    pub fn enter(&mut self, call: &Flattener, has_modes: bool, level: usize) -> Status {
+        let hash = self.hasher.hash_one(call.row());
+        if let Some(number) = self.complete.find(call.row(), hash) {
             return Status::Complete(self.complete[number].clone());
         }
-        let table = self.incomplete.find(call, hash).unwrap_or_else(|| {
+        let table = self.incomplete.find(call.row(), hash).unwrap_or_else(|| {
             let (lowest, best) = (self.incomplete.len(), has_modes.then(Box::default));
             let table = Incomplete { lowest, best, ..Default::default() };
-            self.incomplete.push(Call::new(call, hash), table);
-            self.incomplete_bytes += INCOMPLETE_OVERHEAD + size_of_val(call);
+            let call = Call::new(call, hash);
+            self.incomplete_bytes += INCOMPLETE_OVERHEAD + call.row.bytes();
+            self.incomplete.push(call, table);
             lowest
         });
         if self.incomplete[table].is_evaluated {
@@ -240,7 +232,7 @@ impl Tables {
         let members = &mut self.incomplete.entries[table..];
         let status = if members[0].1.lowest < table {
             Some(Status::Readable(table))
-        } else if members.iter().paced().any(|(_, member)| member.was_missed) {
+        } else if members.iter().any(|(_, member)| member.was_missed) {
             for (_, member) in members {
                 (member.was_exhausted, member.was_missed) = (false, false);
             }
@@ -256,18 +248,16 @@ impl Tables {
         status
     }
 
-    /// Completes a leader's tables, and gives its answers. A stop leaves the leader incomplete, and
-    /// its pass for [`State::unwind`] to end.
+    /// Completes a leader's tables, and gives its answers.
     fn complete_from(&mut self, leader: usize) -> Option<Arc<Rows>> {
-        let (mut completed, mut pace) = (None, Pace::default());
+        let mut completed = None;
         for number in (leader..self.incomplete.len()).rev() {
-            pace.step();
             // One that the last round did not reach may lack answers.
             let member = &mut self.incomplete[number];
             completed = member.is_evaluated.then(|| Arc::new(member.take_rows()));
             let call = self.pop();
             if let Some(rows) = &completed {
-                self.complete_bytes += COMPLETE_OVERHEAD + size_of_val(&*call.row) + rows.bytes();
+                self.complete_bytes += COMPLETE_OVERHEAD + call.row.bytes() + rows.bytes();
                 self.complete.push(call, rows.clone());
             }
         }
@@ -285,8 +275,7 @@ impl Tables {
     fn pop(&mut self) -> Call {
         let (call, table) = self.incomplete.remove(self.incomplete.len() - 1);
         let bytes = table.counted;
-        self.incomplete_bytes -= INCOMPLETE_OVERHEAD + size_of_val(&*call.row) + bytes;
-        pace::release(table, bytes);
+        self.incomplete_bytes -= INCOMPLETE_OVERHEAD + call.row.bytes() + bytes;
         call
     }
 
@@ -310,12 +299,12 @@ impl Tables {
         }
     }
 
-    /// The first current answer from `start` on, and its number. `None` ends the reading.
-    pub fn read(&mut self, table: usize, start: usize) -> Option<(usize, &[Cell])> {
+    /// The first current answer from `start` on, by its number among the rows. `None` ends the reading.
+    pub fn read(&mut self, table: usize, start: usize) -> Option<(usize, &Rows)> {
         let (_, source) = self.incomplete.entries.get_mut(table)?;
         let count = source.answers.rows.len();
         if let Some(answer) = (start..count).find(|&answer| source.is_current(answer)) {
-            return Some((answer, self.incomplete[table].answers.rows.get(answer)));
+            return Some((answer, &self.incomplete[table].answers.rows));
         }
         source.was_exhausted = true;
         let pass = self.passes.last_mut()?;
@@ -333,25 +322,25 @@ impl Tables {
     }
 
     /// The current answer for `key` in the table of the newest pass.
-    pub fn best(&self, key: &[Cell]) -> Option<&[Cell]> {
+    pub fn best(&self, key: &[Word]) -> Option<(usize, &Rows)> {
         let table = &self.incomplete[self.passes.last()?.table];
         let best = table.best.as_ref()?;
-        let key = best.keys.find(key, rows::hash(&self.hasher, key))?;
-        Some(table.answers.rows.get(best.current[key]))
+        let key = best.keys.find(key, self.hasher.hash_one(key))?;
+        Some((best.current[key], &table.answers.rows))
     }
 
     /// Adds an answer to the table of the newest pass. With modes, it replaces the one for `key`.
-    pub fn add(&mut self, answer: &[Cell], key: &[Cell]) {
+    pub fn add(&mut self, answer: &Flattener, key: &Flattener) {
         let Some(pass) = self.passes.last() else { return };
         let table = &mut self.incomplete[pass.table];
-        let (number, hash) = (table.answers.rows.len(), rows::hash(&self.hasher, answer));
-        if table.answers.find(answer, hash).is_some() {
+        let (number, hash) = (table.answers.rows.len(), self.hasher.hash_one(answer.row()));
+        if table.answers.find(answer.row(), hash).is_some() {
             return;
         }
         table.answers.push(answer, hash);
         table.was_missed |= table.was_exhausted;
         if let Some(best) = &mut table.best {
-            watch::shielded(|| best.replace(key, rows::hash(&self.hasher, key), number));
+            best.replace(key, self.hasher.hash_one(key.row()), number);
         }
         table.recount(&mut self.incomplete_bytes);
     }

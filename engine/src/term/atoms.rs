@@ -1,18 +1,49 @@
-//! The atom table. It is in pages, and clones share those that neither has changed.
+//! The atom table. It is in pages and shards, and clones share those that neither has changed.
 //!
 //! An atom that no term holds is reclaimed, but only between calls. Rust code that keeps an
 //! atom for longer must pin it, or report it when asked for its marks.
+//!
+//! Each atom has a *private* twin, which has the same text and is another atom. No text that a
+//! program reads or builds gives one, so they name what only the bundled libraries may call.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use super::finder::Finder;
-use super::pace::{self, Pace, Paced};
+use hashbrown::HashTable;
+
+use super::cell::{Space, Tagged};
 use super::{Cell, Tag, known};
 
 /// An interned name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
-pub struct Atom(pub u32);
+pub struct Atom(pub(super) u32);
+
+const PRIVATE: u32 = 1 << 31;
+
+impl Atom {
+    pub const fn private(self) -> Atom {
+        Atom(self.0 | PRIVATE)
+    }
+
+    pub const fn public(self) -> Atom {
+        Atom(self.0 & !PRIVATE)
+    }
+
+    pub const fn is_private(self) -> bool {
+        self.0 & PRIVATE != 0
+    }
+
+    /// Its place in the table.
+    #[inline(always)]
+    pub const fn number(self) -> usize {
+        self.public().0 as usize
+    }
+}
+
+/// In the engine's own code, a name that starts with `$` is private unless it is one of these,
+/// which programs see as data.
+const PUBLIC_NAMES: [&str; 7] =
+    ["$", "$VAR", "$stream", "$stream_position", "$clause", "$record", "$aborted"];
 
 #[derive(Clone, Default)]
 struct Entry {
@@ -27,11 +58,20 @@ struct Entry {
 /// What an atom costs beside its text: its entry, its allocation and its place in the hash table.
 const OVERHEAD: usize = size_of::<Entry>() + 48;
 const PAGE: usize = 256;
+const SHARDS: usize = 16;
+
+/// An atom with the hash of its text, so that a table can grow without reading any text.
+type Slot = (u32, Atom);
+
+/// The hash within a shard, which the lowest bits chose.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash / SHARDS as u32)
+}
 
 #[derive(Clone, Default)]
 struct Table {
     pages: Vec<Arc<[Entry; PAGE]>>,
-    by_text: Finder,
+    by_text: [Arc<HashTable<Slot>>; SHARDS],
     hasher: foldhash::fast::RandomState,
     /// The first free entry. The last leads to the start of a page that is yet to be made.
     free: u32,
@@ -40,52 +80,41 @@ struct Table {
 
 impl Table {
     #[inline]
-    fn entry(&self, Atom(number): Atom) -> &Entry {
-        &self.pages[number as usize / PAGE][number as usize % PAGE]
+    fn entry(&self, atom: Atom) -> &Entry {
+        &self.pages[atom.number() / PAGE][atom.number() % PAGE]
     }
 
-    fn entry_mut(&mut self, Atom(number): Atom) -> &mut Entry {
-        &mut Arc::make_mut(&mut self.pages[number as usize / PAGE])[number as usize % PAGE]
+    fn entry_mut(&mut self, atom: Atom) -> &mut Entry {
+        &mut Arc::make_mut(&mut self.pages[atom.number() / PAGE])[atom.number() % PAGE]
     }
 
-    fn hash(&self, text: &str) -> u32 {
-        let mut hasher = self.hasher.build_hasher();
-        pace::chunks(text.as_bytes()).for_each(|chunk| hasher.write(chunk));
-        hasher.finish() as u32
+    fn shard_mut(&mut self, hash: u32) -> &mut HashTable<Slot> {
+        Arc::make_mut(&mut self.by_text[hash as usize % SHARDS])
     }
 
-    fn add(&mut self, text: Arc<str>, characters: usize, hash: u32) -> Atom {
+    fn add(&mut self, text: &str, hash: u32) -> Atom {
         let atom = Atom(self.free);
-        if atom.0 as usize == self.pages.len() * PAGE {
-            let free =
-                |index| Entry { link: atom.0.wrapping_add(index as u32 + 1), ..Entry::default() };
+        assert!(!atom.is_private(), "there are more than 2^31 atoms");
+        if atom.number() == self.pages.len() * PAGE {
+            let free = |index| Entry { link: atom.0 + index as u32 + 1, ..Entry::default() };
             self.pages.push(Arc::new(std::array::from_fn(free)));
         }
         self.bytes += text.len() + OVERHEAD;
-        self.by_text.insert(hash, atom.0 as usize);
-        let entry = Entry { text: Some(text), characters, link: hash, is_pinned: false };
+        self.shard_mut(hash).insert_unique(spread(hash), (hash, atom), |slot| spread(slot.0));
+        let characters = text.chars().count();
+        let entry = Entry { text: Some(text.into()), characters, link: hash, is_pinned: false };
         self.free = std::mem::replace(self.entry_mut(atom), entry).link;
         atom
     }
 
     fn remove(&mut self, atom: Atom) {
         let free = Entry { link: std::mem::replace(&mut self.free, atom.0), ..Entry::default() };
-        let entry = std::mem::replace(self.entry_mut(atom), free);
-        self.by_text.remove(entry.link, atom.0 as usize);
-        let bytes = entry.text.as_deref().map_or(0, str::len);
-        self.bytes -= bytes + OVERHEAD;
-        pace::release(entry, bytes);
+        let Entry { text, link: hash, .. } = std::mem::replace(self.entry_mut(atom), free);
+        if let Ok(slot) = self.shard_mut(hash).find_entry(spread(hash), |slot| slot.1 == atom) {
+            slot.remove();
+        }
+        self.bytes -= text.as_deref().map_or(0, str::len) + OVERHEAD;
     }
-}
-
-/// As `Arc::from`, with checkpoints.
-fn share(text: &str) -> Arc<str> {
-    if text.len() <= 256 * pace::STRIDE {
-        return text.into();
-    }
-    let bytes: Arc<[u8]> = text.as_bytes().iter().paced().copied().collect();
-    // SAFETY: `str` has the layout of `[u8]`, and these are all the bytes of a `str`.
-    unsafe { Arc::from_raw(Arc::into_raw(bytes) as *const str) }
 }
 
 #[derive(Clone)]
@@ -94,9 +123,10 @@ pub struct Atoms(Arc<Table>);
 impl Default for Atoms {
     fn default() -> Atoms {
         let mut atoms = Atoms(Arc::default());
-        for (index, text) in known::TEXTS.iter().enumerate() {
-            let atom = atoms.intern_pinned(text);
-            debug_assert_eq!(atom.0 as usize, index, "`{text}` is a known atom twice");
+        for &(known, text) in known::ALL {
+            let atom = atoms.own(text);
+            atoms.pin(atom);
+            debug_assert_eq!(atom, known, "`{text}` is known twice, or as the wrong twin");
         }
         atoms
     }
@@ -104,14 +134,18 @@ impl Default for Atoms {
 
 impl Atoms {
     pub fn intern(&mut self, text: &str) -> Atom {
-        let hash = self.0.hash(text);
-        let is_it =
-            |number| pace::are_equal(self.text(Atom(number as u32)).as_bytes(), text.as_bytes());
-        if let Some(number) = self.0.by_text.find(hash, is_it) {
-            return Atom(number as u32);
+        let hash = self.0.hasher.hash_one(text) as u32;
+        let is_it = |slot: &Slot| slot.0 == hash && self.text(slot.1) == text;
+        match self.0.by_text[hash as usize % SHARDS].find(spread(hash), is_it) {
+            Some(slot) => slot.1,
+            None => Arc::make_mut(&mut self.0).add(text, hash),
         }
-        let (shared, characters) = (share(text), pace::count(text));
-        Arc::make_mut(&mut self.0).add(shared, characters, hash)
+    }
+
+    /// The atom that a name means in the engine's own code and in its libraries.
+    pub fn own(&mut self, text: &str) -> Atom {
+        let atom = self.intern(text);
+        if text.starts_with('$') && !PUBLIC_NAMES.contains(&text) { atom.private() } else { atom }
     }
 
     /// Interns `text` and gives it as a term.
@@ -119,17 +153,12 @@ impl Atoms {
         Cell::atom(self.intern(text))
     }
 
-    pub fn intern_pinned(&mut self, text: &str) -> Atom {
-        let atom = self.intern(text);
-        self.pin(atom);
-        atom
-    }
-
     /// Keeps an atom for as long as the engine lives.
-    pub fn pin(&mut self, atom: Atom) {
+    pub fn pin(&mut self, atom: Atom) -> Atom {
         if !self.0.entry(atom).is_pinned {
             Arc::make_mut(&mut self.0).entry_mut(atom).is_pinned = true;
         }
+        atom
     }
 
     #[inline]
@@ -152,13 +181,13 @@ impl Atoms {
     }
 
     pub fn unmarked(&self) -> AtomMarks {
-        AtomMarks { marks: vec![false; self.0.pages.len() * PAGE], pace: Pace::default() }
+        AtomMarks(vec![false; self.0.pages.len() * PAGE])
     }
 
-    /// Frees every atom that is neither marked nor pinned. A stop leaves the rest of them.
-    pub fn sweep(&mut self, AtomMarks { marks, .. }: &AtomMarks) {
+    /// Frees every atom that is neither marked nor pinned.
+    pub fn sweep(&mut self, AtomMarks(marks): &AtomMarks) {
         // Last first, so that the entries are used again in rising order.
-        for atom in (0..marks.len()).rev().paced().filter(|&number| !marks[number]) {
+        for atom in (0..marks.len()).rev().filter(|&number| !marks[number]) {
             let atom = Atom(atom as u32);
             if let Entry { text: Some(_), is_pinned: false, .. } = self.0.entry(atom) {
                 Arc::make_mut(&mut self.0).remove(atom);
@@ -167,25 +196,19 @@ impl Atoms {
     }
 }
 
-/// The atoms found in use during a collection. Marking has checkpoints.
-pub struct AtomMarks {
-    marks: Vec<bool>,
-    pace: Pace,
-}
+/// The atoms found in use during a collection.
+pub struct AtomMarks(Vec<bool>);
 
 impl AtomMarks {
     pub fn atom(&mut self, atom: Atom) {
-        self.cells(&[atom.into()]);
+        self.cells(&[Cell::atom(atom)]);
     }
 
     /// Marks whatever looks like an atom or a functor, so stale cells and raw words are harmless.
     #[inline]
-    pub fn cells(&mut self, cells: &[Cell]) {
-        self.pace.advance(1 + cells.len() / 8);
-        for cell in pace::chunks(cells).flatten() {
-            if (cell.is(Tag::Atom) || cell.is(Tag::Header))
-                && let Some(mark) = self.marks.get_mut((cell.0 >> 32) as usize)
-            {
+    pub fn cells<S: Space>(&mut self, cells: &[Tagged<S>]) {
+        for cell in cells.iter().filter(|cell| cell.is(Tag::Atom) || cell.is(Tag::Header)) {
+            if let Some(mark) = self.0.get_mut(Atom((cell.bits() >> 32) as u32).number()) {
                 *mark = true;
             }
         }

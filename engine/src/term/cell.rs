@@ -4,6 +4,8 @@
 //! followed by its arguments; a list is a bare pair, and `'.'/2` is never a structure.
 //! A box is a header followed by raw words, which a scan of the heap must skip.
 
+use std::marker::PhantomData;
+
 use super::{Atom, known};
 
 /// What a cell holds.
@@ -32,10 +34,27 @@ pub enum BoxKind {
     String,
 }
 
-/// A term, or one word of a term. It means something only beside the heap it came from.
+/// The bits of a [`Cell`] or a [`Word`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
-pub struct Cell(pub u64);
+pub struct Tagged<S>(u64, PhantomData<S>);
+
+/// A term that the machine may follow without checking it. Safe code gets one only from the heap
+/// or from a constant. It is not `Send`, so nothing that outlasts a builtin's call can hold one.
+pub type Cell = Tagged<OnHeap>;
+
+/// The same bits as plain data: in a stored term, in an instruction, or as a key.
+pub type Word = Tagged<Inert>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct OnHeap(PhantomData<*const ()>);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Inert;
+
+pub trait Space: Copy + Eq + std::hash::Hash + 'static {}
+impl Space for OnHeap {}
+impl Space for Inert {}
 
 /// Set in the header of a box, clear in a functor.
 const BOX_FLAG: u64 = 8;
@@ -43,47 +62,57 @@ const BOX_FLAG: u64 = 8;
 /// Set in the header of a string whose characters are one byte each.
 pub(super) const ASCII_FLAG: u64 = 64;
 
-impl Cell {
-    pub const NIL: Cell = Cell::atom(known::NIL);
-    pub const TRUE: Cell = Cell::atom(known::TRUE);
+impl<S: Space> Tagged<S> {
+    pub const NIL: Self = Self::atom(known::NIL);
+    pub const TRUE: Self = Self::atom(known::TRUE);
     pub const MIN_INT: i64 = -(1 << 60);
     pub const MAX_INT: i64 = (1 << 60) - 1;
 
     #[inline(always)]
-    pub const fn pointer(tag: Tag, address: usize) -> Cell {
-        Cell((address as u64) << 3 | tag as u64)
+    pub(super) const fn new(bits: u64) -> Self {
+        Tagged(bits, PhantomData)
     }
 
     #[inline(always)]
-    pub const fn variable(address: usize) -> Cell {
-        Cell::pointer(Tag::Variable, address)
+    pub(super) const fn to(tag: Tag, address: usize) -> Self {
+        Self::new((address as u64) << 3 | tag as u64)
     }
 
     #[inline(always)]
-    pub const fn atom(atom: Atom) -> Cell {
-        Cell((atom.0 as u64) << 32 | Tag::Atom as u64)
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub const fn word(self) -> Word {
+        Word::new(self.0)
+    }
+
+    #[inline(always)]
+    pub const fn atom(atom: Atom) -> Self {
+        Self::new((atom.0 as u64) << 32 | Tag::Atom as u64)
     }
 
     /// An integer known to fit in 61 bits; [`Heap::integer`](super::Heap::integer) takes any.
     #[inline(always)]
-    pub const fn int(value: i64) -> Cell {
-        debug_assert!(Cell::MIN_INT <= value && value <= Cell::MAX_INT);
-        Cell((value << 3) as u64 | Tag::Integer as u64)
+    pub const fn int(value: i64) -> Self {
+        debug_assert!(Self::MIN_INT <= value && value <= Self::MAX_INT);
+        Self::new((value << 3) as u64 | Tag::Integer as u64)
     }
 
     /// A length, position or other count of things in memory.
     #[inline(always)]
-    pub const fn count(value: usize) -> Cell {
-        Cell::int(value as i64)
+    pub const fn count(value: usize) -> Self {
+        Self::int(value as i64)
     }
 
     #[inline(always)]
-    pub fn try_int(value: i64) -> Option<Cell> {
-        (Cell::MIN_INT..=Cell::MAX_INT).contains(&value).then(|| Cell::int(value))
+    pub fn try_int(value: i64) -> Option<Self> {
+        (Self::MIN_INT..=Self::MAX_INT).contains(&value).then(|| Self::int(value))
     }
 
-    pub const fn boolean(value: bool) -> Cell {
-        Cell::atom(if value { known::TRUE } else { known::FALSE })
+    pub const fn boolean(value: bool) -> Self {
+        Self::atom(if value { known::TRUE } else { known::FALSE })
     }
 
     #[inline(always)]
@@ -142,12 +171,6 @@ impl Cell {
         0b0100_1111 >> (self.0 & 7) & 1 == 1
     }
 
-    /// The same pointer into a block that has moved up by `distance` cells.
-    #[inline(always)]
-    pub const fn shifted(self, distance: usize) -> Cell {
-        Cell(self.0.wrapping_add((distance as u64) << 3))
-    }
-
     #[inline(always)]
     pub const fn int_value(self) -> i64 {
         self.0 as i64 >> 3
@@ -163,10 +186,9 @@ impl Cell {
         self.is(Tag::Atom).then_some(Atom((self.0 >> 32) as u32))
     }
 
-    /// The header of a box with `bytes` bytes of content.
-    #[inline(always)]
-    pub const fn box_header(kind: BoxKind, bytes: usize) -> Cell {
-        Cell((bytes as u64) << 8 | (kind as u64) << 4 | BOX_FLAG | Tag::Header as u64)
+    /// Whether it looks like a private atom, or the functor of one.
+    pub const fn has_private_name(self) -> bool {
+        (self.is(Tag::Atom) || self.is(Tag::Header)) && Atom((self.0 >> 32) as u32).is_private()
     }
 
     #[inline(always)]
@@ -193,13 +215,36 @@ impl Cell {
     }
 }
 
-impl From<Atom> for Cell {
-    fn from(atom: Atom) -> Cell {
-        Cell::atom(atom)
+impl Word {
+    #[inline(always)]
+    pub const fn from_bits(bits: u64) -> Word {
+        Word::new(bits)
+    }
+
+    #[inline(always)]
+    pub const fn pointer(tag: Tag, address: usize) -> Word {
+        Word::to(tag, address)
+    }
+
+    #[inline(always)]
+    pub const fn variable(address: usize) -> Word {
+        Word::to(Tag::Variable, address)
+    }
+
+    /// The header of a box with `bytes` bytes of content.
+    #[inline(always)]
+    pub const fn box_header(kind: BoxKind, bytes: usize) -> Word {
+        Word::new((bytes as u64) << 8 | (kind as u64) << 4 | BOX_FLAG | Tag::Header as u64)
     }
 }
 
-impl std::fmt::Debug for Cell {
+impl<S: Space> From<Atom> for Tagged<S> {
+    fn from(atom: Atom) -> Self {
+        Self::atom(atom)
+    }
+}
+
+impl<S: Space> std::fmt::Debug for Tagged<S> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.tag() {
             Tag::Integer => write!(f, "{}", self.int_value()),
@@ -226,18 +271,22 @@ impl Functor {
     }
 
     #[inline(always)]
-    pub const fn from_header(header: Cell) -> Functor {
+    pub const fn from_header<S: Space>(header: Tagged<S>) -> Functor {
         Functor(header.0)
     }
 
     #[inline(always)]
-    pub const fn header(self) -> Cell {
-        Cell(self.0)
+    pub const fn header(self) -> Word {
+        Word::new(self.0)
     }
 
     #[inline(always)]
     pub const fn name(self) -> Atom {
         Atom((self.0 >> 32) as u32)
+    }
+
+    pub const fn public(self) -> Functor {
+        Functor::new(self.name().public(), self.arity())
     }
 
     #[inline(always)]

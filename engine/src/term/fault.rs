@@ -36,11 +36,11 @@ pub enum Abort {
 
 /// An argument of a formal error term.
 #[derive(Debug)]
-pub enum Part {
+pub enum Part<T = Cell> {
     Atom(&'static str),
     /// An atom made at run time.
     Text(String),
-    Term(Cell),
+    Term(T),
     Indicator(Functor),
     Number(Number),
 }
@@ -136,6 +136,27 @@ impl Fault {
 
     pub fn out_of_memory() -> Fault {
         Fault::error("resource_error", vec![Part::Atom("memory")])
+    }
+
+    /// What makes this error again on another thread. It must hold no term of the heap.
+    pub fn into_sendable(self) -> impl FnOnce() -> Fault + Send {
+        fn convert<T, U>(part: Part<T>) -> Part<U> {
+            match part {
+                Part::Atom(text) => Part::Atom(text),
+                Part::Text(text) => Part::Text(text),
+                Part::Indicator(functor) => Part::Indicator(functor),
+                Part::Number(number) => Part::Number(number),
+                Part::Term(_) => unreachable!("the error holds a term"),
+            }
+        }
+        let Cause::Error { name, parts, message } = *self.0 else {
+            unreachable!("the fault is no error")
+        };
+        let parts: Vec<Part<()>> = parts.into_iter().map(convert).collect();
+        move || {
+            let parts = parts.into_iter().map(convert).collect();
+            Fault(Box::new(Cause::Error { name, parts, message }))
+        }
     }
 
     /// Adds the cause in plain words, or a likely fix.

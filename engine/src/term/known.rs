@@ -3,12 +3,17 @@
 
 use super::{Atom, Functor};
 
+const fn known(position: u32, text: &str) -> Atom {
+    let is_public = position >= Position::NUMBERED_VARIABLE as u32 || text.as_bytes()[0] != b'$';
+    if is_public { Atom(position) } else { Atom(position).private() }
+}
+
 macro_rules! known_atoms {
     ($($name:ident $text:literal)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Position { $($name),* }
-        $(pub const $name: Atom = Atom(Position::$name as u32);)*
-        pub(super) const TEXTS: &[&str] = &[$($text),*];
+        $(pub const $name: Atom = known(Position::$name as u32, $text);)*
+        pub(super) const ALL: &[(Atom, &str)] = &[$(($name, $text)),*];
     };
 }
 
@@ -27,6 +32,7 @@ known_atoms! {
     CALLABLE "callable"  STRING "string"  ATTVAR "attvar"  NOT "not"  ONCE "once"  IGNORE "ignore"
     FORALL "forall"  FINDALL "findall"  BAG_OPEN "$bag_open"  BAG_ADD "$bag_add"
     BAG_CLOSE "$bag_close"  ARG "arg"  FUNCTOR "functor"  COMPARE "compare"  THROW "throw"
+    COPY_TERM_NAT "copy_term_nat"
 
     // What the machine calls in the system library, and terms of its own.
     CONTROL "$control"  WAKE "$wake"  RUN_CLEANUP "$cleanup"  CLEANUP_AND_FAIL "$cleanup_and_fail"
@@ -54,7 +60,7 @@ known_atoms! {
     MAX "max"  XOR "xor"  GETBIT "getbit"  ATAN2 "atan2"  COPYSIGN "copysign"
     NEXTTOWARD "nexttoward"  POWM "powm"
 
-    // Syntax.
+    // Syntax. These stay last: before them, a name that starts with `$` is private.
     NUMBERED_VARIABLE "$VAR"  STREAM "$stream"  STREAM_POSITION "$stream_position"
 }
 

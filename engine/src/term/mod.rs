@@ -4,22 +4,23 @@
 
 pub mod atoms;
 pub mod cell;
+pub mod equality;
 pub mod fault;
-pub mod finder;
 pub mod heap;
 pub mod known;
 pub mod number;
-pub mod order;
-pub mod pace;
+mod raw;
 pub mod stored;
 pub mod string;
+pub mod variants;
 pub mod walk;
 
 pub use atoms::{Atom, AtomMarks, Atoms};
-pub use cell::{Cell, Functor, Tag};
+pub use cell::{Cell, Functor, Tag, Word};
 pub use fault::{Fault, Result};
-pub use heap::{Heap, Terms, View};
+pub use heap::{Heap, Hole, Terms, View};
 pub use number::Number;
+pub use raw::Trusted;
 pub use stored::Stored;
 
 /// A hash map seeded against keys chosen by a user.

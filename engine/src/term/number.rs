@@ -3,29 +3,22 @@
 //! Each value has one form: an integer that fits in `i64` is never `Big`, and a rational never
 //! has the denominator 1. Equal numbers of one type therefore have equal cells or equal boxes.
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
 use dashu_base::Sign;
 use dashu_int::{IBig, UBig};
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 
 use super::cell::BoxKind;
-use super::pace::{self, Paced};
-use super::{Cell, Heap};
-use crate::limits::{detach, watch};
-
-/// Copying more digits than this, of a word each, takes milliseconds.
-const HUGE_DIGITS: usize = 1 << 20;
-/// So does reducing a fraction of more digits than this, or comparing it with another.
-const LONG_FRACTION: usize = 1 << 11;
+use super::{Cell, Heap, Word};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Number {
     Int(i64),
     Float(f64),
     Big(IBig),
-    Rational(Arc<RBig>),
+    /// In lowest terms. Making an `RBig` would look for a common factor again, which is slow.
+    Rational(Arc<Relaxed>),
 }
 
 impl From<IBig> for Number {
@@ -39,30 +32,19 @@ impl From<RBig> for Number {
         if value.denominator().is_one() {
             value.into_parts().0.into()
         } else {
-            Number::Rational(Arc::new(value))
+            Number::Rational(Arc::new(value.relax()))
         }
     }
 }
 
 impl Number {
-    /// A clone that a stop may end.
-    pub fn copy(&self) -> Number {
-        match self {
-            Number::Big(value) => {
-                let (sign, digits) = value.as_sign_words();
-                from_digits(sign, digits.iter().copied()).into()
-            }
-            _ => self.clone(),
-        }
-    }
-
     /// The exact value; infinities and NaN have none.
     pub fn to_rational(&self) -> Option<RBig> {
         match self {
             Number::Int(value) => Some(RBig::from(*value)),
             Number::Float(value) => RBig::try_from(*value).ok(),
             Number::Big(value) => Some(RBig::from(value.clone())),
-            Number::Rational(value) => Some((**value).clone()),
+            Number::Rational(value) => Some((**value).clone().canonicalize()),
         }
     }
 
@@ -82,37 +64,12 @@ impl Number {
             Number::Int(value) => Number::Int(-value),
             Number::Float(value) => Number::Float(-value),
             Number::Big(value) => (-value).into(),
-            Number::Rational(value) => (-&**value).into(),
+            Number::Rational(value) => Number::Rational(Arc::new(-&**value)),
         }
     }
 
-    /// Compares exact values, whatever the types. NaN is unordered.
-    pub fn compare(&self, other: &Number) -> Option<Ordering> {
-        use Number::{Big, Float, Int};
-        let is_exact_as_float = |value: &i64| value.unsigned_abs() < 1 << 53;
-        match (self, other) {
-            (Int(a), Int(b)) => Some(a.cmp(b)),
-            (Float(a), Float(b)) => a.partial_cmp(b),
-            (Big(a), Big(b)) => Some(a.cmp(b)),
-            (Big(a), Int(_)) => Some(a.cmp(&IBig::ZERO)),
-            (Int(_), Big(b)) => Some(IBig::ZERO.cmp(b)),
-            (Int(a), Float(b)) if is_exact_as_float(a) => (*a as f64).partial_cmp(b),
-            (Float(a), Int(b)) if is_exact_as_float(b) => a.partial_cmp(&(*b as f64)),
-            (Float(a), _) if !a.is_finite() => a.partial_cmp(&0.0),
-            (_, Float(b)) if !b.is_finite() => 0.0.partial_cmp(b),
-            _ if self.digits() + other.digits() > LONG_FRACTION => {
-                let both = Arc::new((self.copy(), other.copy()));
-                detach::detached_or_finished(move || both.0.compare_as_fractions(&both.1))
-            }
-            _ => self.compare_as_fractions(other),
-        }
-    }
-
-    fn compare_as_fractions(&self, other: &Number) -> Option<Ordering> {
-        Some(self.to_rational()?.cmp(&other.to_rational()?))
-    }
-
-    fn digits(&self) -> usize {
+    /// Its size in words.
+    pub fn digits(&self) -> usize {
         match self {
             Number::Int(_) | Number::Float(_) => 1,
             Number::Big(value) => value.as_sign_words().1.len(),
@@ -123,23 +80,13 @@ impl Number {
     }
 
     /// Reads the content of a box that is not a string.
-    pub(super) fn unbox(kind: BoxKind, words: &[Cell]) -> Number {
+    pub(super) fn unbox(kind: BoxKind, words: &[Word]) -> Number {
         match kind {
-            BoxKind::Float => Number::Float(f64::from_bits(words[0].0)),
+            BoxKind::Float => Number::Float(f64::from_bits(words[0].bits())),
             BoxKind::Rational => {
                 let (numerator, rest) = read_integer(words);
                 let denominator = read_integer(rest).0.into_parts().1;
-                // The parts have no common factor, but dashu cannot be told so and looks for one.
-                if words.len() > 16 {
-                    watch::checkpoint();
-                }
-                Number::Rational(Arc::new(if words.len() > LONG_FRACTION {
-                    let parts = Arc::new((numerator, denominator));
-                    let reduce = move || RBig::from_parts(parts.0.clone(), parts.1.clone());
-                    detach::detached_or_finished(reduce)
-                } else {
-                    RBig::from_parts(numerator, denominator)
-                }))
+                Number::Rational(Arc::new(Relaxed::from_parts(numerator, denominator)))
             }
             _ => read_integer(words).0.into(),
         }
@@ -147,20 +94,11 @@ impl Number {
 }
 
 /// An integer in a box is a word with its length and sign, then its digits, lowest first.
-fn read_integer(words: &[Cell]) -> (IBig, &[Cell]) {
-    let (digits, rest) = words[1..].split_at((words[0].0 >> 1) as usize);
-    let sign = if words[0].0 & 1 == 1 { Sign::Negative } else { Sign::Positive };
-    (from_digits(sign, digits.iter().map(|digit| digit.0 as dashu_int::Word)), rest)
-}
-
-/// A stop may end this, however many digits there are.
-fn from_digits(sign: Sign, digits: impl Iterator<Item = dashu_int::Word>) -> IBig {
-    let digits: Vec<_> = digits.paced().collect();
-    if digits.len() < HUGE_DIGITS {
-        return IBig::from_parts(sign, UBig::from_words(&digits));
-    }
-    let digits = Arc::new(digits);
-    detach::detached_or_finished(move || IBig::from_parts(sign, UBig::from_words(&digits)))
+fn read_integer(words: &[Word]) -> (IBig, &[Word]) {
+    let (digits, rest) = words[1..].split_at((words[0].bits() >> 1) as usize);
+    let sign = if words[0].bits() & 1 == 1 { Sign::Negative } else { Sign::Positive };
+    let digits: Vec<_> = digits.iter().map(|digit| digit.bits() as dashu_int::Word).collect();
+    (IBig::from_parts(sign, UBig::from_words(&digits)), rest)
 }
 
 impl Heap {
@@ -188,17 +126,16 @@ impl Heap {
     #[inline]
     pub fn float(&mut self, value: f64) -> Cell {
         let cell = self.open_box(BoxKind::Float, 8);
-        self.push(Cell(value.to_bits()));
+        self.push(Cell::new(value.to_bits()));
         cell
     }
 
     fn box_integers(&mut self, kind: BoxKind, parts: &[(Sign, &[dashu_int::Word])]) -> Cell {
         let cell = self.open_box(kind, parts.iter().map(|part| (part.1.len() + 1) * 8).sum());
         for (sign, digits) in parts {
-            self.push(Cell((digits.len() as u64) << 1 | u64::from(*sign == Sign::Negative)));
+            self.push(Cell::new((digits.len() as u64) << 1 | u64::from(*sign == Sign::Negative)));
             #[allow(clippy::useless_conversion, reason = "a digit has 32 bits on some targets")]
-            pace::chunks(digits)
-                .for_each(|chunk| self.cells.extend(chunk.iter().map(|&digit| Cell(digit.into()))));
+            self.cells.extend(digits.iter().map(|&digit| Cell::new(digit.into())));
         }
         cell
     }

@@ -6,61 +6,108 @@
 //!
 //! [`Terms`]: super::Terms
 
-use super::pace::{self, Pace};
-use super::{Cell, Functor, Heap, Tag};
-use crate::limits::watch;
+use super::heap::grow;
+use super::{Cell, Functor, Heap, Tag, Terms, Word};
 
 /// One term, off the heap.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Stored(pub Box<[Cell]>);
+pub struct Stored(Box<[Word]>);
 
 impl Stored {
-    /// Copies `term` with its attributes, and cannot be stopped.
+    /// Copies `term` with its attributes.
     pub fn new(heap: &mut Heap, term: Cell) -> Stored {
-        watch::shielded(|| Copier::default().store(heap, term))
+        Copier::default().store(heap, term)
     }
 
     /// A fresh copy on the heap.
     pub fn load(&self, heap: &mut Heap) -> Cell {
-        let start = heap.load(&self.0);
-        heap[start]
+        let start = heap.append(&self.0);
+        heap.cells[start]
+    }
+
+    /// The root is the first.
+    pub fn words(&self) -> &[Word] {
+        &self.0
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.words())
+    }
+}
+
+/// Some terms off the heap, in a buffer that is used again and again.
+#[derive(Default)]
+pub struct Block {
+    words: Vec<Word>,
+    roots: usize,
+}
+
+impl Block {
+    pub fn words(&self) -> &[Word] {
+        &self.words
+    }
+
+    pub fn roots(&self) -> usize {
+        self.roots
+    }
+
+    /// Holds copies of `roots` in place of what it held. Tells whether they have shared parts.
+    pub fn copy(
+        &mut self,
+        copier: &mut Copier,
+        heap: &mut Heap,
+        roots: &[Cell],
+        attributes: Attributes,
+    ) -> bool {
+        self.clear();
+        self.roots = roots.len();
+        copier.copy(heap, roots, &mut self.words, 0, attributes)
+    }
+
+    /// As [`Block::copy`], of the arguments of a head and then of a body.
+    pub fn copy_clause(
+        &mut self,
+        copier: &mut Copier,
+        heap: &mut Heap,
+        head: Cell,
+        body: Cell,
+    ) -> bool {
+        self.clear();
+        self.words.extend(Cell::words(heap.arguments(head)).iter().chain([&body.word()]));
+        self.roots = self.words.len();
+        copier.complete(heap, &mut self.words, 0, 0, Attributes::Drop)
+    }
+
+    /// A fresh copy of the first term.
+    pub fn load(&self, heap: &mut Heap) -> Cell {
+        let start = heap.append(&self.words);
+        heap.cells[start]
+    }
+
+    pub fn clear(&mut self) {
+        self.roots = 0;
+        self.words.clear();
+        self.words.shrink_to(4096);
     }
 }
 
 impl Heap {
-    /// Appends a stored block, and gives the address of its first root.
+    /// Appends a whole stored block, and gives the address of its first root.
     #[inline]
-    pub fn load(&mut self, block: &[Cell]) -> usize {
-        let start = self.len();
-        if block.len() <= pace::STRIDE {
-            self.load_part(block, start, 0);
-        } else {
-            self.load_long(block);
-        }
-        start
-    }
-
-    #[cold]
-    fn load_long(&mut self, block: &[Cell]) {
-        let start = self.len();
-        self.cells.reserve(block.len());
-        pace::chunks(block).fold(0, |raw_words, part| self.load_part(part, start, raw_words));
-    }
-
-    /// Takes and gives the number of raw words that remain of a box.
-    #[inline(always)]
-    fn load_part(&mut self, block: &[Cell], start: usize, mut raw_words: usize) -> usize {
-        self.cells.extend(block.iter().map(|&cell| {
+    pub(super) fn append(&mut self, block: &[Word]) -> usize {
+        let (start, mut raw_words) = (self.len(), 0);
+        grow(&mut self.cells, block.len());
+        self.cells.extend(block.iter().map(|&word| {
             if raw_words > 0 {
                 raw_words -= 1;
-            } else if cell.is_pointer() {
-                return cell.shifted(start);
-            } else if cell.is_box_header() {
-                raw_words = cell.box_words();
+            } else if word.is_pointer() {
+                return Cell::new(word.bits() + Word::variable(start).bits());
+            } else if word.is_box_header() {
+                raw_words = word.box_words();
             }
-            cell
+            Cell::new(word.bits())
         }));
-        raw_words
+        start
     }
 }
 
@@ -82,56 +129,56 @@ enum Moved {
 
 impl Moved {
     #[inline(always)]
-    fn to(self, address: usize) -> Cell {
-        Cell((address as u64) << 8 | self as u64)
+    fn to(self, address: usize) -> Word {
+        Word::new((address as u64) << 8 | self as u64)
     }
 
     #[inline(always)]
-    fn read(self, cell: Cell) -> Option<usize> {
-        (cell.0 as u8 == self as u8).then_some((cell.0 >> 8) as usize)
+    fn read(self, cell: Word) -> Option<usize> {
+        (cell.bits() as u8 == self as u8).then_some((cell.bits() >> 8) as usize)
     }
 }
 
-/// Copies terms breadth first. Keeping one saves an allocation for each copy. If a copy is stopped,
-/// the heap means nothing until [`Copier::repair`] has run.
-#[derive(Clone, Default)]
+/// Copies terms breadth first. Keeping one saves an allocation for each copy.
+#[derive(Default)]
 pub struct Copier {
-    overwritten: Vec<(usize, Cell)>,
+    overwritten: Vec<(usize, Word)>,
 }
 
 impl Copier {
     /// Copies `term` with its attributes.
-    pub fn store(&mut self, heap: &mut [Cell], term: Cell) -> Stored {
+    pub fn store(&mut self, heap: &mut Heap, term: Cell) -> Stored {
         let mut block = Vec::new();
         self.copy(heap, &[term], &mut block, 0, Attributes::Keep);
         Stored(block.into())
-    }
-
-    /// Puts back the cells below `top` that a stopped copy has overwritten.
-    pub fn repair(&mut self, heap: &mut [Cell], top: usize) {
-        let mut overwritten = std::mem::take(&mut self.overwritten);
-        if top > 0 {
-            let needed = overwritten.iter().rev().filter(|(at, _)| *at < top);
-            needed.for_each(|&(at, original)| heap[at] = original);
-        }
-        pace::release_if_huge(&mut overwritten);
     }
 
     /// Appends copies of `roots` to `out`, with addresses counted from `out[origin]`. Tells
     /// whether some compound term was met twice, as it must be in a cyclic term.
     pub fn copy(
         &mut self,
-        heap: &mut [Cell],
+        heap: &mut Heap,
         roots: &[Cell],
-        out: &mut Vec<Cell>,
+        out: &mut Vec<Word>,
         origin: usize,
         attributes: Attributes,
     ) -> bool {
-        let (mut shared, mut pace) = (false, Pace::default());
-        let mut scan = out.len();
-        out.extend_from_slice(roots);
+        let scan = out.len();
+        out.extend_from_slice(Cell::words(roots));
+        self.complete(heap, out, scan, origin, attributes)
+    }
+
+    /// Replaces the cells of the heap in `out`, from `scan` on, by copies.
+    fn complete(
+        &mut self,
+        heap: &mut Heap,
+        out: &mut Vec<Word>,
+        mut scan: usize,
+        origin: usize,
+        attributes: Attributes,
+    ) -> bool {
+        let (heap, mut shared) = (&mut heap.cells[..], false);
         while let Some(&(mut cell)) = out.get(scan) {
-            pace.step();
             if cell.is_immediate() {
                 scan += 1;
                 continue;
@@ -143,10 +190,10 @@ impl Copier {
             out[scan] = loop {
                 if !cell.is_pointer() {
                     let moved = Moved::Variable.read(cell).or(Moved::Block.read(cell));
-                    break moved.map_or(cell, Cell::variable);
+                    break moved.map_or(cell, Word::variable);
                 }
                 let (at, end) = (cell.address(), out.len() - origin);
-                let first = heap[at];
+                let first = heap[at].word();
                 if cell.is_var() {
                     if first != cell {
                         cell = first;
@@ -157,34 +204,37 @@ impl Copier {
                         // The scan must find a reference to the original here, not a finished
                         // cell, so the tag is put back once the copy is done.
                         new = end;
-                        out.extend_from_slice(&[Moved::Variable.to(new), heap[at + 1]]);
+                        out.extend_from_slice(&[Moved::Variable.to(new), heap[at + 1].word()]);
                     }
                     self.overwrite(heap, at, Moved::Variable.to(new));
-                    break Cell::variable(new);
+                    break Word::variable(new);
                 }
                 if let Some(new) = Moved::Block.read(first) {
                     shared = true;
-                    break Cell::pointer(cell.tag(), new);
+                    break Word::pointer(cell.tag(), new);
                 }
+                let mut copy = |rest: usize| {
+                    grow(out, 1 + rest);
+                    out.extend_from_slice(Cell::words(&heap[at..=at + rest]));
+                };
                 match cell.tag() {
-                    Tag::List => out.extend_from_slice(&[first, heap[at + 1]]),
-                    Tag::Boxed => pace::extend(out, &heap[at..=at + first.box_words()]),
-                    _ => pace::extend(out, &heap[at..=at + Functor::from_header(first).arity()]),
+                    Tag::List => copy(1),
+                    Tag::Boxed => copy(first.box_words()),
+                    _ => copy(Functor::from_header(first).arity()),
                 }
                 self.overwrite(heap, at, Moved::Block.to(end));
-                break Cell::pointer(cell.tag(), end);
+                break Word::pointer(cell.tag(), end);
             };
             scan += 1;
         }
         for &(at, original) in self.overwritten.iter().rev() {
-            if original == Cell::pointer(Tag::Attributed, at)
+            if original == Word::pointer(Tag::Attributed, at)
                 && attributes == Attributes::Keep
-                && let Some(new) = Moved::Variable.read(heap[at])
+                && let Some(new) = Moved::Variable.read(heap[at].word())
             {
-                out[origin + new] = Cell::pointer(Tag::Attributed, new);
+                out[origin + new] = Word::pointer(Tag::Attributed, new);
             }
-            heap[at] = original;
-            pace.step();
+            heap[at] = Cell::new(original.bits());
         }
         self.overwritten.clear();
         self.overwritten.shrink_to(1024);
@@ -192,7 +242,9 @@ impl Copier {
     }
 
     #[inline(always)]
-    fn overwrite(&mut self, heap: &mut [Cell], at: usize, marker: Cell) {
-        self.overwritten.push((at, std::mem::replace(&mut heap[at], marker)));
+    fn overwrite(&mut self, heap: &mut [Cell], at: usize, marker: Word) {
+        grow(&mut self.overwritten, 1);
+        let original = std::mem::replace(&mut heap[at], Cell::new(marker.bits()));
+        self.overwritten.push((at, original.word()));
     }
 }

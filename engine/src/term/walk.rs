@@ -1,67 +1,119 @@
 //! Walks over a term that cost in proportion to its shared size, cyclic or not.
 
-use std::hash::Hash;
 use std::ops::ControlFlow;
 
-use super::pace::{Litter, Map, Pace, Paced, Set};
-use super::{Cell, Terms};
+use super::cell::{Space, Tagged};
+use super::{Cell, Heap, Map, Set, Terms};
 
-/// Notices when a walk meets a compound term again.
+/// Chooses the steps of a walk at which to check for a term met before.
 ///
-/// Most terms are trees, and remembering every node would slow them all. So only one step in
-/// [`Revisits::STRIDE`] is remembered until one of those repeats, and every step from then on.
-pub struct Revisits<K> {
+/// Most terms are trees, and remembering every node would slow them all. So only one step in 256 is
+/// checked until one of those repeats or the walk has outlasted any tree, and then every step.
+struct Sampler {
     countdown: u32,
-    found: bool,
-    seen: Option<Set<K>>,
+    samples_left: usize,
+    has_repeated: bool,
 }
 
-impl<K: Hash + Eq> Revisits<K> {
+impl Sampler {
     const STRIDE: u32 = 256;
 
+    /// For a walk within so many cells.
     #[inline(always)]
-    pub fn new() -> Self {
-        Revisits { countdown: Self::STRIDE, found: false, seen: None }
+    fn new(cells: usize) -> Sampler {
+        let samples_left = cells / Sampler::STRIDE as usize;
+        Sampler { countdown: Sampler::STRIDE, samples_left, has_repeated: false }
     }
 
-    /// True only if `node` was met before, so that the walk may skip it.
     #[inline(always)]
-    pub fn repeats(&mut self, node: K) -> bool {
+    fn is_due(&mut self) -> bool {
         self.countdown -= 1;
-        self.countdown == 0 && self.remember(node)
+        self.countdown == 0
+    }
+
+    fn note(&mut self, repeats: bool) -> bool {
+        self.has_repeated |= repeats;
+        self.samples_left = if repeats { 0 } else { self.samples_left.saturating_sub(1) };
+        self.countdown = if self.samples_left == 0 { 1 } else { Sampler::STRIDE };
+        repeats
+    }
+}
+
+/// Notices when a walk meets a compound term again.
+pub struct Revisits(Sampler, Option<Set<u64>>);
+
+impl Revisits {
+    #[inline(always)]
+    pub fn new(cells: usize) -> Revisits {
+        Revisits(Sampler::new(cells), None)
+    }
+
+    /// True only if the term was met before, so that the walk may skip it.
+    #[inline(always)]
+    pub fn repeats<S: Space>(&mut self, term: Tagged<S>) -> bool {
+        self.0.is_due() && self.remember(term.bits())
     }
 
     #[cold]
-    fn remember(&mut self, node: K) -> bool {
-        let repeated = !self.seen.get_or_insert_default().insert(node);
-        self.found |= repeated;
-        self.countdown = if self.found { 1 } else { Self::STRIDE };
-        repeated
+    fn remember(&mut self, term: u64) -> bool {
+        self.0.note(!self.1.get_or_insert_default().insert(term))
+    }
+}
+
+/// Notices when a walk over two terms meets a pair that follows from those it has matched. The
+/// matched terms form classes (union-find), so the walk is linear even where the pairs are not.
+pub struct Matches(Sampler, Option<Map<u64, u64>>);
+
+impl Matches {
+    #[inline(always)]
+    pub fn new(cells: usize) -> Matches {
+        Matches(Sampler::new(cells), None)
+    }
+
+    /// True only if the walk may skip this pair of compound terms.
+    #[inline(always)]
+    pub fn repeats(&mut self, left: Cell, right: Cell) -> bool {
+        // A term on the right is not the same node as that term on the left.
+        self.0.is_due() && self.unite([left.bits(), !right.bits()])
+    }
+
+    #[cold]
+    fn unite(&mut self, nodes: [u64; 2]) -> bool {
+        let parents = self.1.get_or_insert_default();
+        let [left, right] = nodes.map(|mut node| {
+            while let Some(&parent) = parents.get(&node) {
+                let next = parents.get(&parent).copied().unwrap_or(parent);
+                parents.insert(node, next);
+                node = next;
+            }
+            node
+        });
+        parents.extend((left != right).then_some((left, right)));
+        self.0.note(left == right)
     }
 }
 
 /// Visits the resolved subterms depth first, left to right. A shared subterm is visited at least
 /// once. Gives `Continue(true)` if any was skipped.
 #[inline]
-pub fn subterms<B>(
-    cells: &[Cell],
-    term: Cell,
-    mut visit: impl FnMut(Cell) -> ControlFlow<B>,
-) -> ControlFlow<B, bool> {
-    let (mut revisits, mut pace) = (Revisits::new(), Pace::default());
-    let mut waiting: Vec<&[Cell]> = Vec::new();
+pub fn subterms<S: Space>(
+    cells: &(impl Terms<S> + ?Sized),
+    term: Tagged<S>,
+    mut visit: impl FnMut(Tagged<S>) -> ControlFlow<()>,
+) -> ControlFlow<(), bool> {
+    let mut revisits = Revisits::new(cells.words().len());
+    let mut waiting: Vec<&[Tagged<S>]> = Vec::new();
     let root = [term];
     let mut siblings = &root[..];
     loop {
         let Some((&first, rest)) = siblings.split_first() else {
             match waiting.pop() {
                 Some(next) => siblings = next,
-                None => return ControlFlow::Continue(revisits.found),
+                None => return ControlFlow::Continue(revisits.0.has_repeated),
             }
             continue;
         };
         siblings = rest;
-        pace.step();
         let cell = cells.resolve(first);
         visit(cell)?;
         if cell.is_compound() && !revisits.repeats(cell) {
@@ -75,22 +127,26 @@ pub fn subterms<B>(
 
 /// Whether some resolved subterm passes the test.
 #[inline]
-pub fn contains(cells: &[Cell], term: Cell, mut test: impl FnMut(Cell) -> bool) -> bool {
+pub fn contains<S: Space>(
+    cells: &(impl Terms<S> + ?Sized),
+    term: Tagged<S>,
+    mut test: impl FnMut(Tagged<S>) -> bool,
+) -> bool {
     let visit = |cell| if test(cell) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     subterms(cells, term, visit).is_break()
 }
 
 /// Whether a walk meets subterms again often enough to notice, as it does in any cyclic term.
-pub fn is_shared(cells: &[Cell], term: Cell) -> bool {
-    subterms::<()>(cells, term, |_| ControlFlow::Continue(())) == ControlFlow::Continue(true)
+pub fn is_shared(cells: &Heap, term: Cell) -> bool {
+    subterms(cells, term, |_| ControlFlow::Continue(())) == ControlFlow::Continue(true)
 }
 
-pub fn is_ground(cells: &[Cell], term: Cell) -> bool {
+pub fn is_ground(cells: &Heap, term: Cell) -> bool {
     !contains(cells, term, Cell::is_var)
 }
 
 /// The distinct variables of a term, in the order in which they first appear.
-pub fn variables(cells: &[Cell], term: Cell) -> Vec<Cell> {
+pub fn variables(cells: &Heap, term: Cell) -> Vec<Cell> {
     const SCANNED: usize = 16;
     let mut found: Vec<Cell> = Vec::new();
     let mut later: Option<Set<Cell>> = None;
@@ -107,19 +163,18 @@ pub fn variables(cells: &[Cell], term: Cell) -> Vec<Cell> {
 }
 
 /// The variables that occur once, in the order in which they appear.
-pub fn singletons(cells: &[Cell], term: Cell) -> Vec<Cell> {
+pub fn singletons(cells: &Heap, term: Cell) -> Vec<Cell> {
     // A node is entered at most twice, which is enough to see all below it twice.
-    let visits = &mut Litter::<Map<Cell, u8>>::default().0;
-    let (mut waiting, mut found, mut pace) = (vec![term], Vec::new(), Pace::default());
+    let mut visits = Map::<Cell, u8>::default();
+    let (mut waiting, mut found) = (vec![term], Vec::new());
     while let Some(cell) = waiting.pop().map(|cell| cells.resolve(cell)) {
-        pace.step();
         if cell.is_atomic() {
             continue;
         }
         let count = visits.entry(cell).or_default();
         if *count < 2 {
             *count += 1;
-            waiting.extend(cells.arguments(cell).iter().rev().paced());
+            waiting.extend(cells.arguments(cell).iter().rev());
             found.extend(cell.is_var().then_some(cell));
         }
     }
@@ -129,7 +184,7 @@ pub fn singletons(cells: &[Cell], term: Cell) -> Vec<Cell> {
 
 /// The compound subterms that a depth-first walk meets inside themselves. Cutting the term at
 /// these leaves it finite; an acyclic term has none.
-pub fn cycle_points(cells: &[Cell], term: Cell) -> Vec<Cell> {
+pub fn cycle_points(cells: &Heap, term: Cell) -> Vec<Cell> {
     #[derive(PartialEq)]
     enum State {
         Open,
@@ -167,11 +222,10 @@ pub fn cycle_points(cells: &[Cell], term: Cell) -> Vec<Cell> {
 }
 
 /// The number of nodes that an acyclic term would have without sharing, up to `usize::MAX`.
-pub fn tree_size(cells: &[Cell], term: Cell) -> usize {
-    let (mut sizes, mut pace) = (Map::<Cell, usize>::default(), Pace::default());
+pub fn tree_size(cells: &Heap, term: Cell) -> usize {
+    let mut sizes = Map::<Cell, usize>::default();
     let mut path = vec![(cells.resolve(term), 0, 1_usize)];
     loop {
-        pace.step();
         let top = path.len() - 1;
         let (parent, next, size) = path[top];
         let Some(child) = cells.arguments(parent).get(next).map(|&child| cells.resolve(child))
@@ -190,7 +244,7 @@ pub fn tree_size(cells: &[Cell], term: Cell) -> usize {
     }
 }
 
-pub fn is_cyclic(cells: &[Cell], term: Cell) -> bool {
+pub fn is_cyclic(cells: &Heap, term: Cell) -> bool {
     !cycle_points(cells, term).is_empty()
 }
 
@@ -198,22 +252,21 @@ pub fn is_cyclic(cells: &[Cell], term: Cell) -> bool {
 /// same functor, whose arguments are walked instead.
 #[inline]
 pub fn pairs<B>(
-    cells: &[Cell],
+    cells: &Heap,
     mut left: Cell,
     mut right: Cell,
     skip_identical: bool,
     mut visit: impl FnMut(Cell, Cell) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
-    let (mut revisits, mut pace) = (Revisits::new(), Pace::default());
+    let mut matches = Matches::new(cells.len());
     let mut waiting: Vec<(&[Cell], &[Cell])> = Vec::new();
     let mut siblings: (&[Cell], &[Cell]) = (&[], &[]);
     loop {
-        pace.step();
         (left, right) = (cells.resolve(left), cells.resolve(right));
         if !(skip_identical && left == right) {
             match (cells.callable(left), cells.callable(right)) {
                 (Some((f, lefts)), Some((g, rights))) if f == g && left.is_compound() => {
-                    if !revisits.repeats((left, right)) {
+                    if !matches.repeats(left, right) {
                         if !siblings.0.is_empty() {
                             waiting.push(siblings);
                         }

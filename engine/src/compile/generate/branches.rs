@@ -10,7 +10,7 @@ use crate::compile::Slot;
 use crate::compile::goals::{Arm, Commit, Goal};
 use crate::compile::instruction::Instruction;
 use crate::compile::steps::Step;
-use crate::term::{Cell, Terms};
+use crate::term::{Terms, Word};
 
 /// These bound the code that copying makes, and the recursion.
 pub(super) const MAX_COPIES: usize = 16;
@@ -110,7 +110,7 @@ impl Generator<'_> {
         // A cut in the condition is local to it: it goes to the level of one more choice point.
         let mut local = level;
         if has_cut(&arm.condition) {
-            local = self.compute(|to| Instruction::AddInt { to, left: level, right: Cell::int(1) });
+            local = self.compute(|to| Instruction::AddInt { to, left: level, right: Word::int(1) });
         }
         self.sequence(&Vec::from_iter(&arm.condition), local, false);
         match arm.commit {
@@ -137,13 +137,13 @@ impl Generator<'_> {
             (None, from) => (from?, left),
         };
         let key = self.block.key(term).filter(|_| term.is_immediate() || term.is_compound())?;
-        let arguments: Vec<Cell> = self
+        let arguments: Vec<Word> = self
             .block
             .arguments(term)
             .iter()
             .map(|&argument| self.block.resolve(argument))
             .collect();
-        let is_new = |(index, argument): (usize, &Cell)| {
+        let is_new = |(index, argument): (usize, &Word)| {
             self.is_fresh(*argument) && !arguments[..index].contains(argument)
         };
         Some(Instruction::ForeseeKey {

@@ -5,14 +5,14 @@ use crate::arithmetic::Function;
 use crate::compile::Slot;
 use crate::compile::goals::Test;
 use crate::compile::instruction::{Classes, Instruction, Operator};
-use crate::term::{Cell, Functor, Tag, Terms, known};
+use crate::term::{Functor, Tag, Terms, Word, known};
 
 /// Deeper expressions are built as terms and evaluated when the clause runs.
 const MAX_EXPRESSION_DEPTH: usize = 24;
 
 impl Generator<'_> {
     /// A slot whose term evaluates to the value of the expression.
-    fn operand(&mut self, term: Cell, depth: usize) -> Slot {
+    fn operand(&mut self, term: Word, depth: usize) -> Slot {
         let term = self.block.resolve(term);
         let applied = self.block.callable(term).filter(|_| depth < MAX_EXPRESSION_DEPTH);
         let Some((functor, arguments)) = applied else { return self.put(term) };
@@ -32,7 +32,7 @@ impl Generator<'_> {
         &mut self,
         function: Function,
         operator: Operator,
-        operands: [Cell; 2],
+        operands: [Word; 2],
         depth: usize,
     ) -> Slot {
         let [mut left, mut right] = operands.map(|term| self.block.resolve(term));
@@ -59,7 +59,7 @@ impl Generator<'_> {
         })
     }
 
-    pub(super) fn is(&mut self, result: Cell, expression: Cell) {
+    pub(super) fn is(&mut self, result: Word, expression: Word) {
         let mut from = self.operand(expression, 0);
         let is_computed = self.block.callable(expression).is_some_and(|(functor, arguments)| {
             matches!(arguments.len(), 1 | 2)

@@ -12,7 +12,7 @@ use super::instruction::{INLINE_ARGUMENTS, Instruction};
 use super::steps::{BACKTRACK, Source, Step, Steps};
 use super::summary::Proven;
 use super::{PredicateId, Slot};
-use crate::term::{Cell, Terms, walk};
+use crate::term::{Terms, Word, walk};
 
 /// Leaves out the work that choosing the clause has `proven` needless.
 pub fn steps(clause: &Clause, proven: Proven) -> Steps {
@@ -55,13 +55,13 @@ pub fn steps(clause: &Clause, proven: Proven) -> Steps {
 
 struct Generator<'a> {
     clause: &'a Clause<'a>,
-    block: &'a [Cell],
+    block: &'a [Word],
     /// These three are indexed by a variable's address in the block.
     last_occurrence: Vec<usize>,
     occurrence_counts: Vec<usize>,
     homes: Vec<Option<Slot>>,
     /// The variables that have homes, so that leaving a branch can forget its own.
-    settled: Vec<Cell>,
+    settled: Vec<Word>,
     steps: Vec<Step>,
     next_slot: Slot,
     next_label: i32,
@@ -98,21 +98,21 @@ impl Generator<'_> {
         to
     }
 
-    fn home(&self, term: Cell) -> Option<Slot> {
+    fn home(&self, term: Word) -> Option<Slot> {
         if term.is_var() { self.homes[term.address()] } else { None }
     }
 
-    fn is_fresh(&self, term: Cell) -> bool {
+    fn is_fresh(&self, term: Word) -> bool {
         term.is_var() && self.home(term).is_none()
     }
 
-    fn settle(&mut self, variable: Cell, slot: Slot) -> Slot {
+    fn settle(&mut self, variable: Word, slot: Slot) -> Slot {
         self.homes[variable.address()] = Some(slot);
         self.settled.push(variable);
         slot
     }
 
-    fn settle_anew(&mut self, variable: Cell) -> Slot {
+    fn settle_anew(&mut self, variable: Word) -> Slot {
         let slot = self.slot();
         self.settle(variable, slot)
     }
@@ -123,13 +123,13 @@ impl Generator<'_> {
         }
     }
 
-    fn call(&mut self, predicate: PredicateId, terms: &[Cell], last: bool) {
-        let terms: Vec<Cell> = terms.iter().map(|&term| self.block.resolve(term)).collect();
+    fn call(&mut self, predicate: PredicateId, terms: &[Word], last: bool) {
+        let terms: Vec<Word> = terms.iter().map(|&term| self.block.resolve(term)).collect();
         // A variable may be left for the call to make only if nothing else in the call needs it.
         let mut arguments = Vec::with_capacity(terms.len());
         for (index, &term) in terms.iter().enumerate() {
             let is_needed_again =
-                |later: &Cell| walk::contains(self.block, *later, |other| other == term);
+                |later: &Word| walk::contains(self.block, *later, |other| other == term);
             arguments.push(if term.is_immediate() {
                 Source::Constant(term)
             } else if self.is_fresh(term) && !terms[index + 1..].iter().any(is_needed_again) {
@@ -141,7 +141,7 @@ impl Generator<'_> {
         self.steps.push(Step::Call { predicate, arguments, last });
     }
 
-    fn builtin(&mut self, row: u16, terms: &[Cell]) {
+    fn builtin(&mut self, row: u16, terms: &[Word]) {
         let mut arguments = [0; INLINE_ARGUMENTS];
         for (slot, &term) in arguments.iter_mut().zip(terms) {
             *slot = self.put(term);
@@ -152,7 +152,7 @@ impl Generator<'_> {
     /// Woken goals run before the next goal of the body can bind or fail. The instructions of most
     /// goals see to that, but those that unify also serve the head, where nothing may run.
     fn wake_before(&mut self, goal: &Goal) {
-        let is_old = |term: &Cell| !self.is_fresh(self.block.resolve(*term));
+        let is_old = |term: &Word| !self.is_fresh(self.block.resolve(*term));
         let (unifies, may_wake) = match goal {
             Goal::Unify(left, right) => (is_old(left) && is_old(right), self.may_have_woken),
             Goal::Is(result, _) => (is_old(result), self.may_have_woken),

@@ -4,7 +4,7 @@ use super::Generator;
 use crate::compile::Slot;
 use crate::compile::instruction::{Instruction, SCRATCH};
 use crate::compile::steps::Step;
-use crate::term::{Cell, Functor, Number, Tag, Terms, walk};
+use crate::term::{Functor, Number, Tag, Terms, Word, walk};
 
 const MIN_BUILT_COMPOUNDS: usize = 3;
 const MAX_BUILT_NODES: usize = 200;
@@ -13,7 +13,7 @@ const BUILT_LEVELS: usize = 2;
 
 impl Generator<'_> {
     /// The part for a variable or an immediate in the cell `offset` of a term.
-    fn simple_part(&mut self, term: Cell, offset: usize) -> Option<Instruction> {
+    fn simple_part(&mut self, term: Word, offset: usize) -> Option<Instruction> {
         match self.home(term) {
             Some(from) => Some(Instruction::value_part(from)),
             None if term.is_var() => Some(Instruction::first_part(self.settle_anew(term), offset)),
@@ -22,7 +22,7 @@ impl Generator<'_> {
     }
 
     /// Unifies what a slot holds with a term of the clause.
-    pub(super) fn get(&mut self, from: Slot, term: Cell) {
+    pub(super) fn get(&mut self, from: Slot, term: Word) {
         self.get_parts(
             vec![(from, term)],
             if self.clause.unit.optimise { BUILT_LEVELS } else { 0 },
@@ -31,7 +31,7 @@ impl Generator<'_> {
 
     /// Whether a term has enough nesting to be built in one piece when it meets a variable, and no new
     /// variable that is needed outside it.
-    fn is_worth_building(&self, term: Cell) -> bool {
+    fn is_worth_building(&self, term: Word) -> bool {
         let (mut compounds, mut size, mut fresh) = (0, 0, Vec::new());
         let is_large = walk::contains(self.block, term, |cell| {
             compounds += usize::from(cell.is_compound());
@@ -39,7 +39,7 @@ impl Generator<'_> {
             size += 1;
             size > MAX_BUILT_NODES
         });
-        let count = |cells: &[Cell], variable: &Cell| {
+        let count = |cells: &[Word], variable: &Word| {
             cells.iter().filter(|other| *other == variable).count()
         };
         !is_large
@@ -50,7 +50,7 @@ impl Generator<'_> {
     }
 
     /// Two ways through: one builds the whole term for a variable, and the other matches it.
-    fn build_or_match(&mut self, from: Slot, term: Cell, levels: usize) {
+    fn build_or_match(&mut self, from: Slot, term: Word, levels: usize) {
         let (bound, end, settled) = (self.label(), self.label(), self.settled.len());
         self.emit(Instruction::Unbound { from, target: bound });
         let right = self.put(term);
@@ -65,7 +65,7 @@ impl Generator<'_> {
     }
 
     /// Unifies each slot with its term, the last first.
-    fn get_parts(&mut self, mut waiting: Vec<(Slot, Cell)>, levels: usize) {
+    fn get_parts(&mut self, mut waiting: Vec<(Slot, Word)>, levels: usize) {
         while let Some((from, term)) = waiting.pop() {
             let term = self.block.resolve(term);
             if self.is_fresh(term) {
@@ -84,7 +84,7 @@ impl Generator<'_> {
     }
 
     /// Unifies one level of a term, and leaves what is nested in it `waiting`.
-    fn get_compound(&mut self, from: Slot, term: Cell, waiting: &mut Vec<(Slot, Cell)>) {
+    fn get_compound(&mut self, from: Slot, term: Word, waiting: &mut Vec<(Slot, Word)>) {
         let Some((functor, arguments)) = self.block.callable(term) else { return };
         let mut arguments = arguments.to_vec();
         if functor == Functor::LIST {
@@ -112,7 +112,7 @@ impl Generator<'_> {
     }
 
     /// A slot that holds the term.
-    pub(super) fn put(&mut self, term: Cell) -> Slot {
+    pub(super) fn put(&mut self, term: Word) -> Slot {
         let term = self.block.resolve(term);
         if let Some(slot) = self.home(term) {
             slot
@@ -132,8 +132,8 @@ impl Generator<'_> {
     }
 
     /// Lays a whole term out as one run of heap cells.
-    fn parts(&mut self, term: Cell) -> Vec<Instruction> {
-        let constant = |&value: &Cell| Instruction::constant_part(value);
+    fn parts(&mut self, term: Word) -> Vec<Instruction> {
+        let constant = |&value: &Word| Instruction::constant_part(value);
         let mut parts = Vec::new();
         let mut waiting = vec![(None, term)];
         while let Some((parent, term)) = waiting.pop() {
@@ -149,7 +149,7 @@ impl Generator<'_> {
                 let argument = self.block.resolve(argument);
                 let part = self.simple_part(argument, parts.len()).unwrap_or_else(|| {
                     waiting.push((Some(parts.len()), argument));
-                    constant(&Cell::NIL)
+                    constant(&Word::NIL)
                 });
                 parts.push(part);
             }
@@ -158,7 +158,7 @@ impl Generator<'_> {
         parts
     }
 
-    pub(super) fn unify(&mut self, left: Cell, right: Cell) {
+    pub(super) fn unify(&mut self, left: Word, right: Word) {
         let (mut left, mut right) = (self.block.resolve(left), self.block.resolve(right));
         if self.is_fresh(left) || !left.is_var() && self.home(right).is_some() {
             (left, right) = (right, left);

@@ -13,7 +13,7 @@ pub use operands::{
 };
 
 use crate::arithmetic::Function;
-use crate::term::{Atom, Cell, Functor, Tag};
+use crate::term::{Atom, Functor, Tag, Word};
 
 use super::PredicateId;
 
@@ -38,31 +38,40 @@ pub const INLINE_ARGUMENTS: usize = 6;
 /// A switch with more cases than this is a hash table.
 pub const LINEAR_CASES: u8 = 4;
 
-#[derive(Clone, Debug)]
-#[repr(u8)]
-#[rustfmt::skip]
-pub enum Instruction {
+macro_rules! instructions {
+    ($($(#[$note:meta])* $name:ident $({ $($field:tt)* })?,)*) => {
+        #[derive(Clone, Debug)]
+        #[repr(u8)]
+        pub enum Instruction { $($(#[$note])* $name $({ $($field)* })?),* }
+
+        /// The first byte of each instruction.
+        #[allow(dead_code, reason = "an operand has no step")]
+        pub enum Opcode { $($name),* }
+    };
+}
+
+instructions! {
     // Loading slots.
     Move { to: Slot, from: Slot },
     /// Moves between registers, from the frame, and to the frame.
     Copy { moves: Moves<7> },
     Load { moves: Moves<7> },
     Store { moves: Moves<7> },
-    Constant { to: Slot, value: Cell },
+    Constant { to: Slot, value: Word },
     Variable { to: Slot, copy: Slot },
     Float { to: Slot, value: f64 },
     /// Writes one heap cell for each of the parts that follow.
     Build { tag: Tag, to: Slot, parts: u32 },
     BuildList { to: Slot, head: Slot, tail: Slot },
-    BuildStructure { to: u8, from: Registers, header: Cell },
+    BuildStructure { to: u8, from: Registers, header: Word },
     /// An operand of the instruction before it, which never runs alone. Whatever its kind, it is
     /// written without a branch: the register `from` plus `value` goes to the heap and to `to`.
-    Part { kind: Part, to: Slot, from: Slot, value: Cell },
+    Part { kind: Part, to: Slot, from: Slot, value: Word },
 
     // Unification.
-    GetConstant { from: Slot, value: Cell },
+    GetConstant { from: Slot, value: Word },
     GetValue { left: Slot, right: Slot },
-    GetConstantProceed { from: Slot, value: Cell },
+    GetConstantProceed { from: Slot, value: Word },
     GetValueProceed { left: Slot, right: Slot },
     /// Matches or builds a structure, with a part for each argument.
     GetStructure { from: Slot, functor: Functor },
@@ -75,7 +84,7 @@ pub enum Instruction {
     /// `[Known|New]`
     GetListValue { from: Slot, head: Slot, tail: Slot },
     /// `[constant|New]`
-    GetListConstant { from: Slot, tail: Slot, value: Cell },
+    GetListConstant { from: Slot, tail: Slot, value: Word },
     /// `[Known|Known]`
     GetListValues { from: Slot, head: Slot, tail: Slot },
 
@@ -113,7 +122,7 @@ pub enum Instruction {
     /// if that must fail or, being `all` of the condition, must succeed.
     Foresee { all: bool, left: Slot, right: Slot },
     /// The same for a term with this principal functor.
-    ForeseeKey { all: bool, from: Slot, key: Cell },
+    ForeseeKey { all: bool, from: Slot, key: Word },
 
     // Tests.
     Test { from: Slot, accept: Classes, target: i32 },
@@ -124,10 +133,10 @@ pub enum Instruction {
     /// As `var/1`, within a unification, where no woken goal may run yet.
     Unbound { from: Slot, target: i32 },
     Identical { expect: bool, left: Slot, right: Slot, target: i32 },
-    IdenticalConstant { expect: bool, from: Slot, target: i32, value: Cell },
+    IdenticalConstant { expect: bool, from: Slot, target: i32, value: Word },
     Order { accept: Orders, left: Slot, right: Slot, target: i32 },
     Compare { accept: Orders, left: Slot, right: Slot, target: i32 },
-    CompareInt { accept: Orders, left: Slot, target: i32, right: Cell },
+    CompareInt { accept: Orders, left: Slot, target: i32, right: Word },
 
     // Builtins whose results go straight to new slots.
     /// `arg/3`.
@@ -141,13 +150,13 @@ pub enum Instruction {
     Add { to: Slot, left: Slot, right: Slot },
     Subtract { to: Slot, left: Slot, right: Slot },
     Multiply { to: Slot, left: Slot, right: Slot },
-    AddInt { to: Slot, left: Slot, right: Cell },
-    SubtractInt { to: Slot, left: Slot, right: Cell },
-    MultiplyInt { to: Slot, left: Slot, right: Cell },
-    QuotientInt { to: Slot, left: Slot, right: Cell },
-    ModuloInt { to: Slot, left: Slot, right: Cell },
+    AddInt { to: Slot, left: Slot, right: Word },
+    SubtractInt { to: Slot, left: Slot, right: Word },
+    MultiplyInt { to: Slot, left: Slot, right: Word },
+    QuotientInt { to: Slot, left: Slot, right: Word },
+    ModuloInt { to: Slot, left: Slot, right: Word },
     Binary { operator: Operator, function: Function, to: Slot, left: Slot, right: Slot },
-    BinaryInt { operator: Operator, function: Function, to: Slot, left: Slot, right: Cell },
+    BinaryInt { operator: Operator, function: Function, to: Slot, left: Slot, right: Word },
     Unary { function: Function, to: Slot, from: Slot },
     Evaluate { to: Slot, from: Slot },
 
@@ -159,11 +168,11 @@ pub enum Instruction {
     /// Comes before a `Switch`. If the register holds a list, takes it apart and jumps.
     SplitList { from: Slot, head: Slot, tail: Slot, target: i32 },
     /// An operand of `Switch`, from which its target counts. An empty one has the target 0.
-    Case { target: i32, key: Cell },
+    Case { target: i32, key: Word },
     /// Compares `left` with `right`, and takes one of the four `Jump`s that follow:
     /// less, equal, greater, or not two small integers.
     Guard { left: Position, right: Position },
-    GuardInt { left: Position, right: Cell },
+    GuardInt { left: Position, right: Word },
     /// Looks at two terms without binding them, and takes the first of the four `Jump`s that follow
     /// if they cannot unify, the second if they are identical, and else the last.
     Alike { left: Position, right: Position },
@@ -198,20 +207,20 @@ pub enum Access {
 impl Instruction {
     /// A new variable in the cell `offset` of its term.
     pub(super) fn first_part(to: Slot, offset: usize) -> Instruction {
-        Instruction::Part { kind: Part::First, to, from: START, value: Cell::variable(offset) }
+        Instruction::Part { kind: Part::First, to, from: START, value: Word::variable(offset) }
     }
 
     pub(super) fn value_part(from: Slot) -> Instruction {
-        Instruction::Part { kind: Part::Value, to: SCRATCH, from, value: Cell(0) }
+        Instruction::Part { kind: Part::Value, to: SCRATCH, from, value: Word::from_bits(0) }
     }
 
-    pub(super) fn constant_part(value: Cell) -> Instruction {
+    pub(super) fn constant_part(value: Word) -> Instruction {
         Instruction::Part { kind: Part::Constant, to: SCRATCH, from: ZERO, value }
     }
 
     /// A pointer to the cell `offset` of the term being built.
     pub(super) fn pointer_part(tag: Tag, offset: usize) -> Instruction {
-        let value = Cell::pointer(tag, offset);
+        let value = Word::pointer(tag, offset);
         Instruction::Part { kind: Part::Constant, to: SCRATCH, from: START, value }
     }
 
@@ -303,7 +312,7 @@ impl Instruction {
     }
 
     /// The cell that may keep an atom alive.
-    pub fn constant(&self) -> Option<Cell> {
+    pub fn constant(&self) -> Option<Word> {
         use Instruction::*;
         match self {
             Constant { value, .. }

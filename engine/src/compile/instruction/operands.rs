@@ -2,7 +2,7 @@
 
 use super::Slot;
 use crate::term::cell::BoxKind;
-use crate::term::{Cell, Tag};
+use crate::term::{Tag, Word};
 
 /// What a part does when it is matched.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -109,8 +109,8 @@ pub struct Position {
 
 /// Where a hashed switch starts to look for a key.
 #[inline(always)]
-pub fn case_hash(key: Cell, bits: u8) -> usize {
-    ((key.0 ^ key.0 >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize
+pub fn case_hash(key: Word, bits: u8) -> usize {
+    ((key.bits() ^ key.bits() >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize
 }
 
 /// A binary function that the machine applies to small integers or floats by itself.
@@ -149,13 +149,13 @@ impl Orders {
 
     /// For two small integers: 0 if less, 1 if equal and 2 if greater.
     #[inline(always)]
-    pub fn outcome(left: Cell, right: Cell) -> usize {
-        ((left.0 as i64).cmp(&(right.0 as i64)) as isize + 1) as usize
+    pub fn outcome(left: Word, right: Word) -> usize {
+        ((left.bits() as i64).cmp(&(right.bits() as i64)) as isize + 1) as usize
     }
 
     /// For two small integers.
     #[inline(always)]
-    pub fn holds(self, left: Cell, right: Cell) -> bool {
+    pub fn holds(self, left: Word, right: Word) -> bool {
         usize::from(self.0) >> Orders::outcome(left, right) & 1 == 1
     }
 

@@ -7,9 +7,8 @@
 //! X is Y + 1 ; integer(X), integer(Y) -> X =:= Y + 1 ; X #= Y + 1 )`.
 
 use crate::compile::goals::is_control;
-use crate::machine::Machine;
 use crate::term::known::*;
-use crate::term::{Atom, Cell, Functor, Tag, Terms, walk};
+use crate::term::{Atom, Cell, Functor, Heap, Tag, Terms, Word, walk};
 
 /// These keep the clause small enough to compile.
 const MAX_GOALS: usize = 100;
@@ -28,15 +27,14 @@ fn plain_comparison(functor: Functor) -> Option<Atom> {
     }
 }
 
-pub fn occur_in(block: &[Cell]) -> bool {
-    let is_comparison = |cell: &Cell| plain_comparison(Functor::from_header(*cell)).is_some();
-    block.iter().any(|cell| cell.is(Tag::Header) && is_comparison(cell))
+pub fn occur_in(block: &[Word]) -> impl Iterator<Item = Functor> {
+    let functors = block.iter().filter(|word| word.is(Tag::Header));
+    functors.map(|&word| Functor::from_header(word)).filter(|&f| plain_comparison(f).is_some())
 }
 
 /// What holds at a goal of the body, when every short cut before it was taken.
 #[derive(Clone)]
 struct Known {
-    module: Atom,
     seen: Vec<Cell>,
     integers: Vec<Cell>,
 }
@@ -47,14 +45,21 @@ struct Budget {
     splits: usize,
 }
 
-impl Machine {
-    /// Builds new control terms, because the old ones may be shared with the clause's data.
-    pub(super) fn shorten_constraints(&mut self, module: Atom, head: &[Cell], body: Cell) -> Cell {
-        let head = self.heap.list(head.iter().copied());
-        let known = Known { module, seen: walk::variables(&self.heap, head), integers: Vec::new() };
-        self.shorten(body, known, &mut Budget { goals: MAX_GOALS, splits: MAX_SPLITS })
-    }
+/// Builds new control terms, because the old ones may be shared with the clause's data.
+pub fn shorten(heap: &mut Heap, comparisons: Vec<Functor>, head: &[Cell], body: Cell) -> Cell {
+    let head = heap.list(head.iter().copied());
+    let known = Known { seen: walk::variables(heap, head), integers: Vec::new() };
+    let budget = &mut Budget { goals: MAX_GOALS, splits: MAX_SPLITS };
+    Rewriter { heap, comparisons }.shorten(body, known, budget)
+}
 
+struct Rewriter<'a> {
+    heap: &'a mut Heap,
+    /// Those that are the library's.
+    comparisons: Vec<Functor>,
+}
+
+impl Rewriter<'_> {
     /// The budget bounds the recursion.
     fn shorten(&mut self, body: Cell, mut known: Known, budget: &mut Budget) -> Cell {
         let Some(goals) = budget.goals.checked_sub(1) else { return body };
@@ -70,7 +75,7 @@ impl Machine {
         });
         let (tests, first) = match plain {
             Some((mut tests, plain)) => {
-                known.integers.extend(walk::variables(&self.heap, opening));
+                known.integers.extend(walk::variables(self.heap, opening));
                 if !tests.is_empty() {
                     budget.splits -= 1;
                     tests.extend(rest.and_then(|rest| self.test_ahead(rest, &mut known)));
@@ -86,7 +91,7 @@ impl Machine {
             }
             None => (Vec::new(), self.shorten_goal(goal, &known, budget)),
         };
-        known.seen.extend(walk::variables(&self.heap, goal));
+        known.seen.extend(walk::variables(self.heap, goal));
         let quick = rest.map_or(first, |rest| {
             let rest = self.shorten(rest, known, budget);
             self.heap.compound(COMMA, &[first, rest])
@@ -118,7 +123,7 @@ impl Machine {
         if is_control(functor) {
             let mut later = known.clone();
             if !matches!(functor, DISJUNCTION | BAR_DISJUNCTION) {
-                later.seen.extend(walk::variables(&self.heap, left));
+                later.seen.extend(walk::variables(self.heap, left));
             }
             let parts =
                 [self.shorten(left, known.clone(), budget), self.shorten(right, later, budget)];
@@ -128,40 +133,39 @@ impl Machine {
     }
 
     /// The plain comparison for a goal that is one of the library's, and its two sides.
-    fn comparison(&mut self, goal: Cell, known: &Known) -> Option<(Atom, [Cell; 2])> {
+    fn comparison(&self, goal: Cell) -> Option<(Atom, [Cell; 2])> {
         let (functor, &[left, right]) = self.heap.callable(goal)? else { return None };
-        let name = plain_comparison(functor)?;
-        self.library_definition(known.module, functor)?;
+        let name = plain_comparison(functor).filter(|_| self.comparisons.contains(&functor))?;
         Some((name, [left, right].map(|side| self.heap.resolve(side))))
     }
 
     /// One arithmetic goal that does a comparison's work, and the tests under which it does.
     fn as_arithmetic(&mut self, goal: Cell, known: &Known) -> Option<(Vec<Cell>, Cell)> {
-        let (name, [left, right]) = self.comparison(goal, known)?;
-        let is_old = |heap: &[Cell], term| {
+        let (name, [left, right]) = self.comparison(goal)?;
+        let is_old = |heap: &Heap, term| {
             !walk::contains(heap, term, |inner| inner.is_var() && !known.seen.contains(&inner))
         };
         for (variable, expression) in [(left, right), (right, left)] {
             if name == EQUAL_VALUE && variable.is_var() && !known.integers.contains(&variable) {
-                if !is_old(&self.heap, variable) && is_old(&self.heap, expression) {
+                if !is_old(self.heap, variable) && is_old(self.heap, expression) {
                     return Some((
                         self.integer_tests(&[expression], known)?,
                         self.heap.compound(IS, &[variable, expression]),
                     ));
                 }
                 // An old variable may be an output, which the general short cut allows for.
-                if !expression.is_var() || is_old(&self.heap, expression) {
+                if !expression.is_var() || is_old(self.heap, expression) {
                     return None;
                 }
             }
         }
         let tests =
-            self.integer_tests(&[left, right], known).filter(|_| is_old(&self.heap, goal))?;
+            self.integer_tests(&[left, right], known).filter(|_| is_old(self.heap, goal))?;
         Some((tests, self.heap.compound(name, &[left, right])))
     }
 
     fn short_cut(&mut self, goal: Cell, known: &Known) -> Option<Cell> {
-        let (name, [left, right]) = self.comparison(goal, known)?;
+        let (name, [left, right]) = self.comparison(goal)?;
         let tests = self.integer_tests(&[left, right], known)?;
         let comparison = self.heap.compound(name, &[left, right]);
         let mut result = self.guarded(&tests, comparison, goal);

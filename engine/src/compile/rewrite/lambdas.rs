@@ -4,110 +4,99 @@
 //! Calling a lambda copies it. The new predicate copies only the variables that the lambda shares
 //! with the rest of its clause, which comes to the same.
 
+use super::Context;
 use crate::compile::goals::is_control;
-use crate::machine::{Clause, Machine, Placement, State};
-use crate::program::{Kind, Origin};
-use crate::term::{Atom, Cell, Functor, Map, Set, Stored, Terms, known, walk};
+use crate::term::{Atom, Cell, Functor, Heap, Map, Terms, known, walk};
 
-const LAMBDA: Functor = Functor::new(known::SHIFT_RIGHT, 2);
-const MAX_GOALS: usize = 1000;
+pub const LAMBDA: Functor = Functor::new(known::SHIFT_RIGHT, 2);
+/// These bound the work and the recursion.
+const MAX_NODES: usize = 12_000;
+const MAX_DEPTH: usize = 100;
 
-/// The predicate made for each module's lambdas, so that compiling again makes no more.
-#[derive(Clone, Default)]
-struct Lifted(Map<(Atom, Stored), Atom>);
-
-impl State for Lifted {}
-
-pub fn occur_in(block: &[Cell]) -> bool {
-    block.contains(&LAMBDA.header())
+pub fn lift(context: &mut dyn Context, module: Atom, head: &[Cell], body: Cell) -> Cell {
+    let clause = context.heap().list_with_tail(head.iter().copied(), body);
+    match occurrences(context.heap(), clause) {
+        Some(in_clause) if context.is_bundled(module, Functor::new(known::SHIFT_RIGHT, 3)) => {
+            Lifter { context, module, in_clause }.goal(body, 0)
+        }
+        _ => body,
+    }
 }
 
-impl Machine {
-    /// Changes the body in place.
-    pub(super) fn lift_lambdas(&mut self, module: Atom, head: &[Cell], body: Cell) {
-        if self.library_definition(module, Functor::new(known::SHIFT_RIGHT, 3)).is_none() {
-            return;
+/// How often each variable occurs in a term. `None` if the term is too large to compile.
+fn occurrences(heap: &Heap, term: Cell) -> Option<Map<Cell, usize>> {
+    let (mut counts, mut waiting) = (Map::default(), vec![term]);
+    for _ in 0..MAX_NODES {
+        let Some(term) = waiting.pop().map(|term| heap.resolve(term)) else { return Some(counts) };
+        if term.is_var() {
+            *counts.entry(term).or_default() += 1;
         }
-        let clause = self.heap.list_with_tail(head.iter().copied(), body);
-        let mut goals = vec![body];
-        for _ in 0..MAX_GOALS {
-            let Some(goal) = goals.pop() else { break };
-            let Some((functor, arguments)) = self.heap.callable(goal) else { continue };
-            if is_control(functor) {
-                goals.extend_from_slice(arguments);
-                continue;
-            }
-            let declared = self.library_definition(module, functor);
-            let Some(modes) = declared.and_then(|id| self.program[id].modes.clone()) else {
-                continue;
-            };
-            for (place, &mode) in self.heap.argument_range(goal).zip(modes.0.arguments(modes.0[0]))
-            {
-                match mode.as_int() {
-                    Some(0) => goals.push(self.heap[place]),
-                    Some(extra) => self.lift(module, clause, place, extra as usize),
-                    None => {}
-                }
-            }
-        }
+        waiting.extend(heap.arguments(term).iter().take(MAX_NODES));
     }
+    None
+}
 
-    /// Replaces the argument at `place`, if it is a lambda with `extra` parameters.
-    fn lift(&mut self, module: Atom, clause: Cell, place: usize, extra: usize) {
-        let lambda = self.heap[place];
-        let Some([parameters, body]) = self.heap.matching(lambda, known::SHIFT_RIGHT) else {
-            return;
+/// Whether every goal in it is known. A variable goal might be a cut by the time that it is called.
+fn is_body(heap: &Heap, body: Cell) -> bool {
+    let mut waiting = vec![body];
+    while let Some(goal) = waiting.pop() {
+        let Some((functor, parts)) = heap.callable(goal) else { return false };
+        waiting.extend_from_slice(if is_control(functor) { parts } else { &[] });
+    }
+    true
+}
+
+struct Lifter<'a> {
+    context: &'a mut dyn Context,
+    module: Atom,
+    in_clause: Map<Cell, usize>,
+}
+
+impl Lifter<'_> {
+    fn goal(&mut self, goal: Cell, depth: usize) -> Cell {
+        let found = self.context.heap().callable(goal).filter(|_| depth < MAX_DEPTH);
+        let Some((functor, mut arguments)) = found.map(|(f, parts)| (f, parts.to_vec())) else {
+            return goal;
         };
-        // A variable goal might be a cut by the time that the lambda is called.
-        if self.heap.skip_list(parameters) != (extra, Cell::NIL)
-            || self.body(body).ok() != Some(body)
-        {
-            return;
+        let extras: Vec<Option<i64>> = if is_control(functor) {
+            vec![Some(0); 2]
+        } else if let Some(modes) = self.context.modes(self.module, functor) {
+            modes.words().arguments(modes.words()[0]).iter().map(|mode| mode.as_int()).collect()
+        } else {
+            return goal;
+        };
+        for (argument, extra) in arguments.iter_mut().zip(extras) {
+            *argument = match extra {
+                Some(0) => self.goal(*argument, depth + 1),
+                Some(extra) => self.closure(*argument, extra as usize).unwrap_or(*argument),
+                None => *argument,
+            };
         }
-        self.heap[place] = Cell::NIL;
-        let outside: Set<Cell> = walk::variables(&self.heap, clause).into_iter().collect();
-        let mut shared = walk::variables(&self.heap, lambda);
-        shared.retain(|variable| outside.contains(variable));
-        let shared = self.heap.compound(known::MINUS, &shared);
-        let both = self.heap.cons(shared, lambda);
-        let key = (module, Stored::new(&mut self.heap, both));
-        let name = self.state::<Lifted>().0.get(&key).copied().or_else(|| {
-            let name = self.define_lifted(module, shared, parameters, body)?;
-            self.state::<Lifted>().0.insert(key, name);
-            Some(name)
-        });
-        self.heap[place] = name.map_or(lambda, |name| self.heap.compound(name, &[shared]));
+        self.context.heap().compound(functor.name(), &arguments)
     }
 
-    /// `Name(Given, Arguments...) :- copy_term_nat(Given, Shared), Arguments = Parameters, Body.`
-    fn define_lifted(
-        &mut self,
-        module: Atom,
-        shared: Cell,
-        parameters: Cell,
-        mut body: Cell,
-    ) -> Option<Atom> {
-        if self.room_for_clauses() == 0 {
+    /// For a lambda with `extra` parameters, defines `Name(Given, Arguments...) :-
+    /// copy_term_nat(Given, Shared), Arguments = Parameters, Body` and gives `Name(Shared)`.
+    fn closure(&mut self, lambda: Cell, extra: usize) -> Option<Cell> {
+        let heap = self.context.heap();
+        let [parameters, mut body] = heap.matching(lambda, known::SHIFT_RIGHT)?;
+        if heap.skip_list(parameters) != (extra, Cell::NIL) || !is_body(heap, body) {
             return None;
         }
-        let number = self.state::<Lifted>().0.len();
-        let name = self.atoms.intern_pinned(&format!("$lambda{number}"));
-        let mut arguments = [vec![shared], self.heap.list_parts(parameters).0].concat();
+        let (inside, mut shared) = (occurrences(heap, lambda)?, walk::variables(heap, lambda));
+        shared.retain(|variable| self.in_clause[variable] > inside[variable]);
+        let shared = heap.compound(known::MINUS, &shared);
+        let mut arguments = [vec![shared], heap.list_parts(parameters).0].concat();
         if shared.is_compound() {
             for (index, argument) in arguments.iter_mut().enumerate().rev() {
-                let pattern = std::mem::replace(argument, self.heap.variable());
-                let action =
-                    if index == 0 { self.atoms.intern("copy_term_nat") } else { known::EQUALS };
-                let step = self.heap.compound(action, &[*argument, pattern]);
-                let step = self.heap.compound(known::COLON, &[known::SYSTEM.into(), step]);
-                body = self.heap.compound(known::COMMA, &[step, body]);
+                let pattern = std::mem::replace(argument, heap.variable());
+                let action = if index == 0 { known::COPY_TERM_NAT } else { known::EQUALS };
+                let step = heap.compound(action, &[*argument, pattern]);
+                let step = heap.compound(known::COLON, &[known::SYSTEM.into(), step]);
+                body = heap.compound(known::COMMA, &[step, body]);
             }
         }
-        let head = self.heap.compound(name, &arguments);
-        let clause = Clause { body, ..self.clause(module, head).ok()? };
-        let id = self.predicate(module, clause.functor);
-        self.add_clause(id, &clause, Kind::Static, Placement::Back, Origin::default())
-            .ok()
-            .map(|()| name)
+        let name = self.context.define(self.module, &arguments, body)?;
+        Some(self.context.heap().compound(name, &[shared]))
     }
 }

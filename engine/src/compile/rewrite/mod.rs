@@ -1,39 +1,47 @@
-//! Changes to a static clause that need the machine, made just before it is compiled. The stored
-//! clause stays as it was written.
+//! Changes to a static clause that depend on what its goals call, made just before it is compiled.
+//! The stored clause stays as it was written.
 
 mod constraints;
 mod lambdas;
 
-use crate::compile::{PredicateId, Unit};
-use crate::machine::Machine;
-use crate::term::stored::Attributes;
-use crate::term::{Atom, Cell, Functor};
+use std::sync::Arc;
 
-impl Machine {
-    /// The block to compile in place of this one, if there is anything to change.
-    pub fn rewrite(&mut self, unit: Unit, block: &[Cell]) -> Option<Vec<Cell>> {
-        let (has_lambdas, has_constraints) =
-            (lambdas::occur_in(block), constraints::occur_in(block));
-        if !has_lambdas && !has_constraints {
-            return None;
-        }
-        let start = self.heap.load(block);
-        let (mut roots, arity) =
-            (self.heap[start..=start + unit.functor.arity()].to_vec(), unit.functor.arity());
-        if has_lambdas {
-            self.lift_lambdas(unit.module, &roots[..arity], roots[arity]);
-        }
-        if has_constraints {
-            roots[arity] = self.shorten_constraints(unit.module, &roots[..arity], roots[arity]);
-        }
-        let mut rewritten = Vec::new();
-        self.copier.copy(&mut self.heap, &roots, &mut rewritten, 0, Attributes::Drop);
-        self.heap.cells.truncate(start);
-        Some(rewritten)
-    }
+use crate::term::{Atom, Cell, Functor, Heap, Stored, Word};
 
-    /// The definition that `module` sees, if it is a library's.
-    fn library_definition(&mut self, module: Atom, functor: Functor) -> Option<PredicateId> {
-        self.lookup(module, functor).filter(|&id| self.program.is_library(self.program[id].module))
+/// What the rewriting asks of the engine.
+pub trait Context {
+    fn heap(&mut self) -> &mut Heap;
+
+    /// Whether `module` sees a library's definition of `functor`.
+    fn is_bundled(&mut self, module: Atom, functor: Functor) -> bool;
+
+    /// The `meta_predicate` declaration of such a definition.
+    fn modes(&mut self, module: Atom, functor: Functor) -> Option<Arc<Stored>>;
+
+    /// The name of a hidden predicate with this one clause, if there is room for it.
+    fn define(&mut self, module: Atom, arguments: &[Cell], body: Cell) -> Option<Atom>;
+}
+
+/// Whether a stored clause may need rewriting.
+pub fn applies(block: &[Word]) -> bool {
+    block.contains(&lambdas::LAMBDA.header()) || constraints::occur_in(block).next().is_some()
+}
+
+/// The body to compile in place of this one. `block` is the clause as it is stored.
+pub fn body(
+    context: &mut dyn Context,
+    module: Atom,
+    block: &[Word],
+    head: &[Cell],
+    mut body: Cell,
+) -> Cell {
+    if block.contains(&lambdas::LAMBDA.header()) {
+        body = lambdas::lift(context, module, head, body);
     }
+    let is_bundled = |&functor: &Functor| context.is_bundled(module, functor);
+    let comparisons: Vec<Functor> = constraints::occur_in(block).filter(is_bundled).collect();
+    if !comparisons.is_empty() {
+        body = constraints::shorten(context.heap(), comparisons, head, body);
+    }
+    body
 }

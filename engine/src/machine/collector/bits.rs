@@ -1,9 +1,5 @@
 //! Sets of places in one of the machine's vectors, for the collector.
 
-use std::ops::Range;
-
-use crate::term::pace::{Pace, Paced};
-
 pub struct Bits(Vec<u64>);
 
 impl Bits {
@@ -25,15 +21,10 @@ impl Bits {
         was_clear
     }
 
-    /// Visits the set bits in a range, with checkpoints.
+    /// Visits the set bits, in order.
     #[inline(always)]
-    pub fn each(&self, Range { start, end }: Range<usize>, mut visit: impl FnMut(usize)) {
-        let mut pace = Pace::default();
-        for index in start / 64..end.div_ceil(64) {
-            let (first, mut word) = (index * 64, self.0[index]);
-            word &= u64::MAX << start.saturating_sub(first);
-            word &= u64::MAX >> (first + 64).saturating_sub(end);
-            pace.advance(4);
+    pub fn each(&self, mut visit: impl FnMut(usize)) {
+        for (first, &(mut word)) in (0..).step_by(64).zip(&self.0) {
             while word != 0 {
                 visit(first + word.trailing_zeros() as usize);
                 word &= word - 1;
@@ -49,7 +40,7 @@ impl Bits {
             next += word.count_ones() as usize;
             start
         };
-        Ranks { words: &self.0, starts: self.0.iter().paced().map(start).collect() }
+        Ranks { words: &self.0, starts: self.0.iter().map(start).collect() }
     }
 }
 

@@ -4,22 +4,14 @@
 //! are trailed as if a choice point were there, so the trail shows a minor collection every
 //! pointer from old cells to young ones. Marks are kept for single cells: a variable keeps only
 //! its own cell alive, not the structure around it.
-//!
-//! A stop may end a collection while it marks, which changes nothing. It may also end the moving,
-//! once that has passed all that the stop will not throw away.
-
-use std::ops::Range;
 
 use super::bits::{Bits, Ranks};
 use crate::compile::Layout;
-use crate::limits::watch;
 use crate::machine::Machine;
-use crate::machine::control::interrupt::Extent;
 use crate::machine::raw::Address;
-use crate::term::pace::{self, Pace, Paced};
-use crate::term::{Cell, Functor, Tag};
+use crate::term::{Cell, Functor, Set, Tag};
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(in crate::machine) struct Generations {
     /// Cells below this are old.
     pub old: usize,
@@ -32,13 +24,17 @@ pub(in crate::machine) struct Generations {
     /// The bytes of atoms, and the pieces of replaced code, that their last collections kept.
     pub atoms_kept: usize,
     pub code_kept: usize,
-    /// The last collection of atoms was stopped.
-    pub are_atoms_overdue: bool,
     pub requested: bool,
     pub collections: u64,
 }
 
 impl Generations {
+    /// A fork has the same atoms, and an empty heap.
+    pub fn fork(&self) -> Generations {
+        let Generations { next_atom_collection, atoms_kept, .. } = *self;
+        Generations { next_atom_collection, atoms_kept, ..Generations::default() }
+    }
+
     /// Backtracking wants to free old cells. Gives the new top of the heap.
     #[inline(always)]
     pub fn backtrack_to(&mut self, heap: usize) -> usize {
@@ -52,7 +48,6 @@ struct Marks {
     base: usize,
     bits: Bits,
     waiting: Vec<Cell>,
-    pace: Pace,
 }
 
 impl Marks {
@@ -73,14 +68,12 @@ impl Marks {
                 Tag::Structure => at + 1..at + 1 + Functor::from_header(heap[at]).arity(),
                 _ => {
                     (1..1 + heap[at].box_words())
-                        .paced()
                         .for_each(|word| _ = self.bits.set(at + word - self.base));
                     continue;
                 }
             };
             // Last first, so that a long list's tail waits while each element is finished.
             for address in cells.rev() {
-                self.pace.step();
                 if self.bits.set(address - self.base) && self.is_young(heap[address]) {
                     self.waiting.extend(next.replace(heap[address]));
                 }
@@ -107,7 +100,7 @@ impl Moves<'_> {
     }
 
     #[inline(always)]
-    fn moved(&self, cell: Cell) -> Cell {
+    unsafe fn moved(&self, cell: Cell) -> Cell {
         if cell.is_pointer() {
             Cell::pointer(cell.tag(), self.forward(cell.address()))
         } else {
@@ -115,11 +108,9 @@ impl Moves<'_> {
         }
     }
 
-    /// Moves the live cells in a range. Takes and gives the number of raw words that remain of a box.
-    fn slide(&self, heap: &mut [Cell], live: &Bits, range: Range<usize>, raw: usize) -> usize {
-        let [start, end] = [range.start, range.end].map(|at| at.saturating_sub(self.base));
-        let (mut to, mut raw_words) = (self.ranks.of(start), raw);
-        live.each(start..end, |index| {
+    unsafe fn slide(&self, heap: &mut [Cell], live: &Bits) {
+        let (mut to, mut raw_words) = (self.base, 0);
+        live.each(|index| {
             let mut cell = heap[self.base + index];
             if raw_words > 0 {
                 raw_words -= 1;
@@ -131,13 +122,12 @@ impl Moves<'_> {
             heap[to] = cell;
             to += 1;
         });
-        raw_words
     }
 }
 
 impl Machine {
     /// Makes the heap so far survive backtracking.
-    pub fn freeze(&mut self) {
+    pub(in crate::machine) fn freeze(&mut self) {
         let top = self.heap.len();
         (self.generations.frozen, self.generations.old) = (top, top);
         self.heap_boundary = self.heap_boundary.max(top);
@@ -147,36 +137,39 @@ impl Machine {
         self.generations.collections
     }
 
-    pub(in crate::machine) fn collect_heap(&mut self, arity: usize, full: bool) {
+    pub(in crate::machine) unsafe fn collect_heap(&mut self, arity: usize, full: bool) {
         let base = if full { 0 } else { self.generations.old };
-        let all = Extent { choices: self.level(), stack: self.stack_top(), heap: self.heap.len() };
-        let bits = Bits::new(all.heap - base);
-        let mut marks = Marks { base, bits, waiting: Vec::new(), pace: Pace::default() };
+        let bits = Bits::new(self.heap.len() - base);
+        let mut marks = Marks { base, bits, waiting: Vec::new() };
         // Old cells that were bound since they became old, with their values.
-        let trailed = self.trail.iter().paced().map(|entry| entry.0).filter(|&at| at < base);
-        let changed: Vec<(usize, Cell)> =
-            trailed.map(|at| (at, self.heap[at])).filter(|cell| marks.is_young(cell.1)).collect();
+        let trailed = self.trail.iter().map(|entry| entry.0).filter(|&at| at < base);
+        let changed: Vec<(usize, Cell)> = trailed
+            .map(|at| (at, self.heap.cells()[at]))
+            .filter(|cell| marks.is_young(cell.1))
+            .collect();
         let slots = self.live_slots();
 
-        slots.each(0..all.stack, |place| marks.mark(&self.heap, self.stack[place]));
-        changed.iter().for_each(|&(_, value)| marks.mark(&self.heap, value));
+        slots.each(|place| marks.mark(self.heap.cells(), self.stack[place]));
+        changed.iter().for_each(|&(_, value)| marks.mark(self.heap.cells(), value));
         for root in self
+            .query
             .roots
             .iter_mut()
             .chain(self.globals.cells_mut())
             .chain(&mut self.registers[..arity])
         {
-            marks.mark(&self.heap, *root);
+            marks.mark(self.heap.cells(), *root);
         }
         let entries = self.live_trail(&mut marks);
         let (moves, entry_ranks) =
             (Moves { base, ranks: marks.bits.ranks(base) }, entries.ranks(0));
 
-        let (needed, top) = (self.needed_after_stop(), moves.forward(all.heap));
-
-        // From here on there is no way back.
-        changed.iter().for_each(|&(address, value)| self.heap[address] = moves.moved(value));
-        self.roots
+        let top = moves.forward(self.heap.len());
+        changed
+            .iter()
+            .for_each(|&(address, value)| self.heap.cells_mut()[address] = moves.moved(value));
+        self.query
+            .roots
             .iter_mut()
             .chain(self.globals.cells_mut())
             .chain(&mut self.registers[..arity])
@@ -190,41 +183,29 @@ impl Machine {
         }
         self.heap_boundary = top;
         let mut kept = 0;
-        watch::shielded(|| {
-            entries.each(0..self.trail.len(), |index| {
-                let (address, old) = self.trail[index];
-                self.trail[kept] = (moves.forward(address), moves.moved(old));
-                kept += 1;
-            })
+        entries.each(|index| {
+            let (address, old) = self.trail[index];
+            self.trail[kept] = (moves.forward(address), moves.moved(old));
+            kept += 1;
         });
         self.trail.truncate(kept);
-
-        let mut raw_words = 0;
-        let mut update = |from: Extent, to: Extent| {
-            for choice in self.choices[from.choices..to.choices].iter_mut().paced() {
-                choice.heap = moves.forward(choice.heap);
-                choice.trail = entry_ranks.of(choice.trail);
-            }
-            let stack = &mut self.stack[..];
-            slots.each(from.stack..to.stack, |place| stack[place] = moves.moved(stack[place]));
-            raw_words = moves.slide(&mut self.heap, &marks.bits, from.heap..to.heap, raw_words);
-        };
-        watch::shielded(|| update(Extent::default(), needed));
-        update(needed, all);
-        self.heap.cells.truncate(top);
+        for choice in &mut self.choices {
+            choice.heap = moves.forward(choice.heap);
+            choice.trail = entry_ranks.of(choice.trail);
+        }
+        slots.each(|place| self.stack[place] = moves.moved(self.stack[place]));
+        moves.slide(self.heap.cells_mut(), &marks.bits);
+        self.heap.cells_mut().truncate(top);
     }
 
     /// The entries of the trail that are worth keeping, and marks what those put back. The others
     /// are for cells that are dead or that backtracking frees anyway, or follow another for the
     /// same cell between the same two choice points.
-    fn live_trail(&self, marks: &mut Marks) -> Bits {
-        let (mut useful, mut assigned) = (Bits::new(self.trail.len()), pace::Set::default());
-        let mut pace = Pace::default();
+    unsafe fn live_trail(&self, marks: &mut Marks) -> Bits {
+        let (mut useful, mut assigned) = (Bits::new(self.trail.len()), Set::default());
         for (level, choice) in self.choices.iter().enumerate() {
             let end = self.choices.get(level + 1).map_or(self.trail.len(), |newer| newer.trail);
-            pace.step();
             for index in choice.trail..end {
-                pace.step();
                 let (address, old) = self.trail[index];
                 if address >= choice.heap.max(self.generations.frozen) {
                     continue;
@@ -234,12 +215,12 @@ impl Machine {
                 } else if assigned.insert((level, address)) {
                     useful.set(index);
                     // An attributed variable's attributes come back when its binding is undone.
-                    marks.mark(&self.heap, old);
+                    marks.mark(self.heap.cells(), old);
                 }
             }
         }
         let mut live = Bits::new(self.trail.len());
-        useful.each(0..self.trail.len(), |index| {
+        useful.each(|index| {
             if marks.is_alive(self.trail[index].0) {
                 live.set(index);
             }
@@ -248,19 +229,16 @@ impl Machine {
     }
 
     /// The places in the stack that hold terms which some way forward or back still needs.
-    fn live_slots(&self) -> Bits {
+    unsafe fn live_slots(&self) -> Bits {
         let mut live = Bits::new(self.stack_top());
         let mut visited = Bits::new(self.stack_top());
         let mut layouts: [Option<(Address, &Layout, u32)>; 64] = [None; 64];
-        let saved =
-            self.choices.iter().paced().flat_map(|choice| choice.top - choice.saved..choice.top);
-        saved.paced().for_each(|place| _ = live.set(place));
+        let saved = self.choices.iter().flat_map(|choice| choice.top - choice.saved..choice.top);
+        saved.for_each(|place| _ = live.set(place));
         let starts = self.choices.iter().map(|choice| (choice.frame, choice.continuation));
-        let mut pace = Pace::default();
         for (mut frame, mut place) in starts.chain([(self.frame, self.continuation)]) {
             while frame > 0 {
-                pace.step();
-                let cached = &mut layouts[place.to_cell().0 as usize / 16 % 64];
+                let cached = &mut layouts[place.bits() as usize / 16 % 64];
                 let (layout, position) = match *cached {
                     Some((address, layout, position)) if address == place => (layout, position),
                     _ => place.layout(),

@@ -7,32 +7,35 @@
 use std::sync::atomic::Ordering;
 
 use crate::compile::PredicateId;
-use crate::limits::watch;
+use crate::limits::memory::{self, AFTER_COLLECTION};
 use crate::machine::Machine;
 use crate::machine::control::choice::Choice;
-use crate::term::{Cell, Fault, Map, Result, pace};
+use crate::term::heap::grow;
+use crate::term::{Cell, Fault, Map, Result};
 
 const CELL: usize = size_of::<Cell>();
 /// The least allocation, in cells, between collections. It fits in a processor's cache.
 const NURSERY: usize = 1 << 18;
 
+/// Fewer cells than this are allocated without asking. The next call checks the total.
+const UNCHECKED: usize = if cfg!(test) { 4 } else { 4096 };
+
 impl Machine {
     pub fn memory_used(&self) -> usize {
-        size_of_val(&self.heap[..])
+        self.heap.len() * CELL
             + self.roots_size() * CELL
-            + self.bags_size()
+            + self.scratch.bags_size()
             + self.guards.bytes()
             + self.globals.bytes()
-            + self.program.bytes
+            + self.program.bytes()
             + self.atoms.bytes()
-            + self.states.iter().map(|state| state.bytes()).sum::<usize>()
-            + self.limits.reserved.load(Ordering::Relaxed)
+            + self.extensions.iter().map(|state| state.bytes()).sum::<usize>()
+            + self.signals.reserved.load(Ordering::Relaxed)
     }
 
     /// The size, in cells, of what every collection scans.
     pub(in crate::machine) fn roots_size(&self) -> usize {
-        let stack = if self.choices.is_empty() { 0 } else { self.stack_top() };
-        stack + (size_of_val(&self.choices[..]) + size_of_val(&self.trail[..])) / CELL
+        self.stack_top() + (size_of_val(&self.choices[..]) + size_of_val(&self.trail[..])) / CELL
     }
 
     pub fn free_memory(&self) -> usize {
@@ -45,14 +48,13 @@ impl Machine {
 
     /// Refuses, before they are allocated, bytes that would pass the limit.
     #[inline]
-    pub fn reserve(&mut self, bytes: usize) -> Result<()> {
+    pub fn reserve(&self, bytes: usize) -> Result<()> {
         if bytes > self.free_memory() { Err(Fault::out_of_memory()) } else { Ok(()) }
     }
 
     #[inline]
-    pub fn reserve_cells(&mut self, cells: usize) -> Result<()> {
-        // A little is always allowed: the next call checks the total.
-        if cells < pace::STRIDE { Ok(()) } else { self.reserve(cells.saturating_mul(CELL)) }
+    pub fn reserve_cells(&self, cells: usize) -> Result<()> {
+        if cells < UNCHECKED { Ok(()) } else { self.reserve(cells.saturating_mul(CELL)) }
     }
 
     #[inline(always)]
@@ -64,8 +66,10 @@ impl Machine {
 
     #[cold]
     pub(in crate::machine) fn grow_heap(&mut self, cells: usize) {
-        self.heap.cells.reserve(cells.max(1024));
-        self.heap_alarm = self.heap.cells.capacity().min(self.generations.next_collection);
+        // SAFETY: only the capacity changes.
+        let heap = unsafe { self.heap.cells_mut() };
+        grow(heap, cells.max(1024));
+        self.heap_alarm = heap.capacity().min(self.generations.next_collection);
         if self.heap.len() + cells > self.generations.next_collection {
             self.interrupt();
         }
@@ -73,7 +77,10 @@ impl Machine {
 
     #[cold]
     pub(in crate::machine) fn grow_stack(&mut self, length: usize) {
-        self.stack.resize(length + (length / 4).clamp(256, 1 << 16), Cell::NIL);
+        let length = length + (length / 4).clamp(256, 1 << 16);
+        let more = length - self.stack.len();
+        grow(&mut self.stack, more);
+        self.stack.resize(length, Cell::NIL);
     }
 
     pub(in crate::machine) fn wants_collection(&self) -> bool {
@@ -91,16 +98,16 @@ impl Machine {
     }
 
     /// Reclaims whatever is due at a call, and fails if too little memory is free after that.
-    pub(in crate::machine) fn collect(&mut self, called: PredicateId) -> Result<()> {
+    pub(in crate::machine) unsafe fn collect(&mut self, called: PredicateId) -> Result<()> {
         let requested = std::mem::take(&mut self.generations.requested);
-        let is_tight = self.free_memory() < self.limits.memory / 16;
+        let is_tight = self.free_memory() < AFTER_COLLECTION.of(self.limits.memory);
         let turn = self.generations.collections;
         let atoms = requested
             || is_tight
             || self.wants_atoms_collected()
-            || self.stress && turn.is_multiple_of(64);
+            || self.flags.stress && turn.is_multiple_of(64);
         if is_tight && self.room_for_clauses() == 0 {
-            self.recompile();
+            self.program.recompile();
         }
         if atoms {
             self.globals.forget_unset(&self.heap);
@@ -111,13 +118,11 @@ impl Machine {
         let old_garbage = self.generations.old.saturating_sub(self.generations.survivors);
         let full = atoms
             || old_garbage
-                > (self.generations.survivors + NURSERY).min(self.free_memory() / CELL / 2)
-            || self.stress && turn.is_multiple_of(4);
+                > (self.generations.survivors + NURSERY)
+                    .min(memory::NURSERY.of(self.free_memory()) / CELL)
+            || self.flags.stress && turn.is_multiple_of(4);
         self.collect_heap(self.program[called].functor.arity(), full);
-        // Limits too short for a collection of atoms must not leave the engine full for good.
-        if is_tight && self.generations.are_atoms_overdue {
-            watch::shielded(|| self.reclaim(Some(called), is_tight));
-        } else if atoms {
+        if atoms {
             self.reclaim(Some(called), is_tight);
         }
         self.plan_collections();
@@ -125,7 +130,7 @@ impl Machine {
             self.release_spare_memory();
         }
         // Going on with almost nothing free would collect again and again.
-        if is_tight && self.free_memory() < self.limits.memory / 16 {
+        if is_tight && self.free_memory() < AFTER_COLLECTION.of(self.limits.memory) {
             return Err(self.exhausted());
         }
         Ok(())
@@ -133,7 +138,7 @@ impl Machine {
 
     pub(in crate::machine) fn plan_collections(&mut self) {
         let free = self.free_memory();
-        let nursery = NURSERY.max(self.roots_size()).min(free / CELL / 2).max(1024);
+        let nursery = NURSERY.max(self.roots_size()).min(memory::NURSERY.of(free) / CELL).max(1024);
         self.generations.next_collection = self.heap.len() + nursery;
         self.heap_alarm = 0;
         self.arithmetic.max_bytes = free;
@@ -141,27 +146,30 @@ impl Machine {
 
     /// Gives memory back to the system when much more is held than is used.
     pub(in crate::machine) fn release_spare_memory(&mut self) {
-        fn trim<T: Copy + Send + 'static>(vector: &mut Vec<T>, used: usize) {
-            let wanted = used + used / 4 + 2 * NURSERY * CELL / size_of::<T>();
-            if vector.capacity() > 2 * wanted {
-                pace::shrink(vector, wanted);
+        fn trim<T>(vector: &mut Vec<T>, used: usize, spare: usize) {
+            let wanted = used + used / 8 + spare / size_of::<T>();
+            if vector.capacity() > wanted + wanted / 4 {
+                vector.shrink_to(wanted);
             }
         }
+        let spare = (2 * NURSERY * CELL).min(AFTER_COLLECTION.of(self.limits.memory));
         let top = self.stack_top();
-        self.stack.truncate(2 * top + NURSERY);
+        self.stack.truncate(top + top / 8 + spare / CELL);
         let (heap, choices, trail) = (self.heap.len(), self.choices.len(), self.trail.len());
-        trim(&mut self.stack, top);
-        trim(&mut self.choices, choices);
-        trim(&mut self.trail, trail);
-        trim(&mut self.heap.cells, heap);
-        self.unify_stack.shrink_to(1024);
+        trim(&mut self.stack, top, spare);
+        trim(&mut self.choices, choices, spare);
+        trim(&mut self.trail, trail, spare);
+        // SAFETY: only the capacity changes.
+        trim(unsafe { self.heap.cells_mut() }, heap, spare);
+        self.scratch.shrink();
+        self.guards.shrink();
         self.heap_alarm = 0;
         self.generations.next_collection =
             self.generations.next_collection.min(heap + NURSERY.max(self.roots_size()));
     }
 
     /// The error for a full memory, with its likely cause.
-    fn exhausted(&self) -> Fault {
+    unsafe fn exhausted(&self) -> Fault {
         const SAMPLE: usize = 1000;
         let mut counts: Map<_, usize> = Map::default();
         let mut running: Vec<_> = self.running(self.continuation).take(SAMPLE).collect();

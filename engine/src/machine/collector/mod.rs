@@ -1,6 +1,8 @@
 //! Reclaiming memory, and deciding when to.
 
 mod bits;
-pub(super) mod heap;
+mod heap;
 mod memory;
 mod reclaim;
+
+pub(super) use heap::Generations;

@@ -1,13 +1,13 @@
 //! Choice points: making them, backtracking to them and cutting them.
 //!
-//! There is always one at the bottom, which ends the query. A choice point that owns something, a
-//! generator or a cleanup goal, also has a guard, and a cut goes the slow way only past a guard.
+//! There is always one at the bottom, which ends the query.
 
+use super::exception::CLEANUP;
 use crate::compile::Instruction;
-use crate::machine::builtin::Generator;
-use crate::machine::instructions::dispatch::{Attempt, Gear, Thorough};
+use crate::machine::Machine;
+use crate::machine::instructions::dispatch::{Attempt, Path, Slow, Then};
 use crate::machine::raw::{self, Address, Growing, Unchecked};
-use crate::machine::{CLEANUP, Machine};
+use crate::term::heap::grow;
 use crate::term::{Cell, Result, known};
 
 #[derive(Clone, Copy)]
@@ -20,6 +20,18 @@ pub(in crate::machine) struct Choice {
     pub saved: usize,
     pub heap: usize,
     pub trail: usize,
+}
+
+impl Choice {
+    pub fn bottom() -> Choice {
+        let (alternative, continuation) = (Address::of_redo(&super::query::NO_MORE), raw::stop());
+        Choice { alternative, continuation, frame: 0, top: 0, saved: 0, heap: 0, trail: 0 }
+    }
+
+    #[inline]
+    pub fn is(&self, redo: &'static Redo) -> bool {
+        self.alternative == Address::of_redo(redo)
+    }
 }
 
 /// Copying a few registers too many is quicker than counting them.
@@ -38,61 +50,31 @@ fn each_saved(saved: usize, mut copy: impl FnMut(usize)) {
 
 /// How a builtin goes on when backtracking reaches the choice point that it left.
 #[repr(C)]
-pub struct Redo {
+pub(in crate::machine) struct Redo {
     instruction: Instruction,
-    run: fn(&mut Machine) -> Result<bool>,
+    run: unsafe fn(&mut Machine) -> Result<bool>,
 }
 
 impl Redo {
     /// `run` finds the saved cells in the registers, and the choice point still in place.
-    pub const fn new(run: fn(&mut Machine) -> Result<bool>) -> Redo {
+    pub const fn new(run: unsafe fn(&mut Machine) -> Result<bool>) -> Redo {
         Redo { instruction: Instruction::Redo, run }
     }
 }
 
 /// The alternative of a choice point that only marks a place.
-pub(in crate::machine) fn discard(machine: &mut Machine) -> Result<bool> {
+pub(in crate::machine) unsafe fn discard(machine: &mut Machine) -> Result<bool> {
     machine.drop_choices(machine.choices.len() - 1);
     Ok(false)
 }
 
 static DISCARDED: Redo = Redo::new(discard);
 
-#[derive(Default)]
-pub(in crate::machine) struct Guards {
-    /// A cut that leaves fewer choice points than this passes a guard.
-    level: usize,
-    /// Each guarded choice point's index, in order.
-    stack: Vec<(usize, Option<Generator>)>,
-}
-
-impl Clone for Guards {
-    fn clone(&self) -> Guards {
-        Guards::default()
-    }
-}
-
-impl Guards {
-    /// Forgets the guards of the choice points from `level` up.
-    pub fn release(&mut self, level: usize) {
-        while self.stack.pop_if(|(index, _)| *index >= level).is_some() {}
-        self.level = self.stack.last().map_or(0, |(index, _)| index + 1);
-    }
-
-    /// A generator's closure is of unknown size; this is more than most take.
-    pub fn bytes(&self) -> usize {
-        self.stack.len() * 192
-    }
-
-    pub fn newest_generator(&mut self) -> Option<&mut Option<Generator>> {
-        self.stack.last_mut().map(|(_, generator)| generator)
-    }
-}
-
 impl Machine {
     #[inline(always)]
     pub(in crate::machine) fn newest_choice(&self) -> &Choice {
-        self.choices.at(self.choices.len() - 1)
+        // SAFETY: the bottom choice point is never removed.
+        unsafe { self.choices.at(self.choices.len() - 1) }
     }
 
     #[inline(always)]
@@ -107,17 +89,17 @@ impl Machine {
 
     /// Saves the first `saved` registers.
     #[inline(always)]
-    pub(in crate::machine) fn push_choice<G: Gear>(
+    pub(in crate::machine) unsafe fn push_choice<P: Path>(
         &mut self,
-        gear: G,
+        path: P,
         alternative: Address,
         continuation: Address,
         saved: usize,
-    ) -> Attempt<(), G> {
+    ) -> Attempt<(), P> {
         let start = self.stack_top();
         let top = start + saved;
         if self.choices.len() == self.choices.capacity() || top + ALWAYS_COPIED > self.stack.len() {
-            gear.detour()?;
+            path.bail_out()?;
             self.make_room_for_choice(top + ALWAYS_COPIED);
         }
         let level = self.choices.len();
@@ -143,7 +125,7 @@ impl Machine {
 
     #[cold]
     fn make_room_for_choice(&mut self, stack: usize) {
-        self.choices.reserve(1);
+        grow(&mut self.choices, 1);
         if stack > self.stack.len() {
             self.grow_stack(stack);
         }
@@ -151,25 +133,23 @@ impl Machine {
 
     /// Leaves a choice point that runs `redo` with these cells in the registers.
     #[inline]
-    pub fn push_redo(&mut self, redo: &'static Redo, cells: &[Cell]) {
+    pub(in crate::machine) unsafe fn push_redo(&mut self, redo: &'static Redo, cells: &[Cell]) {
         self.load_registers(cells);
         self.push_redo_of_registers(redo, cells.len());
     }
 
     #[inline]
-    pub(in crate::machine) fn push_redo_of_registers(&mut self, redo: &'static Redo, saved: usize) {
-        let Ok(()) = self.push_choice(Thorough, Address::of_redo(redo), self.continuation, saved);
-    }
-
-    /// Guards the newest choice point.
-    pub(in crate::machine) fn guard(&mut self, generator: Option<Generator>) {
-        self.guards.stack.push((self.choices.len() - 1, generator));
-        self.guards.level = self.choices.len();
+    pub(in crate::machine) unsafe fn push_redo_of_registers(
+        &mut self,
+        redo: &'static Redo,
+        saved: usize,
+    ) {
+        let Ok(()) = self.push_choice(Slow, Address::of_redo(redo), self.continuation, saved);
     }
 
     /// Changes one of the cells that the newest choice point saved.
     #[inline]
-    pub fn resave(&mut self, index: usize, cell: Cell) {
+    pub(in crate::machine) unsafe fn resave(&mut self, index: usize, cell: Cell) {
         let choice = self.newest_choice();
         let place = choice.top - choice.saved + index;
         self.stack[place] = cell;
@@ -177,25 +157,25 @@ impl Machine {
 
     /// Drops the newest choice point, which has no guard.
     #[inline(always)]
-    pub fn pop_choice(&mut self) {
+    pub(in crate::machine) unsafe fn pop_choice(&mut self) {
         self.keep_choices(self.choices.len() - 1);
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn keep_choices(&mut self, level: usize) {
+    pub(in crate::machine) unsafe fn keep_choices(&mut self, level: usize) {
         self.choices.shorten(level);
         self.heap_boundary = self.newest_choice().heap.max(self.generations.old);
     }
 
     /// Drops choice points and their guards, without running any cleanup goal.
-    pub(in crate::machine) fn drop_choices(&mut self, level: usize) {
+    pub(in crate::machine) unsafe fn drop_choices(&mut self, level: usize) {
         self.guards.release(level);
         self.keep_choices(level);
     }
 
     /// Restores the newest choice point's state.
     #[inline(always)]
-    pub(in crate::machine) fn backtrack(&mut self) {
+    pub(in crate::machine) unsafe fn backtrack(&mut self) {
         self.undo(self.newest_choice().trail);
         let choice = self.choices.at(self.choices.len() - 1);
         let mut heap = choice.heap;
@@ -203,7 +183,7 @@ impl Machine {
             raw::unlikely();
             heap = self.generations.backtrack_to(heap);
         }
-        self.heap.cells.shorten(heap);
+        self.heap.cells_mut().shorten(heap);
         self.heap_boundary = heap;
         self.woken.shorten(0);
         (self.frame, self.continuation) = (choice.frame, choice.continuation);
@@ -215,7 +195,7 @@ impl Machine {
 
     /// Backtracks, and moves the choice point on if it is for a chain of clauses.
     #[inline(always)]
-    pub(in crate::machine) fn next_alternative(&mut self) -> Address {
+    pub(in crate::machine) unsafe fn next_alternative(&mut self) -> Address {
         let (level, alternative) = (self.choices.len() - 1, self.newest_choice().alternative);
         self.backtrack();
         match *alternative.instruction() {
@@ -238,29 +218,29 @@ impl Machine {
     }
 
     #[inline(never)]
-    pub(in crate::machine) fn redo(&mut self, at: Address) -> Address {
+    pub(in crate::machine) unsafe fn redo(&mut self, at: Address) -> Address {
         let Some(redo) = at.as_redo() else { raw::misplaced() };
         // A loop driven by failure may never reach a call, so retries count as inferences.
         self.fuel -= 1;
         let checked = if self.fuel < 0 { self.check_limits() } else { Ok(()) };
         let result = checked.and_then(|()| (redo.run)(self));
         match self.conclude(result, None) {
-            Ok(address) => address,
-            Err(predicate) => self.call(predicate),
+            Then::Go(address) => address,
+            Then::Enter(predicate) => self.call(predicate),
         }
     }
 
     /// The cut instruction at `at`. Gives the address to go on from.
     #[inline(always)]
-    pub(in crate::machine) fn cut<G: Gear>(
+    pub(in crate::machine) unsafe fn cut<P: Path>(
         &mut self,
-        gear: G,
+        path: P,
         at: Address,
         level: usize,
-    ) -> Attempt<Address, G> {
+    ) -> Attempt<Address, P> {
         if level < self.choices.len() {
             if level < self.guards.level {
-                gear.detour()?;
+                path.bail_out()?;
                 return Ok(self.cut_guards(at, level));
             }
             self.keep_choices(level);
@@ -270,7 +250,7 @@ impl Machine {
 
     /// Runs the newest cleanup goal that the cut removes, and then the cut again.
     #[cold]
-    fn cut_guards(&mut self, at: Address, level: usize) -> Address {
+    unsafe fn cut_guards(&mut self, at: Address, level: usize) -> Address {
         match self.cut_to_cleanup(level) {
             Some(goal) => self.suspend_for(at, known::RUN_CLEANUP, goal),
             None => at.next(),
@@ -279,14 +259,12 @@ impl Machine {
 
     /// The newest choice point, from `level` up, that holds a cleanup goal.
     pub(in crate::machine) fn newest_cleanup(&self, level: usize) -> Option<usize> {
-        let guarded = self.guards.stack.iter().rev().map(|guard| guard.0);
-        guarded
-            .take_while(|&index| index >= level)
-            .find(|&index| self.choices[index].alternative == Address::of_redo(&CLEANUP))
+        let mut guarded = self.guards.choices().take_while(|&index| index >= level);
+        guarded.find(|&index| self.choices[index].is(&CLEANUP))
     }
 
     /// Cuts toward `level`, and stops early with the goal of the first cleanup that it removes.
-    pub fn cut_to_cleanup(&mut self, level: usize) -> Option<Cell> {
+    pub(in crate::machine) unsafe fn cut_to_cleanup(&mut self, level: usize) -> Option<Cell> {
         let cleanup = self.newest_cleanup(level);
         let goal = cleanup.map(|index| self.stack[self.choices[index].top - 1]);
         self.drop_choices(cleanup.unwrap_or(level).min(self.choices.len()));
@@ -294,7 +272,7 @@ impl Machine {
     }
 
     /// Removes the choice point at `level` alone.
-    pub fn soft_cut(&mut self, level: usize) {
+    pub(in crate::machine) unsafe fn soft_cut(&mut self, level: usize) {
         if level + 1 == self.choices.len() {
             self.drop_choices(level);
         } else if let Some(choice) = self.choices.get_mut(level) {

@@ -1,14 +1,15 @@
-//! Searching a table of clauses: calls of dynamic and very large predicates, `clause/2` and
-//! `retract/1`. Facts are matched in their stored form; a rule is compiled when it first runs.
+//! Adding, finding and erasing clauses. Calls of dynamic and very large predicates search a table, as
+//! `clause/2` and `retract/1` do. Facts are matched in their stored form; a rule is compiled when it first runs.
 
 use super::call::Next;
+use super::choice::Redo;
 use crate::compile::PredicateId;
-use crate::limits::watch;
+use crate::limits::memory::Share;
+use crate::machine::copies::Scratch;
 use crate::machine::raw::Address;
-use crate::machine::{Machine, Redo};
-use crate::program::{Cursor, Table};
-use crate::term::pace::{Pace, Paced};
-use crate::term::{Cell, Result, known};
+use crate::machine::{Clause, Machine};
+use crate::program::{Cursor, Kind, Origin, Placement, Table};
+use crate::term::{Cell, Fault, Result, Terms, known, walk};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Search {
@@ -20,9 +21,10 @@ pub enum Search {
 /// A search's choice point saves the arguments, the body, and then the predicate and the cursor.
 const CURSOR_CELLS: usize = 4;
 
-static CALL: Redo = Redo::new(|machine| machine.resume_search(Search::Call));
-static INSPECT: Redo = Redo::new(|machine| machine.resume_search(Search::Inspect));
-static RETRACT: Redo = Redo::new(|machine| machine.resume_search(Search::Retract));
+// SAFETY: each runs with its own choice point as the newest.
+static CALL: Redo = Redo::new(|m| unsafe { m.resume_search(Search::Call) });
+static INSPECT: Redo = Redo::new(|m| unsafe { m.resume_search(Search::Inspect) });
+static RETRACT: Redo = Redo::new(|m| unsafe { m.resume_search(Search::Retract) });
 
 fn pack(id: PredicateId, cursor: Cursor) -> [Cell; CURSOR_CELLS] {
     [
@@ -54,16 +56,17 @@ impl Machine {
         head: Cell,
         body: Cell,
     ) -> Result<bool> {
-        use crate::term::Terms;
         let arguments = self.heap.arguments(head);
+        assert_eq!(arguments.len(), self.program[id].functor.arity());
         self.registers[..arguments.len()].copy_from_slice(arguments);
         self.registers[arguments.len()] = body;
-        self.search_clauses(id, search)
+        // SAFETY: the registers hold what the search reads.
+        unsafe { self.search_clauses(id, search) }
     }
 
     /// The arguments are in the registers, followed by the body unless this is a call.
     #[inline]
-    pub(in crate::machine) fn search_clauses(
+    pub(in crate::machine) unsafe fn search_clauses(
         &mut self,
         id: PredicateId,
         search: Search,
@@ -73,11 +76,11 @@ impl Machine {
             self.registers[index] = self.follow_bindings(self.registers[index]);
         }
         let (heap, arguments, generation) =
-            (&self.heap, &self.registers[..arity], self.program.generation);
-        let Some(table) = self.program[id].table.as_deref_mut() else { return Ok(false) };
+            (self.heap.words(), Cell::words(&self.registers[..arity]), self.program.generation());
+        let Some(table) = self.program.table_mut(id) else { return Ok(false) };
         let mut cursor = match table.search(heap, arguments, generation) {
             Some(cursor) => cursor,
-            None => self.search_harder(id)?,
+            None => self.search_harder(id),
         };
         let Some((clause, more)) = self.advance(id, &mut cursor) else { return Ok(false) };
         let level = self.choices.len();
@@ -95,9 +98,10 @@ impl Machine {
     }
 
     #[cold]
-    fn search_harder(&mut self, id: PredicateId) -> Result<Cursor> {
-        let (generation, room) = (self.program.generation, self.room_for_indexes());
-        let (heap, arguments) = (&self.heap, &self.registers[..self.program[id].functor.arity()]);
+    fn search_harder(&mut self, id: PredicateId) -> Cursor {
+        let (generation, room) = (self.program.generation(), self.room_for_indexes());
+        let (heap, arguments) =
+            (self.heap.words(), Cell::words(&self.registers[..self.program[id].functor.arity()]));
         let (cursor, has_run_short) = self.program.update(id, |table| {
             let before = table.lacked_room();
             (table.search_harder(heap, arguments, generation, room), table.lacked_room() != before)
@@ -111,16 +115,12 @@ impl Machine {
 
     #[inline(always)]
     fn advance(&mut self, id: PredicateId, cursor: &mut Cursor) -> Option<(u32, bool)> {
-        let predicate = &mut self.program[id];
-        predicate.table.as_deref_mut()?.advance(
-            cursor,
-            &self.heap,
-            &self.registers[..predicate.functor.arity()],
-        )
+        let arguments = Cell::words(&self.registers[..self.program[id].functor.arity()]);
+        self.program.table_mut(id)?.advance(cursor, self.heap.words(), arguments)
     }
 
     #[inline(always)]
-    fn resume_search(&mut self, search: Search) -> Result<bool> {
+    unsafe fn resume_search(&mut self, search: Search) -> Result<bool> {
         let (level, top) = (self.choices.len() - 1, self.newest_choice().top);
         let (id, mut cursor) = unpack(&self.stack[top - CURSOR_CELLS..top]);
         let found = self.advance(id, &mut cursor);
@@ -135,7 +135,7 @@ impl Machine {
 
     /// `level` is where a cut in the clause goes.
     #[inline(always)]
-    fn try_clause(
+    unsafe fn try_clause(
         &mut self,
         id: PredicateId,
         clause: u32,
@@ -155,14 +155,16 @@ impl Machine {
         };
         let start = self.heap.load(block);
         let roots = arity + usize::from(search != Search::Call);
-        if !(0..roots).all(|index| self.unify(self.registers[index], self.heap[start + index])) {
+        if !(0..roots)
+            .all(|index| self.unify(self.registers[index], self.heap.cells()[start + index]))
+        {
             return Ok(false);
         }
         if runs_rule {
             let module = self.program[id].module.into();
             return self.jump_to_system(
                 known::CONTROL,
-                &[self.heap[start + arity], module, Cell::count(level)],
+                &[self.heap.cells()[start + arity], module, Cell::count(level)],
             );
         }
         // By the logical update view, a clause that was erased since the search began still counts.
@@ -172,28 +174,79 @@ impl Machine {
         Ok(true)
     }
 
-    fn rule_entry(&mut self, id: PredicateId, clause: u32) -> Result<Option<Address>> {
+    unsafe fn rule_entry(&mut self, id: PredicateId, clause: u32) -> Result<Option<Address>> {
         if self.program.table(id).is_some_and(|table| table.code(clause).is_none()) {
             let code = self.compile(id, &[clause])?;
             self.program.update(id, |table| table.set_code(clause, code));
         }
-        Ok(self.program.table(id).and_then(|table| table.code(clause)?).map(Address::start))
+        Ok(self
+            .program
+            .table(id)
+            .and_then(|table| table.code(clause)?)
+            .map(|code| Address::of_entry(code.entry())))
+    }
+
+    /// The head and the body of a stored clause.
+    pub fn load_clause(&mut self, id: PredicateId, clause: u32) -> Option<[Cell; 2]> {
+        let (functor, block) = (self.program[id].functor, self.program.table(id)?.block(clause));
+        // SAFETY: a clause is one block, with a root for each argument and one for the body.
+        let mut roots = unsafe {
+            let start = self.heap.load(block);
+            self.heap.cells()[start..=start + functor.arity()].to_vec()
+        };
+        let body = roots.pop()?;
+        Some([self.heap.compound(functor.name(), &roots), body])
+    }
+
+    /// Stores a clause in the predicate `id`, which becomes `kind` if it was undefined. A user's
+    /// clause needs [`Machine::make_room_for_clauses`] first.
+    pub fn add_clause(
+        &mut self,
+        id: PredicateId,
+        clause: &Clause,
+        kind: Kind,
+        placement: Placement,
+        origin: Origin,
+    ) -> Result<()> {
+        let mut body = clause.body;
+        if body != Cell::TRUE {
+            body = self.body(body)?;
+            if clause.context != clause.module {
+                body = self.heap.compound(known::COLON, &[clause.context.into(), body]);
+            }
+        }
+        self.check_room_to_copy(clause.head).and_then(|()| self.check_room_to_copy(body))?;
+        let Scratch { block, copier, .. } = &mut self.scratch;
+        if block.copy_clause(copier, &mut self.heap, clause.head, body)
+            && (walk::is_cyclic(&self.heap, clause.head) || walk::is_cyclic(&self.heap, body))
+        {
+            return Err(
+                Fault::representation("cyclic_term").because("a clause cannot hold a cyclic term")
+            );
+        }
+        if self.scratch.block.words().len() > 256 {
+            self.reserve(2 * size_of_val(self.scratch.block.words()))?;
+        }
+        if self.program[id].kind == Kind::Undefined {
+            self.program.set_kind(id, kind);
+        }
+        self.program.add(id, &self.scratch.block, placement, origin);
+        self.scratch.block.clear();
+        Ok(())
     }
 
     /// False if the clause was erased already. Clause numbers mean nothing after this.
     pub fn erase(&mut self, id: PredicateId, clause: u32) -> bool {
-        let erased = self.erase_in_place(id, clause);
+        let erased = self.program.erase(id, clause);
         self.compact_if_due(id);
         erased
     }
 
-    /// Erases the clauses that came from the sources which pass the test, and tells whether any
-    /// did. A stop leaves the rest of them.
+    /// Erases the clauses that came from the sources which pass the test, and tells whether any did.
     pub fn erase_where(&mut self, id: PredicateId, test: impl Fn(u32) -> bool) -> bool {
-        let (mut start, mut pace) = (0, Pace::default());
+        let mut start = 0;
         while let Some(clause) = self.program.table(id).and_then(|t| t.next_from(start, &test)) {
-            pace.advance((clause - start) as usize + 1);
-            self.erase_in_place(id, clause);
+            self.program.erase(id, clause);
             start = clause + 1;
         }
         if start > 0 {
@@ -203,29 +256,17 @@ impl Machine {
     }
 
     #[inline]
-    fn erase_in_place(&mut self, id: PredicateId, clause: u32) -> bool {
-        self.program.generation += 1;
-        let generation = self.program.generation;
-        let erased = self.program.update(id, |table| table.erase(clause, generation));
-        self.clauses_changed(id);
-        erased
-    }
-
-    #[inline]
     fn compact_if_due(&mut self, id: PredicateId) {
         let is_due = |table: &Table| table.wants_compaction(self.choices.len());
-        // The caller's own work is done, so a stop is left for the machine to find.
-        if self.program.table(id).is_some_and(is_due)
-            && watch::stoppable(|| self.compact(&[id])).is_err()
-        {
-            self.interrupt();
+        if self.program.table(id).is_some_and(is_due) {
+            self.compact(&[id]);
         }
     }
 
-    /// Compacts each table of which erased clauses take more than one part in `parts`.
-    pub(in crate::machine) fn compact_tables(&mut self, parts: usize) {
+    /// Compacts each table of which erased clauses take more than this share.
+    pub(in crate::machine) fn compact_tables(&mut self, share: Share) {
         let is_due =
-            |&id: &PredicateId| self.program.table(id).is_some_and(|t| t.is_dead_by(parts));
+            |&id: &PredicateId| self.program.table(id).is_some_and(|t| t.is_dead_by(share));
         let due: Vec<PredicateId> = self.program.ids().filter(is_due).collect();
         if !due.is_empty() {
             self.compact(&due);
@@ -237,14 +278,14 @@ impl Machine {
     fn compact(&mut self, ids: &[PredicateId]) {
         let searches = [&CALL, &INSPECT, &RETRACT].map(Address::of_redo);
         let mut places = vec![Vec::new(); ids.len()];
-        for choice in self.choices.iter().paced().filter(|c| searches.contains(&c.alternative)) {
+        for choice in self.choices.iter().filter(|c| searches.contains(&c.alternative)) {
             let place = choice.top - CURSOR_CELLS;
             let searched = unpack(&self.stack[place..]).0;
             if let Ok(index) = ids.binary_search_by_key(&searched.0, |id| id.0) {
                 places[index].push(place);
             }
         }
-        for (&id, places) in ids.iter().zip(places).paced() {
+        for (&id, places) in ids.iter().zip(places) {
             let mut cursors: Vec<Cursor> =
                 places.iter().map(|&place| unpack(&self.stack[place..]).1).collect();
             self.program.update(id, |table| table.compact(&mut cursors));

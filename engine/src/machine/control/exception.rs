@@ -4,21 +4,20 @@
 //! the frame of its `catch/3` is one that the current clause will return to.
 
 use super::call::Next;
-use super::choice::discard;
-use crate::limits::watch;
+use super::choice::{Redo, discard};
 use crate::machine::raw::{self, Address};
-use crate::machine::{Machine, Outcome, Redo};
+use crate::machine::{Machine, Outcome};
 use crate::term::fault::{Abort, Cause};
-use crate::term::pace::{Pace, Paced};
 use crate::term::{Atom, Cell, Fault, Functor, Result, Stored, Terms, known};
 
 /// Saves the catcher and the recovery goal.
-pub static CATCH: Redo = Redo::new(discard);
+pub(super) static CATCH: Redo = Redo::new(discard);
 
 /// Saves the cleanup goal.
-pub static CLEANUP: Redo = Redo::new(|machine| {
-    machine.drop_choices(machine.choices.len() - 1);
-    machine.jump_to_system(known::CLEANUP_AND_FAIL, &[machine.register(0)])
+pub(super) static CLEANUP: Redo = Redo::new(|machine| {
+    // SAFETY: this choice point is the newest.
+    unsafe { machine.drop_choices(machine.choices.len() - 1) };
+    machine.jump_to_system(known::CLEANUP_AND_FAIL, &[machine.registers[0]])
 });
 
 const BACKTRACE_LENGTH: usize = 12;
@@ -26,7 +25,7 @@ const BACKTRACE_LENGTH: usize = 12;
 impl Machine {
     /// Marks a call of `catch/3`. Unwinding relies on that clause's frame, so no other may.
     #[inline]
-    pub fn push_catch(&mut self, cells: &[Cell]) -> bool {
+    pub(super) unsafe fn push_catch(&mut self, cells: &[Cell]) -> bool {
         let (caller, _) = self.continuation.layout();
         let is_catch =
             (caller.module, caller.functor) == (known::SYSTEM, Functor::new(known::CATCH, 3));
@@ -36,27 +35,9 @@ impl Machine {
         is_catch
     }
 
-    /// Marks the call of a goal whose choice points, once gone, run `cleanup`.
-    pub fn push_cleanup(&mut self, cleanup: Cell) {
-        self.push_redo(&CLEANUP, &[cleanup]);
-        self.guard(None);
-    }
-
-    /// Drops the newest choice point if it is the current clause's `marker`, and tells whether.
-    #[inline]
-    pub fn pop_marker(&mut self, marker: &'static Redo) -> bool {
-        let choice = self.newest_choice();
-        let is_newest =
-            choice.alternative == Address::of_redo(marker) && choice.frame == self.frame;
-        if is_newest {
-            self.drop_choices(self.choices.len() - 1);
-        }
-        is_newest
-    }
-
     /// Throws from within a clause.
     #[cold]
-    pub(in crate::machine) fn throw_at(
+    pub(in crate::machine) unsafe fn throw_at(
         &mut self,
         at: Address,
         fault: Fault,
@@ -67,46 +48,40 @@ impl Machine {
 
     /// `place` is in the innermost clause that is running. Gives the address to go on from.
     #[cold]
-    pub(in crate::machine) fn throw(
+    pub(in crate::machine) unsafe fn throw(
         &mut self,
         fault: Fault,
         culprit: Option<Functor>,
         place: Address,
     ) -> Address {
-        // Long work only knows that it had to stop; the cause may be an alarm or a cancellation.
-        let is_stop = matches!(*fault.0, Cause::Abort(Abort::TimeLimit));
-        let fault = if is_stop { self.poll().err().unwrap_or(fault) } else { fault };
+        let fault = self.cause_of(fault);
         let ball = match *fault.0 {
             Cause::Abort(abort) => return self.abort(abort),
             Cause::Ball(ball) => ball,
             Cause::Error { .. } => self.error_term(fault, culprit),
         };
         if self.heap.functor(ball) == Some(Functor::new(known::ERROR, 2))
-            && !std::mem::take(&mut self.rethrowing)
+            && !std::mem::take(&mut self.query.rethrowing)
         {
-            self.backtrace = self.running(place).take(BACKTRACE_LENGTH).collect();
+            self.query.backtrace = self.running(place).take(BACKTRACE_LENGTH).collect();
         }
         let ball = self.store(ball).unwrap_or_else(|fault| {
             let ball = self.error_term(fault, None);
             Stored::new(&mut self.heap, ball)
         });
-        let (mut frame, mut pace) = (self.frame, Pace::default());
+        let mut frame = self.frame;
         while let Some(level) = self.newest_marker() {
-            pace.step();
             let choice = self.choices[level];
             while frame > choice.frame {
-                pace.step();
                 frame = self.caller(frame).0;
             }
-            let is_cleanup = choice.alternative == Address::of_redo(&CLEANUP);
+            let is_cleanup = choice.is(&CLEANUP);
             self.unwind_to(level);
             let [first, recovery] = [self.registers[0], self.registers[1]];
+            let copy = ball.load(&mut self.heap);
             if is_cleanup {
-                // A stop here would lose the cleanup goal.
-                let copy = watch::shielded(|| ball.load(&mut self.heap));
                 return self.call_system(known::CLEANUP_AND_THROW, &[first, copy]);
             }
-            let copy = ball.load(&mut self.heap);
             if frame == choice.frame
                 && self.tentatively(|machine, _| machine.unify(first, copy))
                 && self.unify(first, copy)
@@ -117,8 +92,14 @@ impl Machine {
             }
         }
         self.unwind_to(0);
-        self.outcome = Outcome::Exception(ball);
+        self.query.outcome = Outcome::Exception(ball);
         raw::stop()
+    }
+
+    /// Long work only knows that it had to stop. The cause may be an alarm or a cancellation.
+    pub fn cause_of(&mut self, fault: Fault) -> Fault {
+        let is_stop = matches!(*fault.0, Cause::Abort(Abort::TimeLimit));
+        if is_stop { self.poll().err().unwrap_or(fault) } else { fault }
     }
 
     /// `error(Formal, context(Culprit, Message))`, or the ball of any other fault.
@@ -142,13 +123,13 @@ impl Machine {
     }
 
     /// Throws a ball that was thrown before, keeping the backtrace from then.
-    pub fn rethrow(&mut self, ball: Cell) -> Result<bool> {
-        self.rethrowing = self.heap.functor(ball) == Some(Functor::new(known::ERROR, 2));
+    pub(super) fn rethrow(&mut self, ball: Cell) -> Result<bool> {
+        self.query.rethrowing = self.heap.functor(ball) == Some(Functor::new(known::ERROR, 2));
         Err(Fault::ball(ball))
     }
 
     /// The predicates of the clause at `place` and of those that it will return to.
-    pub(in crate::machine) fn running(
+    pub(in crate::machine) unsafe fn running(
         &self,
         place: Address,
     ) -> impl Iterator<Item = (Atom, Functor)> {
@@ -165,17 +146,17 @@ impl Machine {
     /// The newest choice point of a catcher or a cleanup goal.
     pub(in crate::machine) fn newest_marker(&self) -> Option<usize> {
         let markers = [&CATCH, &CLEANUP].map(Address::of_redo);
-        (0..self.level()).rev().paced().find(|&at| markers.contains(&self.choices[at].alternative))
+        (0..self.level()).rev().find(|&at| markers.contains(&self.choices[at].alternative))
     }
 
     /// Restores the state of a choice point, and drops it unless it is the bottom one.
-    fn unwind_to(&mut self, level: usize) {
+    unsafe fn unwind_to(&mut self, level: usize) {
         self.drop_choices(level + 1);
         self.backtrack();
         self.drop_choices(level.max(1));
-        self.drop_bags(level + 1);
+        self.scratch.drop_bags(level + 1);
         self.drop_alarms(level);
-        self.states.unwind(level);
+        self.extensions.unwind(level);
     }
 
     fn call_system(&mut self, name: Atom, arguments: &[Cell]) -> Address {
@@ -186,7 +167,7 @@ impl Machine {
     }
 
     /// Ends the query. Cleanup goals still run, while a short grace lasts.
-    fn abort(&mut self, abort: Abort) -> Address {
+    unsafe fn abort(&mut self, abort: Abort) -> Address {
         if self.meter.begin_abort(&abort) {
             self.publish_watch();
             if let Some(level) = self.newest_cleanup(0) {
@@ -195,12 +176,7 @@ impl Machine {
             }
         }
         self.unwind_to(0);
-        self.outcome = Outcome::Abort(self.meter.aborting.take().unwrap_or(abort));
+        self.query.outcome = Outcome::Abort(self.meter.aborting.take().unwrap_or(abort));
         raw::stop()
-    }
-
-    /// Goes on with the abort that a cleanup goal interrupted.
-    pub fn continue_abort(&mut self) -> Result<bool> {
-        self.meter.aborting.clone().map_or(Ok(false), |abort| Err(abort.into()))
     }
 }

@@ -1,16 +1,15 @@
 //! What interrupts a running program: limits, cancellation, alarms and collections.
 //!
-//! Each call spends one unit of fuel, and the machine looks up from its work only when the fuel
+//! Each call spends one unit of fuel, and the machine checks its limits only when the fuel
 //! is gone. Whatever cannot wait takes the fuel away and asks for attention, which suspends a
 //! clause that reaches a cut, a test or a builtin before its next call.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::choice::Choice;
 use crate::compile::PredicateId;
-use crate::host::Mishap;
+use crate::host::HostFailure;
+use crate::limits::clock;
 use crate::limits::watch::{self, Watch};
 use crate::machine::Machine;
 use crate::term::fault::{Abort, Part};
@@ -24,48 +23,13 @@ const PATIENCE: usize = 1 << 20;
 /// How long, in all, cleanup goals may run once a query is being aborted.
 const GRACE: Duration = Duration::from_millis(20);
 
-#[derive(Clone)]
-pub struct Limits {
-    pub memory: usize,
-    pub inferences: Option<u64>,
-    pub time: Option<Duration>,
-    pub load_time: Option<Duration>,
-    /// When the host's load must end, while there is one.
-    pub load_deadline: Option<Instant>,
-    pub cancelled: Arc<AtomicBool>,
-    /// The bytes that host predicates hold against the memory limit.
-    pub reserved: Arc<AtomicUsize>,
-}
-
-impl Default for Limits {
-    fn default() -> Limits {
-        Limits {
-            memory: 1 << 30,
-            inferences: None,
-            time: None,
-            load_time: None,
-            load_deadline: None,
-            cancelled: Arc::default(),
-            reserved: Arc::default(),
-        }
-    }
-}
-
 /// A limit that Prolog code set on one goal. Passing it throws an exception that can be caught.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Alarm {
+pub(super) enum Alarm {
     Time(Instant),
     /// The count, and the number of choice points under its goal. An exception that leaves the goal
     /// removes the alarm, which could otherwise ring and take that exception's place.
     Inferences(u64, usize),
-}
-
-/// How far a part of the machine's state reaches, from the bottom of each vector.
-#[derive(Clone, Copy, Default)]
-pub(in crate::machine) struct Extent {
-    pub choices: usize,
-    pub stack: usize,
-    pub heap: usize,
 }
 
 #[derive(Clone, Default)]
@@ -88,12 +52,12 @@ impl Meter {
     pub fn begin_abort(&mut self, abort: &Abort) -> bool {
         if self.aborting.is_none() {
             self.aborting = Some(abort.clone());
-            self.deadline = Some(watch::now() + GRACE);
+            self.deadline = Some(clock::now() + GRACE);
             self.inference_limit = None;
             self.alarms.clear();
         }
         !matches!(abort, Abort::Halt(_))
-            && self.deadline.is_some_and(|deadline| watch::now() < deadline)
+            && self.deadline.is_some_and(|deadline| clock::now() < deadline)
     }
 }
 
@@ -118,16 +82,16 @@ impl Machine {
     pub fn restart_limits(&mut self) {
         self.meter.inference_limit =
             self.limits.inferences.map(|limit| self.inferences().saturating_add(limit));
-        let deadline = self.limits.time.and_then(|limit| watch::now().checked_add(limit));
+        let deadline = self.limits.time.and_then(|limit| clock::now().checked_add(limit));
         self.meter.deadline = deadline.into_iter().chain(self.limits.load_deadline).min();
         self.meter.paused = None;
         // A short query runs without a check, so one can still free a memory that is full.
-        let is_due = self.stress || self.wants_atoms_collected() || self.attention;
+        let is_due = self.flags.stress || self.wants_atoms_collected() || self.attention;
         self.set_fuel(if is_due { 0 } else { self.limits.inferences.unwrap_or(SLICE).min(64) });
     }
 
     pub fn is_load_overdue(&self) -> bool {
-        self.limits.load_deadline.is_some_and(|deadline| watch::now() >= deadline)
+        self.limits.load_deadline.is_some_and(|deadline| clock::now() >= deadline)
     }
 
     pub(in crate::machine) fn clear_alarms(&mut self) {
@@ -137,17 +101,17 @@ impl Machine {
 
     /// Stops the clock while the host has control.
     pub(in crate::machine) fn pause(&mut self) {
-        self.meter.paused = self.meter.deadline.map(|_| Instant::now());
+        self.meter.paused = self.meter.deadline.map(|_| clock::now());
     }
 
     pub(in crate::machine) fn unpause(&mut self) {
         if let (Some(deadline), Some(paused)) = (self.meter.deadline, self.meter.paused.take()) {
-            self.meter.deadline = deadline.checked_add(paused.elapsed());
+            self.meter.deadline = deadline.checked_add(clock::now() - paused);
         }
     }
 
     /// Gives a number with which to remove the alarm.
-    pub fn set_alarm(&mut self, alarm: Alarm) -> i64 {
+    pub(super) fn set_alarm(&mut self, alarm: Alarm) -> i64 {
         self.meter.alarms_set += 1;
         self.meter.alarms.push((self.meter.alarms_set, alarm));
         self.publish_watch();
@@ -155,7 +119,7 @@ impl Machine {
         self.meter.alarms_set
     }
 
-    pub fn remove_alarm(&mut self, number: i64) {
+    pub(super) fn remove_alarm(&mut self, number: i64) {
         if let Some(index) = self.meter.alarms.iter().rposition(|alarm| alarm.0 == number) {
             self.meter.alarms.remove(index);
             self.publish_watch();
@@ -174,13 +138,13 @@ impl Machine {
     pub fn poll(&mut self) -> Result<()> {
         #[cfg(test)]
         crate::limits::injection::count_check();
-        if self.limits.cancelled.load(Ordering::Relaxed) && self.meter.aborting.is_none() {
+        if self.signals.cancelled.load(Ordering::Relaxed) && self.meter.aborting.is_none() {
             return Err(Abort::Cancelled.into());
         }
         if self.meter.deadline.is_none() && self.meter.alarms.is_empty() {
             return Ok(());
         }
-        let now = watch::now();
+        let now = clock::now();
         if self.meter.deadline.is_some_and(|deadline| now >= deadline) {
             return Err(Abort::TimeLimit.into());
         }
@@ -188,22 +152,6 @@ impl Machine {
             Some(_) => Err(Fault::ball(self.atoms.cell("time_limit_exceeded"))),
             None => Ok(()),
         }
-    }
-
-    /// Gives a stop at a checkpoint as a fault, for a caller that has more to do after it. The work
-    /// must copy no term.
-    pub fn stoppable<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> Result<T> {
-        watch::stoppable(|| work(self)).map_err(|stop| self.poll().err().unwrap_or(stop))
-    }
-
-    /// What anything can read again if the query is stopped now: the global variables, and what is
-    /// no newer than the newest cleanup goal or, since an alarm can be caught, the newest catcher.
-    pub(in crate::machine) fn needed_after_stop(&self) -> Extent {
-        let is_timed = self.meter.alarms.iter().any(|alarm| matches!(alarm.1, Alarm::Time(_)));
-        let level = if is_timed { self.newest_marker() } else { self.newest_cleanup(0) };
-        let level = level.unwrap_or(0);
-        let Choice { top, heap, .. } = self.choices[level];
-        Extent { choices: level + 1, stack: top, heap: heap.max(self.generations.frozen) }
     }
 
     /// Removes the outermost alarm that is due, and gives its number.
@@ -228,14 +176,23 @@ impl Machine {
     #[inline(always)]
     pub(in crate::machine) fn after_builtin(&mut self) {
         self.watch_heap();
-        if self.meter.watched_deadline.is_some() || self.limits.cancelled.load(Ordering::Relaxed) {
+        if self.meter.watched_deadline.is_some() || self.signals.cancelled.load(Ordering::Relaxed) {
             self.watch_time();
+        }
+    }
+
+    /// A comparison of huge fractions may have been given up, and its result must not be acted on.
+    pub(in crate::machine) fn after_comparison(&mut self) {
+        self.after_builtin();
+        if watch::confirm().is_err() {
+            self.interrupt();
         }
     }
 
     #[inline(never)]
     fn watch_time(&mut self) {
-        self.meter.work += self.heap.len() + self.atoms.bytes() / size_of::<Cell>();
+        self.meter.work +=
+            self.heap.len() + (self.atoms.bytes() + self.program.bytes()) / size_of::<Cell>();
         if self.meter.work > PATIENCE {
             self.meter.work = 0;
             if watch::check().is_err() {
@@ -251,16 +208,17 @@ impl Machine {
             Alarm::Inferences(..) => None,
         });
         self.meter.watched_deadline = alarms.chain(self.meter.deadline).min();
-        let cancelled = self.meter.aborting.is_none().then(|| self.limits.cancelled.clone());
-        watch::replace(Watch { cancelled, deadline: self.meter.watched_deadline })
+        let cancelled = self.meter.aborting.is_none().then(|| self.signals.cancelled.clone());
+        let abandoned = Some(self.signals.abandoned.clone());
+        watch::replace(Watch { cancelled, deadline: self.meter.watched_deadline, abandoned })
     }
 
     /// Gives the failure of one of the host's streams or handlers, if there has been one.
     pub fn check_host(&mut self) -> Result<()> {
-        match self.host.mishap.take() {
+        match self.host.failure.take() {
             None => Ok(()),
-            Some(Mishap::Panic(message)) => Err(Abort::HostPanic(message).into()),
-            Some(Mishap::LostOutput(cause)) => {
+            Some(HostFailure::Panic(message)) => Err(Abort::HostPanic(message).into()),
+            Some(HostFailure::LostOutput(cause)) => {
                 let parts = vec![Part::Atom("write"), Part::Atom("user_output")];
                 Err(Fault::error("io_error", parts).because(cause))
             }
@@ -277,7 +235,7 @@ impl Machine {
         if let Some(number) =
             self.ring(|alarm| matches!(alarm, Alarm::Inferences(limit, _) if made > limit))
         {
-            let name = self.atoms.intern("$inference_limit");
+            let name = self.atoms.own("$inference_limit");
             return Err(Fault::ball(self.heap.compound(name, &[Cell::int(number)])));
         }
         self.poll()?;
@@ -301,13 +259,13 @@ impl Machine {
 
     /// Runs at a call, with its arguments in the registers and no goal woken.
     #[cold]
-    pub(in crate::machine) fn service(&mut self, called: PredicateId) -> Result<()> {
+    pub(in crate::machine) unsafe fn service(&mut self, called: PredicateId) -> Result<()> {
         self.attention = false;
-        if self.stress || self.wants_collection() {
+        if self.flags.stress || self.wants_collection() {
             self.collect(called)?;
         }
         self.check_limits()?;
-        if self.stress {
+        if self.flags.stress {
             self.set_fuel(0);
         }
         Ok(())

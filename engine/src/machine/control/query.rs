@@ -1,54 +1,59 @@
 //! The life of a query, from its first call to the release of its memory.
 
 use super::call::Next;
-use super::choice::Choice;
-use crate::machine::raw::{self, Address};
-use crate::machine::{Machine, Redo};
+use super::choice::Redo;
+use crate::machine::Machine;
+use crate::machine::raw;
 
+use crate::compile::PredicateId;
 use crate::limits::watch;
 use crate::term::fault::{Abort, Cause};
-use crate::term::{Cell, Fault, Result, Stored, known, pace};
+use crate::term::{Atom, Cell, Functor, Result, Stored, known};
 
 /// Why the machine stopped.
-#[derive(Clone)]
+#[derive(Default)]
 pub enum Outcome {
     Answer,
+    #[default]
     Failure,
     Exception(Stored),
     Abort(Abort),
 }
 
-static NO_MORE: Redo = Redo::new(|machine| {
-    machine.outcome = Outcome::Failure;
+#[derive(Default)]
+pub(in crate::machine) struct Query {
+    is_open: bool,
+    /// It has called a goal.
+    has_run: bool,
+    pub outcome: Outcome,
+    /// The ball about to be thrown keeps the backtrace that it had.
+    pub rethrowing: bool,
+    /// Terms that the host reads after each answer.
+    pub roots: Vec<Cell>,
+    pub backtrace: Vec<(Atom, Functor)>,
+}
+
+pub(super) static NO_MORE: Redo = Redo::new(|machine| {
+    machine.query.outcome = Outcome::Failure;
     machine.next = Next::Code(raw::stop());
     Ok(true)
 });
 
 /// What a vector may keep, in items, while its engine is idle.
-pub(in crate::machine) const IDLE_CAPACITY: usize = 4096;
+const IDLE_CAPACITY: usize = 4096;
 
 impl Machine {
     /// Readies an idle machine for building terms and running a goal. It must be followed by
     /// [`Machine::end_query`].
     pub fn begin_query(&mut self) {
-        if !self.choices.is_empty() {
+        if self.query.is_open {
             // A host leaked the last query, or panicked through it.
             self.end_query();
         }
-        let bottom = Choice {
-            alternative: Address::of_redo(&NO_MORE),
-            continuation: raw::stop(),
-            frame: 0,
-            top: 0,
-            saved: 0,
-            heap: 0,
-            trail: 0,
-        };
-        self.choices.push(bottom);
-        (self.frame, self.continuation) = (0, raw::stop());
+        self.query.is_open = true;
         self.context = known::USER;
-        self.backtrace.clear();
-        self.has_run = false;
+        self.query.backtrace.clear();
+        self.query.has_run = false;
         self.restart_limits();
         self.plan_collections();
         if self.generations.next_atom_collection == 0 {
@@ -56,71 +61,80 @@ impl Machine {
         }
     }
 
-    /// Runs a goal in `user` to its first answer.
+    /// Keeps a term of a query that has not run yet, and gives its number for [`Machine::root`].
+    pub fn hold(&mut self, term: Cell) -> usize {
+        assert!(!self.query.has_run);
+        self.query.roots.push(term);
+        self.query.roots.len() - 1
+    }
+
+    pub fn has_run(&self) -> bool {
+        self.query.has_run
+    }
+
+    pub fn root(&self, number: usize) -> Cell {
+        self.query.roots[number]
+    }
+
+    /// The predicates that were running when the last error was raised, innermost first.
+    pub fn backtrace(&mut self) -> &mut Vec<(Atom, Functor)> {
+        &mut self.query.backtrace
+    }
+
+    /// Runs a goal in `user` to its first answer. Only roots keep their meaning through this.
     pub fn solve(&mut self, goal: Cell) -> Outcome {
+        if !self.query.has_run {
+            // Backtracking to the bottom must leave the roots.
+            self.freeze();
+        }
         (self.frame, self.continuation) = (0, raw::stop());
         let id = self.load_system_call(known::QUERY_GOAL, &[goal]);
-        self.drive(|machine| machine.call(id))
+        // SAFETY: the predicate's argument is in its register, and there is no frame.
+        unsafe { self.drive(Some(id)) }
     }
 
     pub fn next_answer(&mut self) -> Outcome {
-        self.drive(|_| raw::backtrack())
+        // SAFETY: backtracking takes all that it needs from the newest choice point.
+        unsafe { self.drive(None) }
     }
 
-    fn drive(&mut self, start: impl FnOnce(&mut Machine) -> Address) -> Outcome {
+    /// Runs from a call, or else from the newest choice point.
+    unsafe fn drive(&mut self, call: Option<PredicateId>) -> Outcome {
         self.unpause();
-        (self.outcome, self.has_run) = (Outcome::Answer, true);
+        (self.query.outcome, self.query.has_run) = (Outcome::Answer, true);
         // A host predicate may be running this engine inside another's query.
         let outer = self.publish_watch();
-        let mut ran = watch::stoppable(|| {
-            let entry = start(self);
-            self.run(entry)
-        });
-        while let Err(stop) = ran {
-            let entry = self.recover(stop);
-            ran = watch::stoppable(|| self.run(entry));
-        }
+        let entry = call.map_or(raw::backtrack(), |id| self.call(id));
+        self.run(entry);
         watch::replace(outer);
         self.host.flush_aside();
         self.pause();
-        let outcome = std::mem::replace(&mut self.outcome, Outcome::Failure);
-        if self.host.mishap.is_some() { self.after_mishap(outcome) } else { outcome }
+        let outcome = std::mem::replace(&mut self.query.outcome, Outcome::Failure);
+        if self.host.failure.is_some() { self.after_host_failure(outcome) } else { outcome }
     }
 
     /// A panic of the host outranks an exception, and lost output outranks only an answer or none.
     #[cold]
-    fn after_mishap(&mut self, outcome: Outcome) -> Outcome {
+    fn after_host_failure(&mut self, outcome: Outcome) -> Outcome {
         let Err(fault) = self.check_host() else { return outcome };
         match (&*fault.0, outcome) {
             (_, outcome @ Outcome::Abort(_)) => outcome,
             (Cause::Abort(abort), _) => Outcome::Abort(abort.clone()),
             (_, outcome @ Outcome::Exception(_)) => outcome,
             _ => {
-                self.backtrace.clear();
+                self.query.backtrace.clear();
                 let ball = self.error_term(fault, None);
                 Outcome::Exception(Stored::new(&mut self.heap, ball))
             }
         }
     }
 
-    /// Throws in place of whatever a checkpoint has left.
-    #[cold]
-    fn recover(&mut self, stop: Fault) -> Address {
-        let heap = self.needed_after_stop().heap;
-        self.copier.repair(&mut self.heap, heap);
-        pace::release_if_huge(&mut self.scratch);
-        self.next = Next::Proceed;
-        let entry = self.throw(stop, None, raw::stop());
-        // The collection that was stopped, if one was, would hold up the cleanup goals.
-        self.plan_collections();
-        entry
-    }
-
     /// Reads the terms of an answer or an error for the host, within the limits of their query.
     pub fn deliver<T>(&mut self, read: impl FnOnce(&mut Machine) -> T) -> Result<T> {
         self.unpause();
         let outer = self.publish_watch();
-        let result = self.stoppable(read);
+        let result = read(self);
+        let result = watch::confirm().map(|()| result).map_err(|stop| self.cause_of(stop));
         watch::replace(outer);
         self.pause();
         result
@@ -132,7 +146,8 @@ impl Machine {
 
     /// Cuts the query as far as its newest cleanup goal, if it has one, and runs that.
     pub fn run_cleanup(&mut self) -> Option<Outcome> {
-        let cleanup = self.cut_to_cleanup(1)?;
+        // SAFETY: no clause is running, so none counts on a choice point.
+        let cleanup = unsafe { self.cut_to_cleanup(1) }?;
         let goal = self.heap.compound(known::RUN_CLEANUP, &[cleanup]);
         Some(self.solve(goal))
     }
@@ -140,35 +155,35 @@ impl Machine {
     /// Cuts the query, which runs its cleanup goals, and frees what it used.
     pub fn end_query(&mut self) {
         while self.run_cleanup().is_some() {}
-        self.undo(0);
+        // SAFETY: only the bottom choice point is left.
+        unsafe { self.undo(0) };
         self.store_globals();
-        self.states.end_query();
+        self.extensions.end_query();
         self.clear_alarms();
         self.host.flush().ok();
-        self.host.mishap = None;
-        self.heap.cells.clear();
-        self.roots.clear();
+        self.host.failure = None;
+        self.query.roots.clear();
         self.woken.clear();
-        self.bags.clear();
-        (self.frame, self.continuation) = (0, raw::stop());
+        self.scratch.drop_bags(0);
+        (self.frame, self.continuation, self.next) = (0, raw::stop(), Next::Proceed);
         (self.generations.old, self.generations.frozen, self.generations.survivors) = (0, 0, 0);
         (self.heap_boundary, self.heap_alarm, self.attention) = (0, 0, false);
-        self.drop_retired_code();
-        // Collections come at calls, and a host may only ever read queries.
-        if !self.has_run && self.wants_atoms_collected() {
-            watch::shielded(|| self.reclaim(None, false));
+        // SAFETY: nothing refers to the heap or to any code now.
+        unsafe {
+            self.heap.cells_mut().clear();
+            self.heap.cells_mut().shrink_to(IDLE_CAPACITY);
+            self.collect_code();
+            // Collections come at calls, and a host may only ever read queries.
+            if !self.query.has_run && self.wants_atoms_collected() {
+                self.reclaim(None, false);
+            }
         }
-        self.choices.clear();
-        pace::release_if_huge(&mut self.heap.cells);
-        pace::release_if_huge(&mut self.choices);
-        pace::release_if_huge(&mut self.trail);
-        pace::release_if_huge(&mut self.scratch);
-        pace::release_if_huge(&mut self.stack);
         self.stack.truncate(IDLE_CAPACITY);
         self.stack.shrink_to(IDLE_CAPACITY);
-        self.heap.cells.shrink_to(IDLE_CAPACITY);
         self.choices.shrink_to(IDLE_CAPACITY / 8);
         self.trail.shrink_to(IDLE_CAPACITY / 2);
-        self.scratch.shrink_to(IDLE_CAPACITY);
+        self.scratch.shrink();
+        self.guards.shrink();
+        self.query.is_open = false;
     }
 }

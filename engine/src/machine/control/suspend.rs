@@ -3,22 +3,31 @@
 //! A clause that needs attention at a cut, a test or a builtin saves its live registers in a frame
 //! and makes a call, which is where the machine can do anything.
 
+use super::choice::Redo;
 use crate::compile::instruction::FRAME_HEADER;
 use crate::compile::{PredicateId, Slot};
-use crate::machine::instructions::dispatch::Thorough;
+use crate::machine::Machine;
+use crate::machine::instructions::dispatch::Slow;
 use crate::machine::raw::{self, Address};
-use crate::machine::{Machine, Redo};
 use crate::term::{Atom, Cell, Result, Terms, known};
 
 /// Puts back the registers of a shallow condition after a suspension in it, and fails again.
-static RESTORE: Redo = Redo::new(|machine| {
-    machine.pop_choice();
-    let (at, saved) = (Address::from_cell(Cell(machine.register(1).0 & !7)), machine.register(0));
-    machine.restore_registers(at, saved);
+static RESTORE: Redo = Redo::new(|m| {
+    // SAFETY: this choice point is the newest, and holds what `suspend_for` gave it.
+    unsafe {
+        m.pop_choice();
+        let at = Address::from_cell(raw::cell(m.registers[1].bits() & !7));
+        m.restore_registers(at, m.registers[0]);
+    }
     Ok(false)
 });
 
 impl Machine {
+    /// Whether a cut to `level` would leave a suspended condition without its registers.
+    pub(super) fn is_suspended_above(&self, level: usize) -> bool {
+        self.choices.iter().skip(level).any(|choice| choice.is(&RESTORE))
+    }
+
     /// A list of the attributes and values of the woken variables, by turns.
     fn take_woken(&mut self) -> Cell {
         self.heap.list(self.woken.drain(..))
@@ -34,37 +43,34 @@ impl Machine {
     }
 
     #[cold]
-    pub(in crate::machine) fn suspend(&mut self, at: Address) -> Address {
+    pub(in crate::machine) unsafe fn suspend(&mut self, at: Address) -> Address {
         let woken = self.take_woken();
         self.suspend_for(at, known::WAKE, woken)
     }
 
     /// Calls `system:Name(Argument)` in the middle of a clause, and then runs the instruction at
     /// `at`. A frame keeps the live registers and that address meanwhile.
-    pub(in crate::machine) fn suspend_for(
+    pub(in crate::machine) unsafe fn suspend_for(
         &mut self,
         at: Address,
         name: Atom,
         argument: Cell,
     ) -> Address {
         let (layout, position) = at.layout();
-        self.scratch.clear();
-        self.scratch.push(Cell::count(self.cut_level));
-        self.scratch.extend(
-            layout
-                .live(position)
-                .filter(|&slot| slot >= 0)
-                .map(|slot| self.registers[slot as usize]),
-        );
-        let saved = self.heap.compound(known::WAKE, &self.scratch);
+        let live = layout.live(position).filter(|&slot| slot >= 0);
+        let live = live.map(|slot| self.registers[slot as usize]);
+        let saved = self.heap.list(std::iter::once(Cell::count(self.cut_level)).chain(live));
         if layout.is_framed(position) {
             self.continuation = at;
         }
         if layout.shallow.iter().any(|condition| condition.contains(&position)) {
             // With the tag of an integer, the collector leaves the address alone.
-            self.push_redo(&RESTORE, &[saved, Cell(at.to_cell().0 | Cell::int(0).0)]);
+            self.push_redo(
+                &RESTORE,
+                &[saved, raw::cell(at.to_cell().bits() | Cell::int(0).bits())],
+            );
         }
-        let Ok(()) = self.push_frame(Thorough, FRAME_HEADER + 2);
+        let Ok(()) = self.push_frame(Slow, FRAME_HEADER + 2);
         self.stack[self.frame - FRAME_HEADER - 1] = saved;
         self.stack[self.frame - FRAME_HEADER - 2] = at.to_cell();
         self.continuation = raw::resume();
@@ -73,7 +79,7 @@ impl Machine {
     }
 
     #[cold]
-    pub(in crate::machine) fn resume(&mut self) -> Address {
+    pub(in crate::machine) unsafe fn resume(&mut self) -> Address {
         let (saved, at) =
             (self.stack[self.frame - FRAME_HEADER - 1], self.stack[self.frame - FRAME_HEADER - 2]);
         self.pop_frame();
@@ -81,12 +87,12 @@ impl Machine {
         Address::from_cell(at)
     }
 
-    fn restore_registers(&mut self, at: Address, saved: Cell) {
+    unsafe fn restore_registers(&mut self, at: Address, saved: Cell) {
         let (layout, position) = at.layout();
-        let saved = self.heap.arguments(saved);
-        self.cut_level = saved[0].int_value() as usize;
-        for (slot, &cell) in layout.live(position).filter(|&slot: &Slot| slot >= 0).zip(&saved[1..])
-        {
+        let mut saved =
+            std::iter::successors(self.heap.as_cons(saved), |pair| self.heap.as_cons(pair.1));
+        self.cut_level = saved.next().map_or(0, |(level, _)| level.int_value() as usize);
+        for (slot, (cell, _)) in layout.live(position).filter(|&slot: &Slot| slot >= 0).zip(saved) {
             self.registers[slot as usize] = cell;
         }
     }

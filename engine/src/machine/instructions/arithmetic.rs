@@ -1,16 +1,23 @@
 //! The arithmetic instructions: small integers in line, floats close by, and the rest by way of
 //! [`Arithmetic`](crate::arithmetic::Arithmetic).
 
-use super::dispatch::{Attempt, Gear};
+use super::dispatch::{Attempt, Path};
 use crate::arithmetic::Function;
 use crate::compile::instruction::{Operator, Orders};
 use crate::compile::{Instruction, Slot};
 use crate::machine::Machine;
 use crate::machine::raw::{self, Address, Cells, Growing};
 use crate::term::cell::BoxKind;
-use crate::term::{Cell, Functor, Number, Result, Tag, known};
+use crate::term::{Cell, Functor, Number, Result, Tag, Word, known};
 
-const FLOAT_HEADER: Cell = Cell::box_header(BoxKind::Float, 8);
+const FLOAT_HEADER: Word = Word::box_header(BoxKind::Float, 8);
+
+/// The right operand of a binary function.
+#[derive(Clone, Copy)]
+pub(super) enum Operand<'a> {
+    Register(&'a Slot),
+    Integer(&'a Word),
+}
 
 impl Machine {
     /// Evaluates an expression.
@@ -22,37 +29,40 @@ impl Machine {
         }
     }
 
-    /// `right` is a register, or else a small integer.
     #[inline(always)]
-    pub(in crate::machine) fn binary<G: Gear>(
+    pub(super) unsafe fn binary<P: Path>(
         &mut self,
-        gear: G,
+        path: P,
         at: Address,
         operator: Operator,
         to: &Slot,
         left: &Slot,
-        right: std::result::Result<&Slot, &Cell>,
-    ) -> Attempt<Address, G> {
+        right: Operand,
+    ) -> Attempt<Address, P> {
         if let Some(left) = self.small(*left)
-            && let Some(right) = right.map_or_else(|cell| Some(*cell), |right| self.small(*right))
+            && let Some(right) = match right {
+                Operand::Register(right) => self.small(*right),
+                Operand::Integer(value) => Some(value.cell()),
+            }
             && let Some(result) = on_integers(operator, left, right)
         {
             self.set(*to, result);
             return Ok(at.next());
         }
         raw::unlikely();
-        let operands = |m: &Machine| {
-            [m.value(*left), right.map_or_else(|cell| *cell, |right| m.value(*right))]
+        let operands = |m: &Machine| match right {
+            Operand::Register(right) => [m.value(*left), m.value(*right)],
+            Operand::Integer(value) => [m.value(*left), value.cell()],
         };
         // Woken goals cannot change a number, so they need not run first.
         if let Some([left, right]) = self.as_floats(operands(self))
             && let Some(result) = on_floats(operator, left, right)
         {
-            let result = self.new_float(gear, result)?;
+            let result = self.new_float(path, result)?;
             self.set(*to, result);
             return Ok(at.next());
         }
-        gear.detour()?;
+        path.bail_out()?;
         let function = match (at.instruction(), operator) {
             (Instruction::Binary { function, .. } | Instruction::BinaryInt { function, .. }, _) => {
                 *function
@@ -67,22 +77,22 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn new_float<G: Gear>(
+    pub(in crate::machine) unsafe fn new_float<P: Path>(
         &mut self,
-        gear: G,
+        path: P,
         value: f64,
-    ) -> Attempt<Cell, G> {
-        let start = self.allocate(gear, 2)?;
-        self.heap.cells.put([FLOAT_HEADER, Cell(value.to_bits())]);
+    ) -> Attempt<Cell, P> {
+        let start = self.allocate(path, 2)?;
+        self.heap.cells_mut().put([FLOAT_HEADER.cell(), raw::cell(value.to_bits())]);
         Ok(Cell::pointer(Tag::Boxed, start))
     }
 
     /// Both as floats, if one is a float and the other a float or an integer that one holds exactly.
     #[inline(always)]
-    fn as_floats(&self, [left, right]: [Cell; 2]) -> Option<[f64; 2]> {
+    unsafe fn as_floats(&self, [left, right]: [Cell; 2]) -> Option<[f64; 2]> {
         let float = |cell: Cell| {
-            (cell.is(Tag::Boxed) && self.heap.behind(cell, Tag::Boxed, 0) == FLOAT_HEADER)
-                .then(|| f64::from_bits(self.heap.behind(cell, Tag::Boxed, 1).0))
+            (cell.is(Tag::Boxed) && self.heap.behind(cell, Tag::Boxed, 0) == FLOAT_HEADER.cell())
+                .then(|| f64::from_bits(self.heap.behind(cell, Tag::Boxed, 1).bits()))
         };
         let exact = |cell: Cell| {
             cell.as_int().filter(|value| value.unsigned_abs() < 1 << 53).map(|value| value as f64)
@@ -95,7 +105,7 @@ impl Machine {
 
     /// Applies a function to its operands, or evaluates the one operand.
     #[inline(never)]
-    pub(in crate::machine) fn calculate(
+    pub(in crate::machine) unsafe fn calculate(
         &mut self,
         at: Address,
         function: Option<Function>,
@@ -125,7 +135,7 @@ impl Machine {
     }
 
     #[inline(never)]
-    pub(in crate::machine) fn compare_values(
+    pub(in crate::machine) unsafe fn compare_values(
         &mut self,
         at: Address,
         accept: Orders,
@@ -139,7 +149,7 @@ impl Machine {
         let order = match self.as_floats([left, right]) {
             Some([left, right]) => left.partial_cmp(&right),
             None => match self.evaluate(left).and_then(|left| Ok((left, self.evaluate(right)?))) {
-                Ok((left, right)) => self.arithmetic.compare(&left, &right),
+                Ok((left, right)) => crate::arithmetic::compare(&left, &right),
                 Err(fault) => return self.throw_at(at, fault, Functor::new(comparison(accept), 2)),
             },
         };
@@ -164,14 +174,16 @@ fn comparison(accept: Orders) -> crate::term::Atom {
 
 /// `None` leaves the case to the general code.
 #[inline(always)]
-fn on_integers(operator: Operator, x: Cell, y: Cell) -> Option<Cell> {
+unsafe fn on_integers(operator: Operator, x: Cell, y: Cell) -> Option<Cell> {
     // Without its tag a cell is its value times 8, which overflows exactly when it is not small.
-    let scaled = |cell: Cell| cell.0 as i64 - Tag::Integer as i64;
-    let tagged = |scaled: i64| Cell((scaled + Tag::Integer as i64) as u64);
+    let scaled = |cell: Cell| cell.bits() as i64 - Tag::Integer as i64;
+    let tagged = |scaled: i64| raw::cell((scaled + Tag::Integer as i64) as u64);
     let (left, right) = (x.int_value(), y.int_value());
     match operator {
-        Operator::Add => (x.0 as i64).checked_add(scaled(y)).map(|sum| Cell(sum as u64)),
-        Operator::Subtract => (x.0 as i64).checked_sub(scaled(y)).map(|rest| Cell(rest as u64)),
+        Operator::Add => (x.bits() as i64).checked_add(scaled(y)).map(|sum| raw::cell(sum as u64)),
+        Operator::Subtract => {
+            (x.bits() as i64).checked_sub(scaled(y)).map(|rest| raw::cell(rest as u64))
+        }
         Operator::Multiply => scaled(x).checked_mul(right).map(tagged),
         Operator::Quotient if right > 0 => Some(Cell::int(left / right)),
         Operator::Modulo if right > 0 => Some(Cell::int(left.rem_euclid(right))),
@@ -180,8 +192,8 @@ fn on_integers(operator: Operator, x: Cell, y: Cell) -> Option<Cell> {
             scaled(x).checked_mul(1 << right).map(tagged)
         }
         Operator::ShiftRight if (0..64).contains(&right) => Some(Cell::int(left >> right)),
-        Operator::And => Some(Cell(x.0 & y.0)),
-        Operator::Or => Some(Cell(x.0 | y.0)),
+        Operator::And => Some(raw::cell(x.bits() & y.bits())),
+        Operator::Or => Some(raw::cell(x.bits() | y.bits())),
         Operator::Minimum => Some(if left < right { x } else { y }),
         Operator::Maximum => Some(if left < right { y } else { x }),
         _ => None,

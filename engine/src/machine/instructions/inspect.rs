@@ -1,7 +1,7 @@
 //! The instructions that look inside a term for a builtin: `arg/3`, `functor/3` and `call/N`.
 //! Each takes the usual case itself, and leaves the rest to the builtin.
 
-use super::dispatch::{Attempt, Gear};
+use super::dispatch::{Attempt, Path};
 use crate::compile::goals::is_control;
 use crate::compile::instruction::MAX_ARGUMENTS;
 use crate::compile::{PredicateId, Slot};
@@ -10,7 +10,6 @@ use crate::machine::raw::{self, Address, Cells, Unchecked};
 use crate::term::{Atom, Cell, Fault, Functor, Tag, Terms, known};
 
 /// The predicates that `call/N` has found lately, by a hash of their functor.
-#[derive(Clone)]
 pub(in crate::machine) struct Callees([(Functor, Atom, PredicateId); 64]);
 
 impl Default for Callees {
@@ -22,7 +21,7 @@ impl Default for Callees {
 impl Machine {
     /// The argument of a structure, if the number is known and it has one.
     #[inline(always)]
-    pub(in crate::machine) fn argument(&self, number: Slot, from: Slot) -> Option<Cell> {
+    pub(in crate::machine) unsafe fn argument(&self, number: Slot, from: Slot) -> Option<Cell> {
         let number = self.small(number).filter(|_| !self.attention)?.int_value() as usize;
         let term = Some(self.value(from)).filter(|term| term.is(Tag::Structure))?;
         let arity = Functor::from_header(self.heap.behind(term, Tag::Structure, 0)).arity();
@@ -31,7 +30,7 @@ impl Machine {
 
     /// Calls the builtin from the middle of the clause, as it may have several solutions.
     #[inline(never)]
-    pub(in crate::machine) fn argument_slowly(
+    pub(in crate::machine) unsafe fn argument_slowly(
         &mut self,
         at: Address,
         to: Slot,
@@ -53,21 +52,21 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn name_arity<G: Gear>(
+    pub(in crate::machine) unsafe fn name_arity<P: Path>(
         &mut self,
-        gear: G,
+        path: P,
         at: Address,
         [name, arity]: [Slot; 2],
         term: Cell,
-    ) -> Attempt<Address, G> {
+    ) -> Attempt<Address, P> {
         let (found, count) = match term.tag() {
             Tag::Structure => {
-                let functor = Functor::from_header(*self.heap.cells.at(term.address()));
+                let functor = Functor::from_header(*self.heap.cells().at(term.address()));
                 (functor.name().into(), functor.arity())
             }
             Tag::List => (known::DOT.into(), 2),
             Tag::Variable | Tag::Attributed => {
-                gear.detour()?;
+                path.bail_out()?;
                 return Ok(self.throw_at(
                     at,
                     Fault::instantiation(),
@@ -84,20 +83,21 @@ impl Machine {
     /// Puts the arguments of the closure in the first register before the `extra` after it, and
     /// gives the predicate to call. `None`, with nothing changed, if it is no plain goal.
     #[inline(always)]
-    pub(in crate::machine) fn load_closure(
+    pub(in crate::machine) unsafe fn load_closure(
         &mut self,
         mut module: Atom,
         extra: usize,
     ) -> Option<PredicateId> {
         let mut closure = self.value(0);
         if closure.is(Tag::Structure)
-            && *self.heap.cells.at(closure.address()) == known::QUALIFIED.header()
+            && *self.heap.cells().at(closure.address()) == known::QUALIFIED.header().cell()
         {
-            module = self.follow_bindings(*self.heap.cells.at(closure.address() + 1)).as_atom()?;
-            closure = self.follow_bindings(*self.heap.cells.at(closure.address() + 2));
+            module =
+                self.follow_bindings(*self.heap.cells().at(closure.address() + 1)).as_atom()?;
+            closure = self.follow_bindings(*self.heap.cells().at(closure.address() + 2));
         }
         let own = match closure.tag() {
-            Tag::Structure => Functor::from_header(*self.heap.cells.at(closure.address())),
+            Tag::Structure => Functor::from_header(*self.heap.cells().at(closure.address())),
             _ => Functor::new(closure.as_atom()?, 0),
         };
         let count = own.arity();
@@ -105,16 +105,16 @@ impl Machine {
             return None;
         }
         let functor = Functor::new(own.name(), count + extra);
-        let place = (functor.name().0 as usize + 7 * functor.arity()) % self.callees.0.len();
+        let place = (functor.name().number() + 7 * functor.arity()) % self.callees.0.len();
         let id = match self.callees.0[place] {
             (cached, owner, id) if cached == functor && owner == module => id,
             _ if is_control(functor) || functor == known::QUALIFIED => return None,
             _ => {
-                self.callees.0[place] = (functor, module, self.predicate(module, functor));
+                self.callees.0[place] = (functor, module, self.program.predicate(module, functor));
                 self.callees.0[place].2
             }
         };
-        let (registers, heap) = (&mut self.registers, &self.heap[..]);
+        let (registers, heap) = (&mut self.registers, &self.heap);
         let mut shift = |index: usize| *registers.at_mut(count + index) = *registers.at(1 + index);
         match count {
             0 => raw::count_down(extra, 0, |left| shift(extra - 1 - left)),

@@ -1,6 +1,6 @@
 //! A short look at two terms, which binds nothing and often spares a choice point.
 
-use super::dispatch::{Attempt, Gear, Thorough};
+use super::dispatch::{Attempt, Path, Slow};
 use crate::machine::Machine;
 use crate::machine::raw::{Cells, Unchecked};
 use crate::term::{Cell, Tag};
@@ -17,27 +17,29 @@ impl Machine {
     /// Passes over the elements of a resolved list that plainly do not unify with a resolved term.
     /// It stops after a while, so that a search of a cyclic list can be interrupted.
     pub fn skip_clashes(&self, term: Cell, mut list: Cell) -> Cell {
-        for _ in 0..1024 {
-            if !list.is(Tag::List) {
-                break;
+        // SAFETY: both are cells, and only a list is taken apart.
+        unsafe {
+            let part = |list, index| self.follow_bindings(self.heap.behind(list, Tag::List, index));
+            for _ in 0..1024 {
+                if !list.is(Tag::List)
+                    || self.look(Slow, term, part(list, 0)) != Ok(Likeness::Clashing)
+                {
+                    break;
+                }
+                list = part(list, 1);
             }
-            let first = self.follow_bindings(self.heap.behind(list, Tag::List, 0));
-            if self.look(Thorough, term, first) != Ok(Likeness::Clashing) {
-                break;
-            }
-            list = self.follow_bindings(self.heap.behind(list, Tag::List, 1));
         }
         list
     }
 
     /// How two resolved terms compare.
     #[inline(always)]
-    pub(in crate::machine) fn look<G: Gear>(
+    pub(in crate::machine) unsafe fn look<P: Path>(
         &self,
-        gear: G,
+        path: P,
         left: Cell,
         right: Cell,
-    ) -> Attempt<Likeness, G> {
+    ) -> Attempt<Likeness, P> {
         Ok(if left.is_var() || right.is_var() {
             Likeness::Unknown
         } else if left == right {
@@ -45,19 +47,19 @@ impl Machine {
         } else if left.is_immediate() || left.tag() != right.tag() {
             Likeness::Clashing
         } else {
-            gear.detour()?;
+            path.bail_out()?;
             self.look_inside(left, right, 2)
         })
     }
 
     #[inline(never)]
-    fn look_deeper(&self, left: Cell, right: Cell, depth: u32) -> Likeness {
+    unsafe fn look_deeper(&self, left: Cell, right: Cell, depth: u32) -> Likeness {
         self.look_inside(left, right, depth)
     }
 
     /// Looks at a few arguments, to a small `depth`, and along a few last arguments.
     #[inline(always)]
-    fn look_inside(&self, mut left: Cell, mut right: Cell, depth: u32) -> Likeness {
+    unsafe fn look_inside(&self, mut left: Cell, mut right: Cell, depth: u32) -> Likeness {
         const WIDTH: usize = 8;
         let mut found = Likeness::Identical;
         'terms: for _ in 0..WIDTH {
@@ -68,12 +70,12 @@ impl Machine {
                 return Likeness::Unknown;
             }
             for index in 0..count {
-                left = self.follow_bindings(*self.heap.at(x + index));
+                left = self.follow_bindings(*self.heap.cells().at(x + index));
                 if left.is_var() {
                     found = Likeness::Unknown;
                     continue;
                 }
-                right = self.follow_bindings(*self.heap.at(y + index));
+                right = self.follow_bindings(*self.heap.cells().at(y + index));
                 if left == right {
                     continue;
                 } else if right.is_var() {

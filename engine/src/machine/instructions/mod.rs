@@ -2,9 +2,11 @@
 
 mod arithmetic;
 pub(super) mod dispatch;
-pub(super) mod inspect;
+mod inspect;
 mod lookahead;
 mod registers;
 mod step;
 mod structures;
 mod switch;
+
+pub(super) use inspect::Callees;

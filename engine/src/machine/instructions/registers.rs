@@ -1,6 +1,6 @@
 //! The registers and the current frame, as instructions name them.
 
-use super::dispatch::{Attempt, Gear};
+use super::dispatch::{Attempt, Path};
 use crate::compile::Slot;
 use crate::compile::instruction::{FRAME_HEADER, Loads, Moves, each_counted};
 use crate::machine::Machine;
@@ -9,46 +9,41 @@ use crate::term::{Cell, Tag};
 
 impl Machine {
     #[inline(always)]
-    pub fn register(&self, index: usize) -> Cell {
-        self.registers[index]
-    }
-
-    #[inline(always)]
-    pub(in crate::machine) fn load_registers(&mut self, cells: &[Cell]) {
+    pub(in crate::machine) unsafe fn load_registers(&mut self, cells: &[Cell]) {
         for (register, cell) in self.registers.iter_mut().zip(cells) {
             *register = raw::read_singly(cell);
         }
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn get(&self, register: Slot) -> Cell {
+    pub(in crate::machine) unsafe fn get(&self, register: Slot) -> Cell {
         *self.registers.at(register as u16 as usize)
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn set(&mut self, register: Slot, value: Cell) {
+    pub(in crate::machine) unsafe fn set(&mut self, register: Slot, value: Cell) {
         *self.registers.at_mut(register as u16 as usize) = value;
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn value(&self, register: Slot) -> Cell {
+    pub(in crate::machine) unsafe fn value(&self, register: Slot) -> Cell {
         self.follow_bindings(self.get(register))
     }
 
     /// The small integer that a register holds or leads to.
     #[inline(always)]
-    pub(in crate::machine) fn small(&self, register: Slot) -> Option<Cell> {
+    pub(in crate::machine) unsafe fn small(&self, register: Slot) -> Option<Cell> {
         self.as_small(self.get(register))
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn as_small(&self, term: Cell) -> Option<Cell> {
+    pub(in crate::machine) unsafe fn as_small(&self, term: Cell) -> Option<Cell> {
         if term.is(Tag::Integer) {
             return Some(term);
         } else if !term.is_var() {
             return None;
         }
-        let term = *self.heap.at(term.address());
+        let term = *self.heap.cells().at(term.address());
         if term.is(Tag::Integer) {
             return Some(term);
         }
@@ -58,7 +53,7 @@ impl Machine {
 
     /// A register, or a place in the frame.
     #[inline(always)]
-    pub(in crate::machine) fn anywhere(&mut self, slot: Slot) -> &mut Cell {
+    pub(in crate::machine) unsafe fn anywhere(&mut self, slot: Slot) -> &mut Cell {
         match usize::try_from(slot) {
             Ok(register) => self.registers.at_mut(register),
             Err(_) => self.stack.at_mut(self.frame.wrapping_add_signed(slot.into())),
@@ -66,7 +61,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn copy_slots<const N: usize>(&mut self, moves: &Moves<N>) {
+    pub(in crate::machine) unsafe fn copy_slots<const N: usize>(&mut self, moves: &Moves<N>) {
         moves.each(|to, from| {
             *self.registers.at_mut(to as u8 as usize) = *self.registers.at(from as u8 as usize);
         });
@@ -75,8 +70,8 @@ impl Machine {
     /// A variable in a frame is mostly one that a call has bound since. Taking its value here spares
     /// every later use, and every term built from it, the link.
     #[inline(always)]
-    pub(in crate::machine) fn load_slots<const N: usize>(&mut self, moves: &Moves<N>) {
-        let (frame, heap) = (self.stack.below(self.frame), &self.heap[..]);
+    pub(in crate::machine) unsafe fn load_slots<const N: usize>(&mut self, moves: &Moves<N>) {
+        let (frame, heap) = (self.stack.below(self.frame), &self.heap);
         moves.each(|to, from| {
             let mut term = *frame.back(from.into());
             if term.is(Tag::Variable) {
@@ -87,24 +82,24 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn store_slots<const N: usize>(&mut self, moves: &Moves<N>) {
+    pub(in crate::machine) unsafe fn store_slots<const N: usize>(&mut self, moves: &Moves<N>) {
         let frame = self.stack.below(self.frame);
         moves.each(|to, from| *frame.back(to.into()) = *self.registers.at(from as u8 as usize));
     }
 
     /// Loads the arguments of a call, making its moves with `make`.
     #[inline(always)]
-    pub(in crate::machine) fn load_call<G: Gear>(
+    pub(in crate::machine) unsafe fn load_call<P: Path>(
         &mut self,
-        gear: G,
+        path: P,
         loads: &Loads,
         make: impl Fn(&mut Machine, &Moves<4>),
-    ) -> Attempt<(), G> {
+    ) -> Attempt<(), P> {
         if loads.fresh.1 == 0 {
             make(self, &loads.moves);
             return Ok(());
         }
-        self.allocate(gear, 1)?;
+        self.allocate(path, 1)?;
         make(self, &loads.moves);
         let variable = self.new_variable();
         *self.stack.below(self.frame).back(loads.fresh.1.into()) = variable;
@@ -114,26 +109,31 @@ impl Machine {
 
     /// Makes a frame that returns to the continuation.
     #[inline(always)]
-    pub(in crate::machine) fn push_frame<G: Gear>(
+    pub(in crate::machine) unsafe fn push_frame<P: Path>(
         &mut self,
-        gear: G,
+        path: P,
         size: usize,
-    ) -> Attempt<(), G> {
+    ) -> Attempt<(), P> {
         let (below, frame) = (self.frame, self.stack_top() + size);
         if frame > self.stack.len() {
-            gear.detour()?;
+            path.bail_out()?;
             self.grow_stack(frame);
         }
         self.frame = frame;
         let cells = self.stack.below(frame);
-        *cells.back(-1) = Cell(below as u64);
+        *cells.back(-1) = raw::cell(below as u64);
         *cells.back(-2) = self.continuation.to_cell();
         Ok(())
     }
 
     /// Stores the cut level if `level`, and then `count` of the `saved` registers.
     #[inline(always)]
-    pub(in crate::machine) fn fill_frame(&mut self, level: bool, count: u8, saved: &[u8; 11]) {
+    pub(in crate::machine) unsafe fn fill_frame(
+        &mut self,
+        level: bool,
+        count: u8,
+        saved: &[u8; 11],
+    ) {
         let mut top = self.frame - FRAME_HEADER;
         if level {
             top -= 1;
@@ -147,12 +147,12 @@ impl Machine {
 
     /// The frame below `frame`, and the place in that one's clause to which `frame` returns.
     #[inline(always)]
-    pub(in crate::machine) fn caller(&self, frame: usize) -> (usize, Address) {
-        (self.stack.at(frame - 1).0 as usize, Address::from_cell(*self.stack.at(frame - 2)))
+    pub(in crate::machine) unsafe fn caller(&self, frame: usize) -> (usize, Address) {
+        (self.stack.at(frame - 1).bits() as usize, Address::from_cell(*self.stack.at(frame - 2)))
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn pop_frame(&mut self) {
+    pub(in crate::machine) unsafe fn pop_frame(&mut self) {
         (self.frame, self.continuation) = self.caller(self.frame);
     }
 }

@@ -1,11 +1,11 @@
 //! The instructions that match and build compound terms.
 
-use super::dispatch::{Attempt, Gear, Thorough};
+use super::dispatch::{Attempt, Path, Slow};
 use crate::compile::instruction::{Part, Registers, START};
 use crate::compile::{Instruction, Slot};
 use crate::machine::Machine;
 use crate::machine::raw::{self, Address, Cells, Growing, Unchecked};
-use crate::term::{Cell, Functor, Tag};
+use crate::term::{Cell, Functor, Tag, Word};
 
 /// What a term is to an instruction that wants some tag.
 enum Found {
@@ -17,7 +17,7 @@ enum Found {
 
 impl Machine {
     #[inline(always)]
-    fn seek<G: Gear>(&mut self, gear: G, mut term: Cell, wanted: Tag) -> Attempt<Found, G> {
+    unsafe fn seek<P: Path>(&mut self, path: P, mut term: Cell, wanted: Tag) -> Attempt<Found, P> {
         loop {
             if term.is(wanted) {
                 return Ok(Found::Wanted(term));
@@ -28,7 +28,7 @@ impl Machine {
                 }
                 term = next;
             } else if term.is(Tag::Attributed) {
-                gear.detour()?;
+                path.bail_out()?;
                 term = self.pass_attributed(term);
             } else {
                 return Ok(Found::Other);
@@ -38,13 +38,13 @@ impl Machine {
 
     /// Makes room for `cells` more on the heap, and gives the address of the first.
     #[inline(always)]
-    pub(in crate::machine) fn allocate<G: Gear>(
+    pub(in crate::machine) unsafe fn allocate<P: Path>(
         &mut self,
-        gear: G,
+        path: P,
         cells: usize,
-    ) -> Attempt<usize, G> {
+    ) -> Attempt<usize, P> {
         if self.heap.len() + cells > self.heap_alarm {
-            gear.detour()?;
+            path.bail_out()?;
             self.grow_heap(cells);
         }
         Ok(self.heap.len())
@@ -52,44 +52,45 @@ impl Machine {
 
     /// Binds a plain variable to a term of at most `cells`, which the caller must write next.
     #[inline(always)]
-    fn bind_new<G: Gear>(
+    unsafe fn bind_new<P: Path>(
         &mut self,
-        gear: G,
+        path: P,
         variable: Cell,
         tag: Tag,
         cells: usize,
-    ) -> Attempt<usize, G> {
-        let start = self.allocate(gear, cells)?;
-        self.bind_quietly(gear, variable, Cell::pointer(tag, start))?;
+    ) -> Attempt<usize, P> {
+        let start = self.allocate(path, cells)?;
+        self.bind_quietly(path, variable, Cell::pointer(tag, start))?;
         Ok(start)
     }
 
     /// The heap must have room.
     #[inline(always)]
-    pub(in crate::machine) fn new_variable(&mut self) -> Cell {
+    pub(in crate::machine) unsafe fn new_variable(&mut self) -> Cell {
         let variable = Cell::variable(self.heap.len());
-        self.heap.cells.put([variable]);
+        self.heap.cells_mut().put([variable]);
         variable
     }
 
     /// The heap must have room.
     #[inline(always)]
-    pub(in crate::machine) fn new_list(&mut self, head: Slot, tail: Slot) -> Cell {
+    pub(in crate::machine) unsafe fn new_list(&mut self, head: Slot, tail: Slot) -> Cell {
         let list = Cell::pointer(Tag::List, self.heap.len());
-        self.heap.cells.put([self.get(head), self.get(tail)]);
+        let pair = [self.get(head), self.get(tail)];
+        self.heap.cells_mut().put(pair);
         list
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn new_structure<G: Gear>(
+    pub(in crate::machine) unsafe fn new_structure<P: Path>(
         &mut self,
-        gear: G,
-        header: Cell,
+        path: P,
+        header: Word,
         from: &Registers,
-    ) -> Attempt<Cell, G> {
-        let start = self.allocate(gear, 1 + Registers::CAPACITY)?;
-        let mut end = self.heap.cells.end();
-        end.put(header);
+    ) -> Attempt<Cell, P> {
+        let start = self.allocate(path, 1 + Registers::CAPACITY)?;
+        let mut end = self.heap.cells_mut().end();
+        end.put(header.cell());
         from.each(|_, from| end.put(*self.registers.at(from as usize)));
         Ok(Cell::pointer(Tag::Structure, start))
     }
@@ -97,19 +98,21 @@ impl Machine {
     /// Writes `count` parts, at least one, of the term at `start`, and gives the address after them.
     /// The heap must have room.
     #[inline(always)]
-    pub(in crate::machine) fn write_parts(
+    pub(in crate::machine) unsafe fn write_parts(
         &mut self,
         mut part: Address,
         count: usize,
         start: usize,
     ) -> Address {
         self.set(START, Cell::variable(start));
-        let (last, mut end) = (part.after(count), self.heap.cells.end());
+        let (last, mut end) = (part.after(count), self.heap.cells_mut().end());
         loop {
             let Instruction::Part { to, from, value, .. } = *part.instruction() else {
                 raw::misplaced()
             };
-            let cell = Cell(self.registers.at(from as u16 as usize).0.wrapping_add(value.0));
+            let cell = raw::cell(
+                self.registers.at(from as u16 as usize).bits().wrapping_add(value.bits()),
+            );
             *self.registers.at_mut(to as u16 as usize) = cell;
             end.put(cell);
             part = part.next();
@@ -120,7 +123,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn match_part(&mut self, part: Address, cell: Cell) -> Option<Address> {
+    unsafe fn match_part(&mut self, part: Address, cell: Cell) -> Option<Address> {
         let Instruction::Part { kind, to, from, value } = part.instruction() else {
             raw::misplaced()
         };
@@ -129,29 +132,29 @@ impl Machine {
                 self.set(*to, cell);
                 Ok(true)
             }
-            Part::Value => self.get_value(Thorough, self.get(*from), cell),
-            Part::Constant => self.get_constant(Thorough, cell, *value),
+            Part::Value => self.get_value(Slow, self.get(*from), cell),
+            Part::Constant => self.get_constant(Slow, cell, value.cell()),
         };
         matched.then(|| part.next())
     }
 
     /// Gives the address after the parts.
     #[inline(always)]
-    pub(in crate::machine) fn get_structure<G: Gear>(
+    pub(in crate::machine) unsafe fn get_structure<P: Path>(
         &mut self,
-        gear: G,
+        path: P,
         mut part: Address,
         term: Cell,
         functor: Functor,
-    ) -> Attempt<Option<Address>, G> {
-        Ok(match self.seek(gear, term, Tag::Structure)? {
+    ) -> Attempt<Option<Address>, P> {
+        Ok(match self.seek(path, term, Tag::Structure)? {
             Found::Wanted(mut term)
-                if self.heap.behind(term, Tag::Structure, 0) == functor.header() =>
+                if self.heap.behind(term, Tag::Structure, 0) == functor.header().cell() =>
             {
-                gear.detour()?;
+                path.bail_out()?;
                 let end = part.after(functor.arity());
                 loop {
-                    term = term.shifted(1);
+                    term = raw::cell(term.bits() + size_of::<Cell>() as u64);
                     match self.match_part(part, self.heap.behind(term, Tag::Structure, 0)) {
                         Some(next) if next != end => part = next,
                         outcome => break outcome,
@@ -159,8 +162,8 @@ impl Machine {
                 }
             }
             Found::Variable(variable) => {
-                let start = self.bind_new(gear, variable, Tag::Structure, functor.arity() + 1)?;
-                self.heap.cells.put([functor.header()]);
+                let start = self.bind_new(path, variable, Tag::Structure, functor.arity() + 1)?;
+                self.heap.cells_mut().put([functor.header().cell()]);
                 Some(self.write_parts(part, functor.arity(), start))
             }
             _ => None,
@@ -168,18 +171,18 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn get_structure_firsts<G: Gear>(
+    pub(in crate::machine) unsafe fn get_structure_firsts<P: Path>(
         &mut self,
-        gear: G,
+        path: P,
         term: Cell,
         functor: Functor,
         to: &Registers,
-    ) -> Attempt<bool, G> {
-        match self.seek(gear, term, Tag::Structure)? {
+    ) -> Attempt<bool, P> {
+        match self.seek(path, term, Tag::Structure)? {
             Found::Wanted(term)
-                if self.heap.behind(term, Tag::Structure, 0) == functor.header() =>
+                if self.heap.behind(term, Tag::Structure, 0) == functor.header().cell() =>
             {
-                let heap = &self.heap[..];
+                let heap = &self.heap;
                 to.each(|index, to| {
                     *self.registers.at_mut(to as usize) =
                         heap.behind(term, Tag::Structure, index + 1);
@@ -187,9 +190,9 @@ impl Machine {
             }
             Found::Variable(variable) => {
                 let start =
-                    self.bind_new(gear, variable, Tag::Structure, 1 + Registers::CAPACITY)?;
-                let mut end = self.heap.cells.end();
-                end.put(functor.header());
+                    self.bind_new(path, variable, Tag::Structure, 1 + Registers::CAPACITY)?;
+                let mut end = self.heap.cells_mut().end();
+                end.put(functor.header().cell());
                 to.each(|index, to| {
                     let argument = Cell::variable(start + 1 + index);
                     end.put(argument);
@@ -203,7 +206,7 @@ impl Machine {
 
     /// Matches elements for as long as the list has them, and builds the rest at once.
     #[inline(always)]
-    pub(in crate::machine) fn get_list(
+    pub(in crate::machine) unsafe fn get_list(
         &mut self,
         mut part: Address,
         mut list: Cell,
@@ -211,7 +214,7 @@ impl Machine {
     ) -> Option<Address> {
         let mut matched = 0;
         let variable = loop {
-            match self.seek(Thorough, list, Tag::List) {
+            match self.seek(Slow, list, Tag::List) {
                 Ok(Found::Wanted(pair)) => {
                     part = self.match_part(part, self.heap.behind(pair, Tag::List, 0))?;
                     (list, matched) = (self.heap.behind(pair, Tag::List, 1), matched + 1);
@@ -223,37 +226,37 @@ impl Machine {
                 Ok(Found::Other) => return None,
             }
         };
-        let Ok(first) = self.bind_new(Thorough, variable, Tag::List, 2 * (count - matched));
+        let Ok(first) = self.bind_new(Slow, variable, Tag::List, 2 * (count - matched));
         // Parts count their cells from where the whole list would start.
         let start = first.wrapping_sub(2 * matched);
         for pair in matched + 1..count {
             part = self.write_parts(part, 1, start);
-            self.heap.cells.put([Cell::pointer(Tag::List, start.wrapping_add(2 * pair))]);
+            self.heap.cells_mut().put([Cell::pointer(Tag::List, start.wrapping_add(2 * pair))]);
         }
         Some(self.write_parts(part, 2, start))
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn split_list(&mut self, list: Cell, head: Slot, tail: Slot) {
+    pub(in crate::machine) unsafe fn split_list(&mut self, list: Cell, head: Slot, tail: Slot) {
         let pair = [0, 1].map(|index| self.heap.behind(list, Tag::List, index));
         self.set(head, pair[0]);
         self.set(tail, pair[1]);
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn get_list_firsts<G: Gear>(
+    pub(in crate::machine) unsafe fn get_list_firsts<P: Path>(
         &mut self,
-        gear: G,
+        path: P,
         term: Cell,
         head: &Slot,
         tail: &Slot,
-    ) -> Attempt<bool, G> {
-        match self.seek(gear, term, Tag::List)? {
+    ) -> Attempt<bool, P> {
+        match self.seek(path, term, Tag::List)? {
             Found::Wanted(list) => self.split_list(list, *head, *tail),
             Found::Variable(variable) => {
-                let start = self.bind_new(gear, variable, Tag::List, 2)?;
-                let pair = [start, start + 1].map(Cell::variable);
-                self.heap.cells.put(pair);
+                let start = self.bind_new(path, variable, Tag::List, 2)?;
+                let pair = [start, start + 1].map(|address| Cell::variable(address));
+                self.heap.cells_mut().put(pair);
                 self.set(*head, pair[0]);
                 self.set(*tail, pair[1]);
             }
@@ -264,24 +267,24 @@ impl Machine {
 
     /// Unifies with `[Head|New]`, by way of `unify` if the list is there.
     #[inline(always)]
-    pub(in crate::machine) fn get_list_head<G: Gear>(
+    pub(in crate::machine) unsafe fn get_list_head<P: Path>(
         &mut self,
-        gear: G,
+        path: P,
         term: Cell,
         head: Cell,
         tail: &Slot,
-        unify: impl FnOnce(&mut Machine, G, Cell, Cell) -> Attempt<bool, G>,
-    ) -> Attempt<bool, G> {
-        match self.seek(gear, term, Tag::List)? {
+        unify: impl FnOnce(&mut Machine, P, Cell, Cell) -> Attempt<bool, P>,
+    ) -> Attempt<bool, P> {
+        match self.seek(path, term, Tag::List)? {
             Found::Wanted(list) => {
-                if !unify(self, gear, self.heap.behind(list, Tag::List, 0), head)? {
+                if !unify(self, path, self.heap.behind(list, Tag::List, 0), head)? {
                     return Ok(false);
                 }
                 self.set(*tail, self.heap.behind(list, Tag::List, 1));
             }
             Found::Variable(variable) => {
-                let start = self.bind_new(gear, variable, Tag::List, 2)?;
-                self.heap.cells.put([head, Cell::variable(start + 1)]);
+                let start = self.bind_new(path, variable, Tag::List, 2)?;
+                self.heap.cells_mut().put([head, Cell::variable(start + 1)]);
                 self.set(*tail, Cell::variable(start + 1));
             }
             Found::Other => return Ok(false),
@@ -290,24 +293,24 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn get_list_values<G: Gear>(
+    pub(in crate::machine) unsafe fn get_list_values<P: Path>(
         &mut self,
-        gear: G,
+        path: P,
         term: Cell,
         head: &Slot,
         tail: &Slot,
-    ) -> Attempt<bool, G> {
-        Ok(match self.seek(gear, term, Tag::List)? {
+    ) -> Attempt<bool, P> {
+        Ok(match self.seek(path, term, Tag::List)? {
             Found::Wanted(list) => {
-                self.get_value(gear, self.get(*head), self.heap.behind(list, Tag::List, 0))?
+                self.get_value(path, self.get(*head), self.heap.behind(list, Tag::List, 0))?
                     && self.get_value(
-                        gear,
+                        path,
                         self.get(*tail),
                         self.heap.behind(list, Tag::List, 1),
                     )?
             }
             Found::Variable(variable) => {
-                self.bind_new(gear, variable, Tag::List, 2)?;
+                self.bind_new(path, variable, Tag::List, 2)?;
                 self.new_list(*head, *tail);
                 true
             }

@@ -1,41 +1,41 @@
 //! The instructions that choose a clause: switches, and looks inside arguments.
 
-use super::dispatch::{Attempt, Gear};
+use super::dispatch::{Attempt, Path};
 use super::lookahead::Likeness;
 use crate::compile::instruction::{Classes, LINEAR_CASES, Orders, Position, case_hash};
 use crate::compile::{Instruction, Slot};
 use crate::machine::Machine;
 use crate::machine::raw::{self, Address, Cells, Unchecked};
-use crate::term::{Cell, Functor, Tag};
+use crate::term::{Cell, Functor, Tag, Terms, Word};
 
 impl Machine {
     /// [`Terms::key`](crate::term::Terms::key) of a resolved, bound term.
     #[inline(always)]
-    pub(in crate::machine) fn key(&self, term: Cell) -> Cell {
+    pub(in crate::machine) unsafe fn key(&self, term: Cell) -> Word {
         match term {
             _ if term.is(Tag::List) => Functor::LIST.header(),
-            _ if term.is_immediate() => term,
-            _ => *self.heap.at(term.address()),
+            _ if term.is_immediate() => term.word(),
+            _ => self.heap.cells().at(term.address()).word(),
         }
     }
 
     #[inline(always)]
     pub fn is_of(&self, classes: Classes, term: Cell) -> bool {
         let class = match term.tag() {
-            Tag::Boxed => Classes::boxed(self.heap.at(term.address()).box_kind()),
+            Tag::Boxed => Classes::boxed(self.heap.words()[term.address()].box_kind()),
             tag => Classes::tag(tag),
         };
         classes.0 & class != 0
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn alike<G: Gear>(
+    pub(in crate::machine) unsafe fn alike<P: Path>(
         &self,
-        gear: G,
+        path: P,
         at: Address,
         left: &Position,
         right: &Position,
-    ) -> Attempt<Address, G> {
+    ) -> Attempt<Address, P> {
         let bound = |position| {
             self.inspect(position)
                 .map(|term| self.follow_bindings(term))
@@ -43,7 +43,7 @@ impl Machine {
         };
         let Some(left) = bound(left) else { return Ok(at.offset(4).jump()) };
         let Some(right) = bound(right) else { return Ok(at.offset(4).jump()) };
-        Ok(match self.look(gear, left, right)? {
+        Ok(match self.look(path, left, right)? {
             Likeness::Clashing => at.offset(1).jump(),
             Likeness::Identical => at.offset(2).jump(),
             Likeness::Unknown => at.offset(4).jump(),
@@ -51,7 +51,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn switch(&mut self, at: Address) -> Address {
+    pub(in crate::machine) unsafe fn switch(&mut self, at: Address) -> Address {
         let Instruction::Switch { cases, from, variable, list, default } = at.instruction() else {
             raw::misplaced()
         };
@@ -67,7 +67,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn hash_switch(&mut self, at: Address) -> Address {
+    pub(in crate::machine) unsafe fn hash_switch(&mut self, at: Address) -> Address {
         let Instruction::HashSwitch { bits, from, variable, list, default } = at.instruction()
         else {
             raw::misplaced()
@@ -86,12 +86,12 @@ impl Machine {
 
     /// `find` gives the target for a key.
     #[inline(always)]
-    fn switch_by(
+    unsafe fn switch_by(
         &mut self,
         at: Address,
         from: Slot,
         [variable, list]: [&i32; 2],
-        find: impl FnOnce(Cell) -> i32,
+        find: impl FnOnce(Word) -> i32,
     ) -> Address {
         let mut term = self.get(from);
         if term.is_var() {
@@ -105,7 +105,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn try_split_list(&mut self, at: Address) -> Address {
+    pub(in crate::machine) unsafe fn try_split_list(&mut self, at: Address) -> Address {
         let Instruction::SplitList { from, head, tail, target } = at.instruction() else {
             raw::misplaced()
         };
@@ -123,7 +123,7 @@ impl Machine {
     /// Goes on from a look ahead at `at`, which found that the unification `clashes`, or that it is
     /// `sure` to be a condition that succeeds.
     #[inline(always)]
-    pub(in crate::machine) fn foresee(
+    pub(in crate::machine) unsafe fn foresee(
         &mut self,
         at: Address,
         clashes: bool,
@@ -145,7 +145,7 @@ impl Machine {
 
     /// The term at a position of the call, if it has that position.
     #[inline(always)]
-    pub(in crate::machine) fn inspect(&self, position: &Position) -> Option<Cell> {
+    pub(in crate::machine) unsafe fn inspect(&self, position: &Position) -> Option<Cell> {
         let (mut term, inside) = (self.get(position.argument.into()), usize::from(position.inside));
         if inside == 0 {
             return Some(term);
@@ -163,14 +163,14 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(in crate::machine) fn small_at(&self, position: &Position) -> Option<Cell> {
+    pub(in crate::machine) unsafe fn small_at(&self, position: &Position) -> Option<Cell> {
         self.as_small(self.inspect(position)?)
     }
 }
 
 /// The key and the target of a case of the switch at `at`.
 #[inline(always)]
-fn case(at: Address, index: usize) -> (Cell, i32) {
+unsafe fn case(at: Address, index: usize) -> (Word, i32) {
     match *at.next().after(index).instruction() {
         Instruction::Case { target, key } => (key, target),
         _ => raw::misplaced(),
@@ -179,7 +179,7 @@ fn case(at: Address, index: usize) -> (Cell, i32) {
 
 /// Where the `Guard` at `at` leads, given those of its operands that are small integers.
 #[inline(always)]
-pub(in crate::machine) fn guard(
+pub(in crate::machine) unsafe fn guard(
     at: Address,
     left: Option<Cell>,
     right: impl FnOnce() -> Option<Cell>,
@@ -187,7 +187,7 @@ pub(in crate::machine) fn guard(
     if let Some(left) = left
         && let Some(right) = right()
     {
-        return at.next().after(Orders::outcome(left, right)).jump();
+        return at.next().after(Orders::outcome(left.word(), right.word())).jump();
     }
     raw::unlikely();
     at.offset(4).jump()

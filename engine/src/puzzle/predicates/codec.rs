@@ -7,12 +7,12 @@
 use indexmap::IndexSet;
 
 use crate::machine::Machine;
-use crate::term::{Cell, Fault, Functor, Heap, Result, Tag, Terms, walk};
+use crate::term::{Cell, Fault, Functor, Heap, Result, Stored, Tag, Terms, Word, walk};
 use oxylog_search::host::{Claim, Outcome};
 
 const SYMBOL: u64 = 0;
 const INTEGER: u64 = 1;
-/// With the box's header as its value; the raw words follow.
+/// A number or a string in a box, by its place among those met.
 const BOXED: u64 = 2;
 /// Kind 3 has only these two.
 const LIST: u64 = 3;
@@ -23,8 +23,9 @@ const LONG_TERM: usize = 1 << 16;
 
 pub struct Codec {
     /// Atoms and functor cells.
-    pub symbols: IndexSet<Cell, foldhash::fast::RandomState>,
-    pending: Vec<Cell>,
+    pub symbols: IndexSet<Word, foldhash::fast::RandomState>,
+    boxes: IndexSet<Stored, foldhash::fast::RandomState>,
+    box_bytes: usize,
     claim: Claim,
 }
 
@@ -57,12 +58,12 @@ pub enum Form {
 
 impl Codec {
     pub fn new(claim: Claim) -> Codec {
-        Codec { symbols: IndexSet::default(), pending: Vec::new(), claim }
+        Codec { symbols: IndexSet::default(), boxes: IndexSet::default(), box_bytes: 0, claim }
     }
 
     /// Charges for the symbols met since the last call.
     pub fn settle(&mut self) -> Outcome<()> {
-        let owed = self.symbols.capacity() * 28 - self.claim.bytes();
+        let owed = self.symbols.capacity() * 28 + self.box_bytes - self.claim.bytes();
         if owed > 0 { self.claim.add(owed) } else { Ok(()) }
     }
 
@@ -74,10 +75,9 @@ impl Codec {
         bytes: &mut Vec<u8>,
     ) -> Result<Form> {
         let mut form = Form::Ground;
-        self.pending.clear();
-        self.pending.push(term);
+        let (mut next, mut pending) = (Some(term), Vec::new());
         let mut nodes = 0usize;
-        while let Some(cell) = self.pending.pop() {
+        while let Some(cell) = next.take().or_else(|| pending.pop()) {
             nodes += 1;
             if nodes.is_multiple_of(LONG_TERM) {
                 if nodes == LONG_TERM && walk::is_cyclic(&machine.heap, term) {
@@ -92,32 +92,29 @@ impl Codec {
             let cell = machine.heap.resolve(cell);
             let mut symbol = |cell| (self.symbols.insert_full(cell).0 as u64) << 2 | SYMBOL;
             match cell.tag() {
-                Tag::Atom => write(bytes, symbol(cell)),
+                Tag::Atom => write(bytes, symbol(cell.word())),
                 Tag::Integer => write(
                     bytes,
                     (cell.int_value() << 1 ^ cell.int_value() >> 63).cast_unsigned() << 2 | INTEGER,
                 ),
                 Tag::List | Tag::Structure => {
-                    write(
-                        bytes,
-                        if cell.is(Tag::List) {
-                            LIST
-                        } else {
-                            symbol(machine.heap[cell.address()])
-                        },
-                    );
-                    self.pending.extend(machine.heap.arguments(cell).iter().rev());
+                    let header = machine.heap.key(cell).filter(|_| !cell.is(Tag::List));
+                    write(bytes, header.map_or(LIST, symbol));
+                    let arguments = machine.heap.arguments(cell);
+                    pending.extend(arguments[1..].iter().rev());
+                    next = Some(arguments[0]);
                 }
-                _ => match machine.heap.as_box(cell) {
-                    Some([header, words @ ..]) => {
-                        write(bytes, header.0 << 2 | BOXED);
-                        words.iter().for_each(|word| write(bytes, word.0));
-                    }
-                    _ => {
-                        write(bytes, VARIABLE);
-                        form = Form::Open;
-                    }
-                },
+                Tag::Boxed => {
+                    let stored = Stored::new(&mut machine.heap, cell);
+                    let size = stored.bytes() + 48;
+                    let (number, is_new) = self.boxes.insert_full(stored);
+                    self.box_bytes += if is_new { size } else { 0 };
+                    write(bytes, (number as u64) << 2 | BOXED);
+                }
+                _ => {
+                    write(bytes, VARIABLE);
+                    form = Form::Open;
+                }
             }
         }
         Ok(form)
@@ -125,33 +122,29 @@ impl Codec {
 
     /// Builds the first term of `bytes`, and steps past it.
     pub fn decode(&mut self, heap: &mut Heap, bytes: &mut std::slice::Iter<u8>) -> Cell {
-        let root = heap.variable();
-        // The holes still to fill, as variables.
-        self.pending.clear();
-        self.pending.push(root);
-        while let Some(hole) = self.pending.pop() {
+        let (root, hole) = heap.hole();
+        let mut holes = Vec::with_capacity(32);
+        holes.push(hole);
+        while let Some(hole) = holes.pop() {
             let code = read(bytes);
             let value = code >> 2;
+            let mut open = |functor| {
+                let (cell, arguments) = heap.open(functor);
+                holes.extend(arguments.rev());
+                cell
+            };
             let cell = match code & 3 {
                 INTEGER => Cell::int((value >> 1).cast_signed() ^ -(value & 1).cast_signed()),
-                BOXED => {
-                    let boxed = Cell::pointer(Tag::Boxed, heap.len());
-                    heap.push(Cell(value));
-                    (0..Cell(value).box_words()).for_each(|_| heap.push(Cell(read(bytes))));
-                    boxed
+                BOXED => self.boxes[value as usize].load(heap),
+                _ if code == VARIABLE => continue,
+                _ if code == LIST => open(Functor::LIST),
+                _ => {
+                    let symbol = self.symbols[value as usize];
+                    symbol.as_atom().map_or_else(|| open(Functor::from_header(symbol)), Cell::atom)
                 }
-                _ if code == VARIABLE => hole,
-                _ if code == LIST => heap.skeleton(Functor::LIST),
-                _ => match self.symbols[value as usize] {
-                    atom if atom.is(Tag::Atom) => atom,
-                    header => heap.skeleton(Functor::from_header(header)),
-                },
             };
-            if cell.is_compound() {
-                self.pending.extend(heap.argument_range(cell).rev().map(Cell::variable));
-            }
-            heap.cells[hole.address()] = cell;
+            heap.fill(hole, cell);
         }
-        heap[root.address()]
+        heap.resolve(root)
     }
 }

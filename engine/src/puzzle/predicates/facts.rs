@@ -8,6 +8,7 @@ use indexmap::IndexSet;
 
 use super::codec::{Codec, Form};
 use super::stepping::{Link, Task, counts_term, float, lack_of_memory};
+use crate::limits::memory::Charged;
 use crate::machine::{Machine, Solution};
 use crate::term::{Cell, Result, Terms};
 use oxylog_search::host::Claim;
@@ -85,15 +86,21 @@ pub fn search(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
         })?;
         return answer(machine, arguments, &counts, expanded);
     }
-    let mut solutions =
-        link.run(machine, |host| Solutions::find(&puzzle, settings, is_auto, host))?;
-    machine.solutions(arguments, move |machine, arguments| {
-        let _held = &claim;
-        let Some(moves) = link.run(machine, |host| solutions.next(&puzzle, host))? else {
-            return Ok(Solution::Done);
-        };
-        link.clear_progress();
-        let numbers: Vec<u64> = moves.iter().map(|&number| u64::from(number) + 1).collect();
-        Ok(Solution::of(answer(machine, arguments, &numbers, solutions.expanded())?, settings.all))
-    })
+    let solutions = link.run(machine, |host| Solutions::find(&puzzle, settings, is_auto, host))?;
+    let held = Charged((link, puzzle, solutions, claim));
+    machine.solutions(
+        arguments,
+        held,
+        move |machine, arguments, Charged((link, puzzle, solutions, _))| {
+            let Some(moves) = link.run(machine, |host| solutions.next(puzzle, host))? else {
+                return Ok(Solution::Done);
+            };
+            link.clear_progress();
+            let numbers: Vec<u64> = moves.iter().map(|&number| u64::from(number) + 1).collect();
+            Ok(Solution::of(
+                answer(machine, arguments, &numbers, solutions.expanded())?,
+                settings.all,
+            ))
+        },
+    )
 }

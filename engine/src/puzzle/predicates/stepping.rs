@@ -11,6 +11,7 @@ use super::codec::{Codec, Form};
 use super::{Ticker, facts, lock, progress_made};
 use crate::Reservation;
 use crate::host::{Progress, guarded};
+use crate::limits::memory::Charged;
 use crate::machine::{Builtin, Machine, Solution, State};
 use crate::term::{AtomMarks, Cell, Fault, Result, Terms};
 use oxylog_search::host::{Claim, Host, Memory, Outcome, Stop};
@@ -186,12 +187,13 @@ fn begin(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
         Arc::new(Mutex::new(Running { search, codec, labels, buffer, link, is_visiting: false }));
     let Searches(searches) = machine.state();
     while searches.pop_if(|search| search.strong_count() == 0).is_some() {}
-    let number = Cell::count(searches.len());
+    let number = searches.len();
     searches.push(Arc::downgrade(&running));
-    machine.solutions(arguments, move |machine, arguments| {
-        let mut running = lock(&running);
+    machine.solutions(arguments, Charged(running), move |machine, arguments, Charged(running)| {
+        let mut running = lock(running);
         let Some(event) = running.next_event(machine)? else { return Ok(Solution::Done) };
-        let matched = machine.unify(arguments[2], number) && machine.unify(arguments[3], event);
+        let matched =
+            machine.unify(arguments[2], Cell::count(number)) && machine.unify(arguments[3], event);
         Ok(Solution::of(matched, running.is_visiting || settings.all))
     })
 }

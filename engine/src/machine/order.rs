@@ -1,15 +1,14 @@
-//! The standard order of terms, identity, and equality up to the names of variables.
+//! The standard order of terms.
 
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
-use super::pace::{self, Litter, Map};
-use super::{Atoms, Cell, Functor, Number, Tag, Terms, known, walk};
+use crate::term::{Atoms, Cell, Heap, Number, Tag, Terms, known, walk};
 
 /// Variable < number < string < atom < compound. Numbers go by value, a float before an equal
 /// integer; with `iso`, every float comes before every integer.
 #[inline]
-pub fn compare(cells: &[Cell], atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
+pub fn compare(cells: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
     if let (Some(a), Some(b)) = (left.as_int(), right.as_int()) {
         return a.cmp(&b);
     }
@@ -20,32 +19,27 @@ pub fn compare(cells: &[Cell], atoms: &Atoms, iso: bool, left: Cell, right: Cell
 /// The quick way for integers, atoms and compounds of them. `None` for anything else, or when
 /// `budget` compounds have been entered, which also bounds the recursion.
 fn compare_small(
-    cells: &[Cell],
+    cells: &Heap,
     atoms: &Atoms,
     left: Cell,
     right: Cell,
     budget: &mut u32,
 ) -> Option<Ordering> {
     let (left, right) = (cells.resolve(left), cells.resolve(right));
-    let (x, y) = (left.address(), right.address());
     let arguments = match (left.tag(), right.tag()) {
         _ if left == right => return Some(Ordering::Equal),
         (Tag::Integer, Tag::Integer) => return Some(left.int_value().cmp(&right.int_value())),
         (Tag::Atom, Tag::Atom) => {
             return Some(atoms.text(left.as_atom()?).cmp(atoms.text(right.as_atom()?)));
         }
-        (Tag::Structure, Tag::Structure) if cells[x] == cells[y] => {
-            match Functor::from_header(cells[x]).arity() {
-                arity @ ..=pace::STRIDE => 1..1 + arity,
-                _ => return None,
-            }
+        (Tag::Structure, Tag::Structure) | (Tag::List, Tag::List) => {
+            let ((f, lefts), (g, rights)) = (cells.callable(left)?, cells.callable(right)?);
+            (f == g).then(|| lefts.iter().zip(rights))?
         }
-        (Tag::List, Tag::List) => 0..2,
         _ => return None,
     };
     *budget = budget.checked_sub(1)?;
-    for index in arguments.filter(|index| cells[x + index] != cells[y + index]) {
-        let (left, right) = (cells[x + index], cells[y + index]);
+    for (&left, &right) in arguments.filter(|(left, right)| left != right) {
         let order = match left.as_int().zip(right.as_int()) {
             Some((a, b)) => a.cmp(&b),
             None => compare_small(cells, atoms, left, right, budget)?,
@@ -64,7 +58,7 @@ pub fn symbol(order: Ordering) -> Cell {
 }
 
 #[inline(never)]
-fn compare_any(cells: &[Cell], atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
+fn compare_any(cells: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
     let difference = walk::pairs(cells, left, right, true, |left, right| {
         match compare_roots(cells, atoms, iso, left, right) {
             Ordering::Equal => ControlFlow::Continue(()),
@@ -75,7 +69,7 @@ fn compare_any(cells: &[Cell], atoms: &Atoms, iso: bool, left: Cell, right: Cell
 }
 
 #[inline]
-fn compare_roots(cells: &[Cell], atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
+fn compare_roots(cells: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
     if let (Some(a), Some(b)) = (left.as_int(), right.as_int()) {
         return a.cmp(&b);
     }
@@ -94,8 +88,7 @@ fn compare_roots(cells: &[Cell], atoms: &Atoms, iso: bool, left: Cell, right: Ce
         } else if left.is_var() {
             left.address().cmp(&right.address())
         } else {
-            let both = cells.as_letters(left).zip(cells.as_letters(right));
-            both.map_or(Ordering::Equal, |(left, right)| left.compare(right))
+            cells.as_str(left).cmp(&cells.as_str(right))
         }
     })
 }
@@ -112,39 +105,4 @@ fn compare_numbers(left: &Number, right: &Number, iso: bool) -> Ordering {
         (Number::Float(a), Number::Float(b)) => a.total_cmp(b),
         _ => Ordering::Equal,
     })
-}
-
-/// Whether two resolved cells are one variable or constant, or boxes with the same content.
-#[inline]
-pub fn same_leaf(cells: &[Cell], left: Cell, right: Cell) -> bool {
-    left == right
-        || left.is(Tag::Boxed)
-            && match (cells.as_box(left), cells.as_box(right)) {
-                (Some(a), Some(b)) if a.len() > pace::STRIDE => {
-                    pace::chunks(a).eq(b.chunks(pace::STRIDE))
-                }
-                (a, b) => a == b,
-            }
-}
-
-fn require(condition: bool) -> ControlFlow<()> {
-    if condition { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-}
-
-/// `==/2`.
-pub fn identical(cells: &[Cell], left: Cell, right: Cell) -> bool {
-    walk::pairs(cells, left, right, true, |a, b| require(same_leaf(cells, a, b))).is_continue()
-}
-
-/// `=@=/2`.
-pub fn variant(cells: &[Cell], left: Cell, right: Cell) -> bool {
-    let [forward, backward] = &mut Litter::<[Map<Cell, Cell>; 2]>::default().0;
-    let visit = |a: Cell, b: Cell| {
-        require(if a.is_var() && b.is_var() {
-            *forward.entry(a).or_insert(b) == b && *backward.entry(b).or_insert(a) == a
-        } else {
-            same_leaf(cells, a, b)
-        })
-    };
-    walk::pairs(cells, left, right, false, visit).is_continue()
 }

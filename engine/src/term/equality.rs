@@ -1,0 +1,33 @@
+//! Identity of terms, and equality up to the names of their variables.
+
+use std::ops::ControlFlow;
+
+use super::{Cell, Heap, Map, Tag, Terms, walk};
+
+/// Whether two resolved cells are one variable or constant, or boxes with the same content.
+#[inline]
+pub fn same_leaf(cells: &Heap, left: Cell, right: Cell) -> bool {
+    left == right || left.is(Tag::Boxed) && cells.as_box(left) == cells.as_box(right)
+}
+
+fn require(condition: bool) -> ControlFlow<()> {
+    if condition { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+}
+
+/// `==/2`.
+pub fn identical(cells: &Heap, left: Cell, right: Cell) -> bool {
+    walk::pairs(cells, left, right, true, |a, b| require(same_leaf(cells, a, b))).is_continue()
+}
+
+/// `=@=/2`.
+pub fn variant(cells: &Heap, left: Cell, right: Cell) -> bool {
+    let [forward, backward] = &mut <[Map<Cell, Cell>; 2]>::default();
+    let visit = |a: Cell, b: Cell| {
+        require(if a.is_var() && b.is_var() {
+            *forward.entry(a).or_insert(b) == b && *backward.entry(b).or_insert(a) == a
+        } else {
+            same_leaf(cells, a, b)
+        })
+    };
+    walk::pairs(cells, left, right, false, visit).is_continue()
+}
