@@ -54,10 +54,8 @@ mod messages;
 #[forbid(unsafe_code)]
 mod program;
 #[cfg(feature = "puzzle")]
-#[allow(unsafe_code)]
-mod puzzle;
 #[forbid(unsafe_code)]
-mod streams;
+mod puzzle;
 #[forbid(unsafe_code)]
 mod syntax;
 #[forbid(unsafe_code)]

@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::host::{Host, sandbox};
 use crate::limits::Limits;
 use crate::machine::Machine;
-use crate::streams::{Id, Streams};
+use crate::host::streams::{Id, Streams};
 use crate::syntax::Syntax;
 
 /// Makes an [`Engine`]. With no settings, it has 1 GiB of memory, empty input, output to stdout,

@@ -11,7 +11,7 @@ use super::{Error, FromTerm, Reservation, Result, Term, budget, transfer};
 use crate::compile::instruction::MAX_ARGUMENTS;
 use crate::host::guarded;
 use crate::limits::memory::Charged;
-use crate::limits::watch;
+use crate::limits::checkpoint;
 use crate::load::clauses;
 use crate::machine::{Machine, Solution};
 use crate::term::fault::Abort;
@@ -55,7 +55,7 @@ fn attempt<T>(
     machine: &mut Machine,
     action: impl FnOnce(&mut Machine) -> term::Result<T>,
 ) -> Result<T> {
-    let result = action(machine).and_then(|result| watch::confirm().map(|()| result));
+    let result = action(machine).and_then(|result| checkpoint::confirm().map(|()| result));
     let result = result.map_err(|fault| machine.cause_of(fault));
     result.map_err(|fault| Error::from_fault(machine, fault))
 }
@@ -120,7 +120,7 @@ impl Call<'_> {
 
     /// Writes to Prolog's current output.
     pub fn write(&mut self, text: &str) -> Result<()> {
-        attempt(self.machine, |machine| crate::streams::write_current(machine, text))
+        attempt(self.machine, |machine| crate::host::streams::write_current(machine, text))
     }
 
     /// Writes to `user_error`.

@@ -77,7 +77,7 @@ impl Engine {
     /// Gives an error if what Prolog wrote to an open file cannot be stored, unless a goal has had
     /// that error. Files are also flushed after each query, but a failure then goes unreported.
     pub fn flush(&mut self) -> Result<()> {
-        self.with_machine(crate::streams::flush_unreported)
+        self.with_machine(crate::host::streams::flush_unreported)
     }
 
     /// Starts something that the host asked for. A cancellation from before is forgotten.

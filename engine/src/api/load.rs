@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use super::{Engine, Error, ErrorKind, Result};
-use crate::builtins::source_text;
+use crate::load::decode;
 use crate::diagnostic::{Diagnostic, Limit, Severity};
 use crate::load::find::locate;
 use crate::load::sources::Source;
@@ -32,7 +32,7 @@ impl Engine {
                 Some(text) => (Source::text(&name, known::USER, true), text),
                 None => {
                     let path = locate(path.as_ref(), None, |path| Ok(path.to_owned()))?;
-                    (Source::file(&path, known::USER), source_text::read(m, &path)?)
+                    (Source::file(&path, known::USER), decode::read(m, &path)?)
                 }
             };
             stack::begin(m, source, text, Manner::Hosted)

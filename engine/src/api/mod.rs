@@ -8,7 +8,7 @@ mod convert;
 mod engine;
 mod error;
 #[cfg(test)]
-mod fault_tests;
+mod injection_tests;
 mod host;
 mod load;
 mod parse;

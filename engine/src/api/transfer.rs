@@ -119,7 +119,7 @@ pub fn from_heap(m: &Machine, term: Cell, variables: &mut IndexSet<Cell>) -> Res
                 rest.reverse();
                 room = room.checked_sub(rest.len()).ok_or_else(Fault::out_of_memory)?;
                 if rest.len() > 256 || room.is_multiple_of(256) {
-                    crate::limits::watch::check()?;
+                    crate::limits::checkpoint::check()?;
                 }
                 let name = (!is_list).then(|| text(m, name));
                 open.push(Open {

@@ -145,7 +145,7 @@ impl Arithmetic {
             self.apply(Function::Mod, &[product, modulus.clone()])
         };
         (0..count.bit_len()).rev().try_fold(Int(1), |power, bit| {
-            crate::limits::watch::check()?;
+            crate::limits::checkpoint::check()?;
             let square = times(power.clone(), power)?;
             if count.bit(bit) { times(square, base.clone()) } else { Ok(square) }
         })

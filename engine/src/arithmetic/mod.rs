@@ -12,7 +12,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use crate::limits::{clock, detach, watch};
+use crate::limits::{clock, detach, checkpoint};
 use crate::term::Map;
 use crate::term::{Atoms, Cell, Fault, Functor, Heap, Number, Result, Terms, View, walk};
 pub use compare::compare;
@@ -167,7 +167,7 @@ impl Arithmetic {
             return self.apply_here(function, arguments);
         }
         // One expression may hold thousands of operations that are each nearly slow.
-        watch::check()?;
+        checkpoint::check()?;
         match arguments {
             [base, exponent, modulus] => self.modular_power(base, exponent, modulus),
             _ if !exact::is_slow(function, arguments) => self.apply_here(function, arguments),

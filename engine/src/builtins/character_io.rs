@@ -7,7 +7,7 @@ use super::text::{
     optional_count, unify_text,
 };
 use crate::machine::{Builtin, Machine};
-use crate::streams::{self, Content, Direction, Id};
+use crate::host::streams::{self, Content, Direction, Id};
 use crate::syntax::TextType;
 use crate::term::{Cell, Fault, Number, Result, Terms, known};
 

@@ -9,7 +9,7 @@ use super::text::{
     match_text, name_or_text, optional_count, unify_number, unify_text, upper,
 };
 use crate::machine::{Builtin, Machine};
-use crate::streams::Encoding;
+use crate::host::streams::Encoding;
 use crate::syntax::{self, TextType, characters};
 use crate::term::{Cell, Fault, Number, Result, Tag, Terms, fault::Part};
 

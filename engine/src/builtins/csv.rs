@@ -6,7 +6,7 @@ use super::character_io::text_input;
 use super::conversions::bare_number;
 use super::text::{build, code_argument};
 use crate::machine::{Builtin, Machine, State};
-use crate::streams::{self, Id};
+use crate::host::streams::{self, Id};
 use crate::syntax::TextType;
 use crate::term::{Cell, Result, known};
 

@@ -9,7 +9,7 @@ use super::sink::Sink;
 use super::term_io::{Style, canonical, term_to_text};
 use super::text::{any_text, as_code, atomic_text};
 use crate::machine::{Builtin, Machine};
-use crate::streams::column_after;
+use crate::host::streams::column_after;
 use crate::syntax::WriteOptions;
 use crate::term::{Cell, Fault, Number, Result, Terms, fault::Part, known};
 

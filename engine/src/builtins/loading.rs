@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::source_text;
+use crate::load::decode;
 use super::text::{Text, any_text, atomic_text, system_name};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::load::autoload;
@@ -12,7 +12,7 @@ use crate::load::stack::{self, Branch, Loader, Manner, Stage, current};
 use crate::load::{consult, find};
 use crate::machine::{Builtin, Machine};
 use crate::messages;
-use crate::streams::{Position, Stream, Streams};
+use crate::host::streams::{Position, Stream, Streams};
 use crate::syntax::grammar;
 use crate::term::{Cell, Fault, Result, Terms, known};
 
@@ -100,7 +100,7 @@ fn typed_text(m: &mut Machine) -> Result<String> {
                 Fault::permission("open", "source_sink", Cell::atom(known::USER))
                     .because("it is not text")
             };
-            return source_text::decode(m, "user", bytes).ok_or_else(refusal);
+            return decode::decode(m, "user", bytes).ok_or_else(refusal);
         }
     }
 }
@@ -134,7 +134,7 @@ fn open(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (depth, number) = match (loaded.filter(is_current), text, path) {
         (Some(number), ..) => (0, number),
         (None, None, Some(path)) => {
-            let text = source_text::read(m, &path)?;
+            let text = decode::read(m, &path)?;
             stack::begin(m, source, text, manner)?
         }
         (None, text, _) => stack::begin(m, source, text.unwrap_or_default(), manner)?,

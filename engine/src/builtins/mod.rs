@@ -28,7 +28,6 @@ mod references;
 mod sink;
 mod solutions;
 mod sorting;
-pub mod source_text;
 mod stream_control;
 mod stream_properties;
 mod substrings;

@@ -3,7 +3,7 @@
 use super::character_io::text_output;
 use super::text::build_with_tail;
 use crate::machine::Machine;
-use crate::streams::{self, Id};
+use crate::host::streams::{self, Id};
 use crate::syntax::TextType;
 use crate::term::{Cell, Fault, Result, Terms};
 

@@ -9,7 +9,7 @@ use super::sink::Sink;
 use super::stream_properties::setting;
 use super::text::{any_text, atomic_text, system_name};
 use crate::machine::{Builtin, Machine};
-use crate::streams::{
+use crate::host::streams::{
     self, Content, Device, Direction, Encoding, EofAction, Id, Position, Stream, Streams,
 };
 use crate::term::{Cell, Fault, Result, Terms, known};

@@ -4,7 +4,7 @@ use super::options::{Verdict, boolean, choice, each_option, only, set};
 use super::stream_control::{position_term, stream_argument};
 use super::text::{atomic_text, optional_count};
 use crate::machine::{Builtin, Machine};
-use crate::streams::{
+use crate::host::streams::{
     self, Buffering, Direction, Encoding, EofAction, Id, Position, Stream, Streams, Unrepresentable,
 };
 use crate::term::{Cell, Fault, Result, Terms};

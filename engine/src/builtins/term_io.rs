@@ -7,7 +7,7 @@ use super::text::{name_or_text, unify_text};
 use crate::diagnostic::Diagnostic;
 use crate::limits::memory::BUILT_TEXT;
 use crate::machine::{Builtin, Machine};
-use crate::streams::{self, Id, Position};
+use crate::host::streams::{self, Id, Position};
 use crate::syntax::{
     self, Reader, Sentence, SyntaxError, TextType, WriteOptions, characters, literals,
 };

@@ -23,7 +23,7 @@ use std::num::NonZeroUsize;
 
 pub use instruction::{Instruction, Layout, Slot};
 
-use crate::limits::watch;
+use crate::limits::checkpoint;
 use crate::term::{Atom, Functor, Word};
 
 /// A check for a stop comes before a clause with more nodes than this is compiled.
@@ -101,7 +101,7 @@ pub fn compile(
     let mut bodies = Vec::with_capacity(tree.versions.len());
     for &(clause, proven) in &tree.versions {
         if clauses[clause].nodes > LONG_CLAUSE {
-            watch::check().ok()?;
+            checkpoint::check().ok()?;
         }
         let mut steps = generate::steps(&clauses[clause], proven);
         let places = frames::store_and_load(unit, &mut steps)?;

@@ -2,6 +2,7 @@
 //! settings. Clones of an engine share the streams, and each has its own buffer.
 
 pub mod sandbox;
+pub mod streams;
 
 use std::io::{self, BufRead, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::watch::{self, check, give_up};
+use super::checkpoint::{self, check, give_up};
 use crate::term::Result;
 
 const PAUSE: Duration = Duration::from_millis(2);
@@ -35,7 +35,7 @@ pub fn detached<T: Send + 'static>(work: impl FnOnce() -> T + Clone + Send + 'st
     if IS_DETACHED.get() {
         return Ok(work());
     }
-    let abandoned = watch::abandoned();
+    let abandoned = checkpoint::abandoned();
     while abandoned.load(Relaxed) >= MAX_ABANDONED {
         check()?;
         std::thread::sleep(PAUSE);

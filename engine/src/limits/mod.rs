@@ -5,7 +5,7 @@ pub mod detach;
 #[cfg(test)]
 pub mod injection;
 pub mod memory;
-pub mod watch;
+pub mod checkpoint;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize};

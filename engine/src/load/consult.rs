@@ -11,11 +11,11 @@ use super::warnings::{
 };
 use crate::compile::PredicateId;
 use crate::diagnostic::{Diagnostic, Limit};
-use crate::limits::watch;
+use crate::limits::checkpoint;
 use crate::machine::Machine;
 use crate::program::Placement;
 use crate::program::{Kind, Origin};
-use crate::streams::Streams;
+use crate::host::streams::Streams;
 use crate::syntax::{Reader, Sentence, TextType, grammar};
 use crate::tabling;
 use crate::term::fault::Cause;
@@ -121,7 +121,7 @@ fn read_batch(m: &mut Machine) -> Result<Batch> {
         let read = reader.read(&mut m.heap, &mut m.atoms, &syntax);
         let load = current(m)?;
         load.offset = reader.offset();
-        watch::confirm()?;
+        checkpoint::confirm()?;
         let is_skipping = load.branches.last().is_some_and(|&branch| branch != Branch::Taking);
         let sentence = match read {
             Ok(Some(sentence)) if sentence.term != known::END_OF_FILE.into() => sentence,

@@ -5,6 +5,7 @@ pub mod autoload;
 pub mod clauses;
 pub mod consult;
 pub mod declare;
+pub mod decode;
 pub mod find;
 pub mod operators;
 mod rewriting;

@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::sources::{self, Source, Sources};
-use crate::builtins::source_text;
+use crate::load::decode;
 use crate::compile::PredicateId;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::machine::{Machine, State};
 use crate::messages;
 use crate::program::Origin;
-use crate::streams::Id;
+use crate::host::streams::Id;
 use crate::syntax::TextType;
 use crate::term::{Atom, AtomMarks, Cell, Fault, Result, Set, Stored, known};
 
@@ -141,7 +141,7 @@ pub fn begin(
     let old = m.state::<Sources>().find(&source).filter(|_| source.replaces && includer.is_none());
     old.into_iter().for_each(|old| sources::unload(m, old));
     let load = Load {
-        text: Arc::new(source_text::normalise(text)),
+        text: Arc::new(decode::normalise(text)),
         name: source.name.clone(),
         path: source.path.clone(),
         module: source.context,

@@ -8,7 +8,7 @@ use super::raw::{self, Address, Unchecked};
 use super::{Machine, Runtime};
 use crate::compile::instruction::{INLINE_ARGUMENTS, each_counted};
 use crate::compile::{PredicateId, Slot};
-use crate::limits::watch;
+use crate::limits::checkpoint;
 use crate::program::Kind;
 use crate::term::{AtomMarks, Cell, Functor, Heap, Result, known};
 
@@ -183,7 +183,7 @@ impl Machine {
             "an inline builtin has left a choice point or made a jump"
         );
         self.after_builtin();
-        match watch::confirm().and(result) {
+        match checkpoint::confirm().and(result) {
             Ok(true) => at.next(),
             Ok(false) => raw::backtrack(),
             Err(fault) => {

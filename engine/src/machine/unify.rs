@@ -10,7 +10,7 @@ use super::Machine;
 use super::instructions::dispatch::{Attempt, Path, Slow};
 use super::order;
 use super::raw::{self, Cells, Growing, Unchecked};
-use crate::limits::watch;
+use crate::limits::checkpoint;
 use crate::term::heap::grow;
 use crate::term::walk::{self, Matches};
 use crate::term::{Cell, Functor, Tag, Terms, equality};
@@ -294,7 +294,7 @@ impl Machine {
             // A cycle that was there before is no fault of this unification.
             if walk::is_cyclic(&machine.heap, all) {
                 for (variable, _) in bound {
-                    watch::check()?;
+                    checkpoint::check()?;
                     // SAFETY: the variable was bound just now.
                     if unsafe { machine.is_on_cycle(variable) } {
                         return Ok(false);

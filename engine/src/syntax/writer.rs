@@ -169,7 +169,7 @@ impl Writer<'_> {
         while let Some(task) = self.tasks.pop() {
             done += 1;
             if done.is_multiple_of(1024) {
-                crate::limits::watch::check()?;
+                crate::limits::checkpoint::check()?;
             }
             match task {
                 Task::Term(term, slot) => self.term(term, slot)?,
@@ -278,7 +278,7 @@ impl Writer<'_> {
                 self.check_room(self.cells.as_box(term).map_or(0, |words| words.len() * 20))?;
                 self.separate(if number.is_negative() { '-' } else { '0' });
                 literals::write_number(self.out, &number);
-                crate::limits::watch::confirm()?;
+                crate::limits::checkpoint::confirm()?;
             }
             View::String(text) if self.options.quoted => drop(self.quoted(text, '"')),
             View::String(text) => drop(self.token(text)),

@@ -106,7 +106,7 @@ fn flatten(
     roots: &[Cell],
     variable: impl FnMut(Cell),
 ) -> Result<()> {
-    let check = |words| m.reserve_cells(words).and_then(|()| crate::limits::watch::check());
+    let check = |words| m.reserve_cells(words).and_then(|()| crate::limits::checkpoint::check());
     flattener.flatten(&m.heap, roots, check).map(|variables| variables.for_each(variable))
 }
 

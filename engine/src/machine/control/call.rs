@@ -3,7 +3,7 @@
 use super::clauses::Search;
 use crate::compile::{self, Code, Linker, PredicateId, Unit, rewrite};
 use crate::diagnostic::Diagnostic;
-use crate::limits::watch;
+use crate::limits::checkpoint;
 use crate::machine::instructions::dispatch::Then;
 use crate::machine::raw::{self, Address};
 use crate::machine::{Machine, Unknown};
@@ -86,7 +86,7 @@ impl Machine {
     ) -> Then {
         self.after_builtin();
         Then::Go(
-            match (watch::confirm().and(result), std::mem::replace(&mut self.next, Next::Proceed)) {
+            match (checkpoint::confirm().and(result), std::mem::replace(&mut self.next, Next::Proceed)) {
                 (Ok(true), Next::Proceed) => self.continuation,
                 (Ok(true), Next::Code(address)) => address,
                 (Ok(true), Next::Call(id)) => return Then::Enter(id),
@@ -217,7 +217,7 @@ impl Machine {
         }
         let code = compile::compile(Unit { module, functor, optimise }, &blocks, self);
         if code.is_none() {
-            watch::check()?;
+            checkpoint::check()?;
         }
         Ok(code)
     }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use crate::compile::PredicateId;
 use crate::host::HostFailure;
 use crate::limits::clock;
-use crate::limits::watch::{self, Watch};
+use crate::limits::checkpoint::{self, Watch};
 use crate::machine::Machine;
 use crate::term::fault::{Abort, Part};
 use crate::term::{Cell, Fault, Result};
@@ -184,7 +184,7 @@ impl Machine {
     /// A comparison of huge fractions may have been given up, and its result must not be acted on.
     pub(in crate::machine) fn after_comparison(&mut self) {
         self.after_builtin();
-        if watch::confirm().is_err() {
+        if checkpoint::confirm().is_err() {
             self.interrupt();
         }
     }
@@ -195,7 +195,7 @@ impl Machine {
             self.heap.len() + (self.atoms.bytes() + self.program.bytes()) / size_of::<Cell>();
         if self.meter.work > PATIENCE {
             self.meter.work = 0;
-            if watch::check().is_err() {
+            if checkpoint::check().is_err() {
                 self.interrupt();
             }
         }
@@ -210,7 +210,7 @@ impl Machine {
         self.meter.watched_deadline = alarms.chain(self.meter.deadline).min();
         let cancelled = self.meter.aborting.is_none().then(|| self.signals.cancelled.clone());
         let abandoned = Some(self.signals.abandoned.clone());
-        watch::replace(Watch { cancelled, deadline: self.meter.watched_deadline, abandoned })
+        checkpoint::replace(Watch { cancelled, deadline: self.meter.watched_deadline, abandoned })
     }
 
     /// Gives the failure of one of the host's streams or handlers, if there has been one.

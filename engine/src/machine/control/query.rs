@@ -6,7 +6,7 @@ use crate::machine::Machine;
 use crate::machine::raw;
 
 use crate::compile::PredicateId;
-use crate::limits::watch;
+use crate::limits::checkpoint;
 use crate::term::fault::{Abort, Cause};
 use crate::term::{Atom, Cell, Functor, Result, Stored, known};
 
@@ -106,7 +106,7 @@ impl Machine {
         let outer = self.publish_watch();
         let entry = call.map_or(raw::backtrack(), |id| self.call(id));
         self.run(entry);
-        watch::replace(outer);
+        checkpoint::replace(outer);
         self.host.flush_aside();
         self.pause();
         let outcome = std::mem::replace(&mut self.query.outcome, Outcome::Failure);
@@ -134,8 +134,8 @@ impl Machine {
         self.unpause();
         let outer = self.publish_watch();
         let result = read(self);
-        let result = watch::confirm().map(|()| result).map_err(|stop| self.cause_of(stop));
-        watch::replace(outer);
+        let result = checkpoint::confirm().map(|()| result).map_err(|stop| self.cause_of(stop));
+        checkpoint::replace(outer);
         self.pause();
         result
     }

@@ -3,10 +3,9 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::options::choice;
 use crate::diagnostic::Diagnostic;
 use crate::machine::Machine;
-use crate::streams::Encoding;
+use crate::host::streams::Encoding;
 use crate::syntax::{Reader, sentence_end};
 use crate::term::{Fault, Result, Terms, known};
 
@@ -87,7 +86,9 @@ fn declared_encodings(
             && let Some([name]) = m.heap.matching(goal, m.atoms.intern("encoding"))
         {
             // The directive itself was readable a byte at a time, so the text is not UTF-16.
-            let named = choice(m, name, Encoding::NAMES).filter(|named| named.length("a") == 1);
+            let text = name.as_atom().map(|name| m.atoms.text(name));
+            let named = Encoding::NAMES.iter().find(|(known, _)| Some(*known) == text);
+            let named = named.map(|&(_, named)| named).filter(|named| named.length("a") == 1);
             match named {
                 Some(encoding) => found.push((start, encoding)),
                 None => {

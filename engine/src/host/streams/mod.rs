@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use crate::diagnostic::Diagnostic;
-use crate::limits::watch;
+use crate::limits::checkpoint;
 use crate::machine::{Machine, State};
 use crate::term::{Cell, Fault, Result, Terms, fault::Part, known};
 pub use encoding::Encoding;
@@ -291,7 +291,7 @@ pub fn write(m: &mut Machine, id: Id, text: &str) -> Result<()> {
         m.reserve(needed)?;
     }
     // A long text goes in pieces, so that no copy of it is large and a slow device can be stopped.
-    watch::confirm()?;
+    checkpoint::confirm()?;
     let mut rest = text;
     while !rest.is_empty() {
         let end = (PIECE..rest.len()).find(|&end| rest.is_char_boundary(end));
@@ -303,7 +303,7 @@ pub fn write(m: &mut Machine, id: Id, text: &str) -> Result<()> {
         });
         written.map_err(|error| io_error(m, "write", id, error))?;
         if !rest.is_empty() {
-            watch::check()?;
+            checkpoint::check()?;
         }
     }
     match buffering {
