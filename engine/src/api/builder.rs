@@ -9,10 +9,10 @@ use super::Engine;
 use crate::arithmetic::Arithmetic;
 use crate::builtins;
 use crate::diagnostic::Diagnostic;
+use crate::host::streams::{Id, Streams};
 use crate::host::{Host, sandbox};
 use crate::limits::Limits;
 use crate::machine::Machine;
-use crate::host::streams::{Id, Streams};
 use crate::syntax::Syntax;
 
 /// Makes an [`Engine`]. With no settings, it has 1 GiB of memory, empty input, output to stdout,

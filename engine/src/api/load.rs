@@ -4,8 +4,8 @@
 use std::path::Path;
 
 use super::{Engine, Error, ErrorKind, Result};
-use crate::load::decode;
 use crate::diagnostic::{Diagnostic, Limit, Severity};
+use crate::load::decode;
 use crate::load::find::locate;
 use crate::load::sources::Source;
 use crate::load::stack::{self, Loader, Manner};

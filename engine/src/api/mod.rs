@@ -7,9 +7,9 @@ mod call;
 mod convert;
 mod engine;
 mod error;
+mod host;
 #[cfg(test)]
 mod injection_tests;
-mod host;
 mod load;
 mod parse;
 mod prepared;

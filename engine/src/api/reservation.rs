@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::limits::memory;
 use crate::machine::Machine;
 
 /// Memory that counts against an engine's limit until this is dropped.
@@ -17,7 +18,8 @@ pub struct Reservation {
 impl Reservation {
     pub(crate) fn empty(machine: &Machine) -> Reservation {
         let total = machine.signals.reserved.clone();
-        let room = machine.free_memory().saturating_sub(machine.limits.memory / 8);
+        let room =
+            machine.free_memory().saturating_sub(memory::BESIDE_HOST.of(machine.limits.memory));
         Reservation { bytes: 0, ceiling: total.load(Ordering::Relaxed) + room, total }
     }
 

@@ -12,7 +12,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use crate::limits::{clock, detach, checkpoint};
+use crate::limits::{checkpoint, clock, detach};
 use crate::term::Map;
 use crate::term::{Atoms, Cell, Fault, Functor, Heap, Number, Result, Terms, View, walk};
 pub use compare::compare;

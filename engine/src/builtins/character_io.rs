@@ -6,8 +6,8 @@ use super::text::{
     as_character, as_code, character_argument, character_cell, character_set, code_argument,
     optional_count, unify_text,
 };
-use crate::machine::{Builtin, Machine};
 use crate::host::streams::{self, Content, Direction, Id};
+use crate::machine::{Builtin, Machine};
 use crate::syntax::TextType;
 use crate::term::{Cell, Fault, Number, Result, Terms, known};
 

@@ -8,8 +8,8 @@ use super::text::{
     Text, any_text, atom_text, atomic_text, character_argument, code_argument, list_text, lower,
     match_text, name_or_text, optional_count, unify_number, unify_text, upper,
 };
-use crate::machine::{Builtin, Machine};
 use crate::host::streams::Encoding;
+use crate::machine::{Builtin, Machine};
 use crate::syntax::{self, TextType, characters};
 use crate::term::{Cell, Fault, Number, Result, Tag, Terms, fault::Part};
 

@@ -5,8 +5,8 @@ use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use super::character_io::text_input;
 use super::conversions::bare_number;
 use super::text::{build, code_argument};
-use crate::machine::{Builtin, Machine, State};
 use crate::host::streams::{self, Id};
+use crate::machine::{Builtin, Machine, State};
 use crate::syntax::TextType;
 use crate::term::{Cell, Result, known};
 

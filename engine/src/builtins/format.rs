@@ -8,8 +8,9 @@ use super::format_numbers::{exponential, fixed, general, integer_text};
 use super::sink::Sink;
 use super::term_io::{Style, canonical, term_to_text};
 use super::text::{any_text, as_code, atomic_text};
-use crate::machine::{Builtin, Machine};
 use crate::host::streams::column_after;
+use crate::limits::memory;
+use crate::machine::{Builtin, Machine};
 use crate::syntax::WriteOptions;
 use crate::term::{Cell, Fault, Number, Result, Terms, fault::Part, known};
 
@@ -55,7 +56,7 @@ fn format(
         fills: Vec::new(),
         texts: texts.map(Vec::into_iter),
         goals: Vec::new(),
-        room: m.free_memory() / 3,
+        room: memory::BUILT_TEXT.of(m.free_memory()),
     };
     page.fill_in(m, &any_text(m, control)?)?;
     if page.goals.is_empty() {

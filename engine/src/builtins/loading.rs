@@ -3,16 +3,16 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::load::decode;
 use super::text::{Text, any_text, atomic_text, system_name};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::host::streams::{Position, Stream, Streams};
 use crate::load::autoload;
+use crate::load::decode;
 use crate::load::sources::{self, Source, Sources};
 use crate::load::stack::{self, Branch, Loader, Manner, Stage, current};
 use crate::load::{consult, find};
 use crate::machine::{Builtin, Machine};
 use crate::messages;
-use crate::host::streams::{Position, Stream, Streams};
 use crate::syntax::grammar;
 use crate::term::{Cell, Fault, Result, Terms, known};
 

@@ -8,6 +8,7 @@ use fancy_regex::{CompileError, Error, Regex, RegexBuilder, RegexInput};
 
 use super::text::{Text, any_text, build};
 use crate::limits::detach::detached;
+use crate::limits::memory;
 use crate::machine::{Builtin, Machine, State};
 use crate::syntax::TextType;
 use crate::term::{Cell, Fault, Map, Result, fault::Part};
@@ -54,7 +55,7 @@ fn compile(m: &mut Machine, pattern: &str, backtracks: usize) -> Result<Arc<Rege
     if let Some(regex) = m.state::<Compiled>().0.get(&key) {
         return Ok(regex.clone());
     }
-    if m.state::<Compiled>().1 > m.free_memory() / 8 {
+    if m.state::<Compiled>().1 > memory::PATTERNS.of(m.free_memory()) {
         *m.state() = Compiled::default();
     }
     // Only a count or a Unicode property makes a part large, and each of those has a brace.

@@ -83,7 +83,8 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     }
     let is_listed = |id: PredicateId| {
         let Some(module) = module.as_atom() else {
-            let is_hidden = name.is_var() && m.atoms.text(m.program[id].functor.name()).starts_with('$');
+            let is_hidden =
+                name.is_var() && m.atoms.text(m.program[id].functor.name()).starts_with('$');
             return is_users(m, id) && !is_hidden && !m.program[id].module.is_private();
         };
         let (owner, functor) = (m.program[id].module, m.program[id].functor);

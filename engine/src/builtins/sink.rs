@@ -2,8 +2,8 @@
 
 use super::character_io::text_output;
 use super::text::build_with_tail;
-use crate::machine::Machine;
 use crate::host::streams::{self, Id};
+use crate::machine::Machine;
 use crate::syntax::TextType;
 use crate::term::{Cell, Fault, Result, Terms};
 

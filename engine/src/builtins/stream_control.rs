@@ -8,10 +8,10 @@ use super::options::{Verdict, boolean, choice, each_option, only, set};
 use super::sink::Sink;
 use super::stream_properties::setting;
 use super::text::{any_text, atomic_text, system_name};
-use crate::machine::{Builtin, Machine};
 use crate::host::streams::{
     self, Content, Device, Direction, Encoding, EofAction, Id, Position, Stream, Streams,
 };
+use crate::machine::{Builtin, Machine};
 use crate::term::{Cell, Fault, Result, Terms, known};
 
 #[rustfmt::skip]

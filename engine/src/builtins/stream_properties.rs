@@ -3,10 +3,10 @@
 use super::options::{Verdict, boolean, choice, each_option, only, set};
 use super::stream_control::{position_term, stream_argument};
 use super::text::{atomic_text, optional_count};
-use crate::machine::{Builtin, Machine};
 use crate::host::streams::{
     self, Buffering, Direction, Encoding, EofAction, Id, Position, Stream, Streams, Unrepresentable,
 };
+use crate::machine::{Builtin, Machine};
 use crate::term::{Cell, Fault, Result, Terms};
 
 #[rustfmt::skip]

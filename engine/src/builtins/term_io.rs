@@ -5,9 +5,9 @@ use super::options::{Verdict, boolean, choice, each_option, only, set};
 use super::stream_control::position_term;
 use super::text::{name_or_text, unify_text};
 use crate::diagnostic::Diagnostic;
+use crate::host::streams::{self, Id, Position};
 use crate::limits::memory::BUILT_TEXT;
 use crate::machine::{Builtin, Machine};
-use crate::host::streams::{self, Id, Position};
 use crate::syntax::{
     self, Reader, Sentence, SyntaxError, TextType, WriteOptions, characters, literals,
 };

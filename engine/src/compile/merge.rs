@@ -1,7 +1,7 @@
 //! Common runs of instructions that one instruction can do, to save choosing each in turn.
 
 use super::Slot;
-use super::instruction::{FRAME_HEADER, Instruction, Moves, Part, Registers};
+use super::instruction::{FRAME_HEADER, Instruction, Moves, Registers, Subterm};
 use crate::term::Tag;
 
 /// One instruction that does the work of the last few, and how many those are.
@@ -21,7 +21,7 @@ pub fn merged(instructions: &[Instruction]) -> Option<(usize, Instruction)> {
         }
         [.., GetValue { left, right }, Proceed] => Some((2, GetValueProceed { left, right })),
         [.., GetConstant { from, value }, Proceed] => Some((2, GetConstantProceed { from, value })),
-        [.., Part { .. }] => merged_term(instructions),
+        [.., Subterm { .. }] => merged_term(instructions),
         _ => None,
     }
 }
@@ -52,14 +52,14 @@ fn merged_move(before: Option<&Instruction>, to: Slot, from: Slot) -> Option<(us
 }
 
 fn merged_term(instructions: &[Instruction]) -> Option<(usize, Instruction)> {
-    use self::Part::{Constant, First, Value};
+    use self::Subterm::{Constant, First, Value};
     use Instruction::*;
-    let is_part = |instruction: &&Instruction| matches!(instruction, Part { .. });
+    let is_part = |instruction: &&Instruction| matches!(instruction, Subterm { .. });
     let count = instructions.iter().rev().take(Registers::CAPACITY + 1).take_while(is_part).count();
     let (before, parts) = instructions.split_at(instructions.len() - count);
     let registers = |parts: &[Instruction], wanted| {
         Registers::of(parts.iter().map(|part| match *part {
-            Part { kind, to, from, .. } if kind == wanted => {
+            Subterm { kind, to, from, .. } if kind == wanted => {
                 Some(if kind == First { to } else { from })
             }
             _ => None,
@@ -68,7 +68,7 @@ fn merged_term(instructions: &[Instruction]) -> Option<(usize, Instruction)> {
     let merged = match (before.last()?, parts) {
         (
             &GetList { from, count: 1 },
-            &[Part { kind, to, from: head, value }, Part { kind: First, to: tail, .. }],
+            &[Subterm { kind, to, from: head, value }, Subterm { kind: First, to: tail, .. }],
         ) => match kind {
             First => GetListFirsts { from, head: to, tail },
             Value => GetListValue { from, head, tail },
@@ -76,7 +76,7 @@ fn merged_term(instructions: &[Instruction]) -> Option<(usize, Instruction)> {
         },
         (
             &GetList { from, count: 1 },
-            &[Part { kind: Value, from: head, .. }, Part { kind: Value, from: tail, .. }],
+            &[Subterm { kind: Value, from: head, .. }, Subterm { kind: Value, from: tail, .. }],
         ) => GetListValues { from, head, tail },
         (&GetStructure { from, functor }, _) if functor.arity() == count => GetStructureFirsts {
             from: from.try_into().ok()?,
@@ -85,11 +85,11 @@ fn merged_term(instructions: &[Instruction]) -> Option<(usize, Instruction)> {
         },
         (
             &Build { tag: Tag::List, to, parts: 2 },
-            &[Part { kind: Value, from: head, .. }, Part { kind: Value, from: tail, .. }],
+            &[Subterm { kind: Value, from: head, .. }, Subterm { kind: Value, from: tail, .. }],
         ) => BuildList { to, head, tail },
         (
             &Build { tag: Tag::Structure, to, parts },
-            &[Part { value: header, .. }, ref arguments @ ..],
+            &[Subterm { value: header, .. }, ref arguments @ ..],
         ) if parts as usize == count => {
             BuildStructure { to: to.try_into().ok()?, from: registers(arguments, Value)?, header }
         }

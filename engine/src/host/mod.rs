@@ -12,8 +12,8 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use self::sandbox::Access;
 use crate::diagnostic::Diagnostic;
 
-pub type Sink = Arc<Mutex<dyn Write + Send>>;
-pub type Source = Arc<Mutex<dyn BufRead + Send>>;
+pub type SharedWriter = Arc<Mutex<dyn Write + Send>>;
+pub type SharedReader = Arc<Mutex<dyn BufRead + Send>>;
 pub type Reporter = Arc<dyn Fn(&Diagnostic) + Send + Sync>;
 /// Shows a line of progress, or with `None` removes it.
 pub type Progress = Arc<dyn Fn(Option<&str>) + Send + Sync>;
@@ -37,7 +37,7 @@ pub fn guarded<T>(code: impl FnOnce() -> T) -> Result<T, String> {
 }
 
 /// Runs the host's code, and notes a panic of it.
-fn lend<T>(
+fn call_host<T>(
     failure: &mut Option<HostFailure>,
     name: &str,
     code: impl FnOnce() -> T,
@@ -52,9 +52,9 @@ fn lend<T>(
 #[derive(Clone)]
 pub struct Host {
     pub access: Access,
-    pub output: Sink,
-    pub errors: Sink,
-    pub input: Source,
+    pub output: SharedWriter,
+    pub errors: SharedWriter,
+    pub input: SharedReader,
     pub reporter: Option<Reporter>,
     pub progress: Option<Progress>,
     /// Whether a person watches the output.
@@ -115,7 +115,7 @@ impl Host {
     pub fn write_error(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.flush()?;
         let mut errors = lock(&self.errors);
-        lend(&mut self.failure, "error output", || {
+        call_host(&mut self.failure, "error output", || {
             errors.write_all(bytes).and_then(|()| errors.flush())
         })?
     }
@@ -126,7 +126,7 @@ impl Host {
         }
         self.checks_since_flush = 0;
         let mut output = lock(&self.output);
-        let result = lend(&mut self.failure, "output", || {
+        let result = call_host(&mut self.failure, "output", || {
             output.write_all(&self.buffer).and_then(|()| output.flush())
         });
         self.buffer.clear();
@@ -144,7 +144,7 @@ impl Host {
     pub fn show_progress(&mut self, line: Option<&str>) {
         self.flush_aside();
         let show = || self.progress.iter().for_each(|show| show(line));
-        lend(&mut self.failure, "handler of progress", show).ok();
+        call_host(&mut self.failure, "handler of progress", show).ok();
     }
 
     /// Keeps output from waiting long in the buffer while a program computes.
@@ -158,14 +158,14 @@ impl Host {
     /// Appends a line of input, with its newline. Gives 0 at the end of the input.
     pub fn read_line(&mut self, line: &mut Vec<u8>) -> io::Result<usize> {
         self.flush()?;
-        lend(&mut self.failure, "input", || lock(&self.input).read_until(b'\n', line))?
+        call_host(&mut self.failure, "input", || lock(&self.input).read_until(b'\n', line))?
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.flush_aside();
         match (&self.reporter, &self.collected) {
             (Some(reporter), _) => {
-                _ = lend(&mut self.failure, "handler of diagnostics", || reporter(&diagnostic))
+                _ = call_host(&mut self.failure, "handler of diagnostics", || reporter(&diagnostic))
             }
             (None, None) => _ = self.write_error(format!("{diagnostic}\n").as_bytes()),
             (None, Some(_)) => {}

@@ -1,7 +1,7 @@
 //! How work that knows nothing of the machine learns that its query should stop.
 //!
-//! While a machine runs, its thread holds a [`Watch`]. Work that can take more than one pass over
-//! its data asks [`check`] as it goes. Any other work finishes first.
+//! While a machine runs, its thread holds its [`StopConditions`]. Work that can take more than one
+//! pass over its data calls [`check`] as it goes. Any other work finishes first.
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use crate::term::Result;
 use crate::term::fault::Abort;
 
 #[derive(Default)]
-pub struct Watch {
+pub struct StopConditions {
     pub cancelled: Option<Arc<AtomicBool>>,
     pub deadline: Option<Instant>,
     /// How many threads the engine has abandoned that are still running.
@@ -21,24 +21,24 @@ pub struct Watch {
 }
 
 thread_local! {
-    static WATCH: RefCell<Watch> = RefCell::default();
+    static CURRENT: RefCell<StopConditions> = RefCell::default();
     static GAVE_UP: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Gives this thread a watch, and gives back the one that it had.
-pub fn replace(watch: Watch) -> Watch {
-    WATCH.try_with(|current| current.replace(watch)).unwrap_or_default()
+/// Sets the conditions for this thread, and returns those that it had.
+pub fn replace(conditions: StopConditions) -> StopConditions {
+    CURRENT.try_with(|current| current.replace(conditions)).unwrap_or_default()
 }
 
 /// Fails if the query should stop. The machine then finds out why.
 pub fn check() -> Result<()> {
     #[cfg(test)]
     super::injection::count_check();
-    let is_due = |watch: &Watch| {
-        watch.cancelled.as_ref().is_some_and(|flag| flag.load(Relaxed))
-            || watch.deadline.is_some_and(|end| now() >= end)
+    let is_due = |conditions: &StopConditions| {
+        conditions.cancelled.as_ref().is_some_and(|flag| flag.load(Relaxed))
+            || conditions.deadline.is_some_and(|end| now() >= end)
     };
-    if WATCH.try_with(|watch| is_due(&watch.borrow())) == Ok(true) {
+    if CURRENT.try_with(|conditions| is_due(&conditions.borrow())) == Ok(true) {
         Err(Abort::TimeLimit.into())
     } else {
         Ok(())
@@ -46,7 +46,11 @@ pub fn check() -> Result<()> {
 }
 
 pub(super) fn abandoned() -> Arc<AtomicUsize> {
-    WATCH.try_with(|watch| watch.borrow().abandoned.clone()).ok().flatten().unwrap_or_default()
+    CURRENT
+        .try_with(|conditions| conditions.borrow().abandoned.clone())
+        .ok()
+        .flatten()
+        .unwrap_or_default()
 }
 
 /// For work that should stop and cannot fail, which then goes on with a stand-in for its result.

@@ -38,6 +38,8 @@ pub const NURSERY: Share = Share(1, 2);
 pub const READ_TEXT: Share = Share(1, 2);
 /// For a text that is built, which grows by doubling and is then copied.
 pub const BUILT_TEXT: Share = Share(1, 3);
+/// For the regular expressions that are kept compiled.
+pub const PATTERNS: Share = Share(1, 8);
 
 /// The erased part of a predicate's clauses that is worth compacting away in a collection, and the
 /// same when memory is nearly full.

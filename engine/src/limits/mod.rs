@@ -1,11 +1,11 @@
 //! What bounds a query: its limits, the checks that find it must stop, and the memory policy.
 
+pub mod checkpoint;
 pub mod clock;
 pub mod detach;
 #[cfg(test)]
 pub mod injection;
 pub mod memory;
-pub mod checkpoint;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize};

@@ -11,11 +11,11 @@ use super::warnings::{
 };
 use crate::compile::PredicateId;
 use crate::diagnostic::{Diagnostic, Limit};
+use crate::host::streams::Streams;
 use crate::limits::checkpoint;
 use crate::machine::Machine;
 use crate::program::Placement;
 use crate::program::{Kind, Origin};
-use crate::host::streams::Streams;
 use crate::syntax::{Reader, Sentence, TextType, grammar};
 use crate::tabling;
 use crate::term::fault::Cause;

@@ -4,8 +4,8 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::diagnostic::Diagnostic;
-use crate::machine::Machine;
 use crate::host::streams::Encoding;
+use crate::machine::Machine;
 use crate::syntax::{Reader, sentence_end};
 use crate::term::{Fault, Result, Terms, known};
 

@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::sources::{self, Source, Sources};
-use crate::load::decode;
 use crate::compile::PredicateId;
 use crate::diagnostic::{Diagnostic, Location};
+use crate::host::streams::Id;
+use crate::load::decode;
 use crate::machine::{Machine, State};
 use crate::messages;
 use crate::program::Origin;
-use crate::host::streams::Id;
 use crate::syntax::TextType;
 use crate::term::{Atom, AtomMarks, Cell, Fault, Result, Set, Stored, known};
 

@@ -9,7 +9,7 @@ mod operands;
 
 pub use layout::{Layout, Lifetime};
 pub use operands::{
-    Classes, Loads, Moves, Operator, Orders, Part, Position, Registers, case_hash, each_counted,
+    Classes, Loads, Moves, Operator, Orders, Position, Registers, Subterm, case_hash, each_counted,
 };
 
 use crate::arithmetic::Function;
@@ -66,7 +66,7 @@ instructions! {
     BuildStructure { to: u8, from: Registers, header: Word },
     /// An operand of the instruction before it, which never runs alone. Whatever its kind, it is
     /// written without a branch: the register `from` plus `value` goes to the heap and to `to`.
-    Part { kind: Part, to: Slot, from: Slot, value: Word },
+    Subterm { kind: Subterm, to: Slot, from: Slot, value: Word },
 
     // Unification.
     GetConstant { from: Slot, value: Word },
@@ -207,28 +207,33 @@ pub enum Access {
 impl Instruction {
     /// A new variable in the cell `offset` of its term.
     pub(super) fn first_part(to: Slot, offset: usize) -> Instruction {
-        Instruction::Part { kind: Part::First, to, from: START, value: Word::variable(offset) }
+        Instruction::Subterm {
+            kind: Subterm::First,
+            to,
+            from: START,
+            value: Word::variable(offset),
+        }
     }
 
     pub(super) fn value_part(from: Slot) -> Instruction {
-        Instruction::Part { kind: Part::Value, to: SCRATCH, from, value: Word::from_bits(0) }
+        Instruction::Subterm { kind: Subterm::Value, to: SCRATCH, from, value: Word::from_bits(0) }
     }
 
     pub(super) fn constant_part(value: Word) -> Instruction {
-        Instruction::Part { kind: Part::Constant, to: SCRATCH, from: ZERO, value }
+        Instruction::Subterm { kind: Subterm::Constant, to: SCRATCH, from: ZERO, value }
     }
 
     /// A pointer to the cell `offset` of the term being built.
     pub(super) fn pointer_part(tag: Tag, offset: usize) -> Instruction {
         let value = Word::pointer(tag, offset);
-        Instruction::Part { kind: Part::Constant, to: SCRATCH, from: START, value }
+        Instruction::Subterm { kind: Subterm::Constant, to: SCRATCH, from: START, value }
     }
 
     /// Visits the slots of an instruction as the generator makes it, the reads first.
     pub(super) fn visit_slots(&mut self, mut visit: impl FnMut(&mut Slot, Access)) {
         use Instruction::*;
         match self {
-            Part { kind: self::Part::Value, from, .. }
+            Subterm { kind: self::Subterm::Value, from, .. }
             | ForeseeKey { from, .. }
             | GetConstant { from, .. }
             | GetStructure { from, .. }
@@ -246,7 +251,7 @@ impl Instruction {
             | Float { to, .. }
             | Build { to, .. }
             | StoreLevel { to }
-            | Part { kind: self::Part::First, to, .. } => {
+            | Subterm { kind: self::Subterm::First, to, .. } => {
                 visit(to, Access::Write);
             }
             GetValue { left, right }
@@ -316,7 +321,7 @@ impl Instruction {
         use Instruction::*;
         match self {
             Constant { value, .. }
-            | Part { value, .. }
+            | Subterm { value, .. }
             | BuildStructure { header: value, .. }
             | GetListConstant { value, .. }
             | GetConstantProceed { value, .. }

@@ -6,7 +6,7 @@ use crate::term::{Tag, Word};
 
 /// What a part does when it is matched.
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Part {
+pub enum Subterm {
     First,
     Value,
     /// Also any other cell of a term that is only built.

@@ -86,7 +86,10 @@ impl Machine {
     ) -> Then {
         self.after_builtin();
         Then::Go(
-            match (checkpoint::confirm().and(result), std::mem::replace(&mut self.next, Next::Proceed)) {
+            match (
+                checkpoint::confirm().and(result),
+                std::mem::replace(&mut self.next, Next::Proceed),
+            ) {
                 (Ok(true), Next::Proceed) => self.continuation,
                 (Ok(true), Next::Code(address)) => address,
                 (Ok(true), Next::Call(id)) => return Then::Enter(id),

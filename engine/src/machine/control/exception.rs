@@ -169,7 +169,7 @@ impl Machine {
     /// Ends the query. Cleanup goals still run, while a short grace lasts.
     unsafe fn abort(&mut self, abort: Abort) -> Address {
         if self.meter.begin_abort(&abort) {
-            self.publish_watch();
+            self.publish_stop_conditions();
             if let Some(level) = self.newest_cleanup(0) {
                 self.unwind_to(level);
                 return self.call_system(known::CLEANUP_AND_ABORT, &[self.registers[0]]);

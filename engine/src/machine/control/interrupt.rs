@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use crate::compile::PredicateId;
 use crate::host::HostFailure;
+use crate::limits::checkpoint::{self, StopConditions};
 use crate::limits::clock;
-use crate::limits::checkpoint::{self, Watch};
 use crate::machine::Machine;
 use crate::term::fault::{Abort, Part};
 use crate::term::{Cell, Fault, Result};
@@ -40,7 +40,7 @@ pub(in crate::machine) struct Meter {
     deadline: Option<Instant>,
     paused: Option<Instant>,
     /// The first of the deadline and the alarms.
-    watched_deadline: Option<Instant>,
+    published_deadline: Option<Instant>,
     work: usize,
     alarms: Vec<(i64, Alarm)>,
     alarms_set: i64,
@@ -114,7 +114,7 @@ impl Machine {
     pub(super) fn set_alarm(&mut self, alarm: Alarm) -> i64 {
         self.meter.alarms_set += 1;
         self.meter.alarms.push((self.meter.alarms_set, alarm));
-        self.publish_watch();
+        self.publish_stop_conditions();
         self.set_fuel(0);
         self.meter.alarms_set
     }
@@ -122,7 +122,7 @@ impl Machine {
     pub(super) fn remove_alarm(&mut self, number: i64) {
         if let Some(index) = self.meter.alarms.iter().rposition(|alarm| alarm.0 == number) {
             self.meter.alarms.remove(index);
-            self.publish_watch();
+            self.publish_stop_conditions();
         }
     }
 
@@ -158,7 +158,7 @@ impl Machine {
     fn ring(&mut self, is_due: impl Fn(Alarm) -> bool) -> Option<i64> {
         let index = self.meter.alarms.iter().position(|alarm| is_due(alarm.1))?;
         let (number, _) = self.meter.alarms.remove(index);
-        self.publish_watch();
+        self.publish_stop_conditions();
         Some(number)
     }
 
@@ -176,7 +176,8 @@ impl Machine {
     #[inline(always)]
     pub(in crate::machine) fn after_builtin(&mut self) {
         self.watch_heap();
-        if self.meter.watched_deadline.is_some() || self.signals.cancelled.load(Ordering::Relaxed) {
+        if self.meter.published_deadline.is_some() || self.signals.cancelled.load(Ordering::Relaxed)
+        {
             self.watch_time();
         }
     }
@@ -201,16 +202,20 @@ impl Machine {
         }
     }
 
-    /// Tells long work on this thread when to stop, and gives the watch that the thread had.
-    pub(in crate::machine) fn publish_watch(&mut self) -> Watch {
+    /// Tells long work on this thread when to stop, and returns the conditions that it had.
+    pub(in crate::machine) fn publish_stop_conditions(&mut self) -> StopConditions {
         let alarms = self.meter.alarms.iter().filter_map(|alarm| match alarm.1 {
             Alarm::Time(deadline) => Some(deadline),
             Alarm::Inferences(..) => None,
         });
-        self.meter.watched_deadline = alarms.chain(self.meter.deadline).min();
+        self.meter.published_deadline = alarms.chain(self.meter.deadline).min();
         let cancelled = self.meter.aborting.is_none().then(|| self.signals.cancelled.clone());
         let abandoned = Some(self.signals.abandoned.clone());
-        checkpoint::replace(Watch { cancelled, deadline: self.meter.watched_deadline, abandoned })
+        checkpoint::replace(StopConditions {
+            cancelled,
+            deadline: self.meter.published_deadline,
+            abandoned,
+        })
     }
 
     /// Gives the failure of one of the host's streams or handlers, if there has been one.

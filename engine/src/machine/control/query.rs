@@ -103,7 +103,7 @@ impl Machine {
         self.unpause();
         (self.query.outcome, self.query.has_run) = (Outcome::Answer, true);
         // A host predicate may be running this engine inside another's query.
-        let outer = self.publish_watch();
+        let outer = self.publish_stop_conditions();
         let entry = call.map_or(raw::backtrack(), |id| self.call(id));
         self.run(entry);
         checkpoint::replace(outer);
@@ -132,7 +132,7 @@ impl Machine {
     /// Reads the terms of an answer or an error for the host, within the limits of their query.
     pub fn deliver<T>(&mut self, read: impl FnOnce(&mut Machine) -> T) -> Result<T> {
         self.unpause();
-        let outer = self.publish_watch();
+        let outer = self.publish_stop_conditions();
         let result = read(self);
         let result = checkpoint::confirm().map(|()| result).map_err(|stop| self.cause_of(stop));
         checkpoint::replace(outer);

@@ -6,7 +6,7 @@ use crate::machine::raw::{Cells, Unchecked};
 use crate::term::{Cell, Tag};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::machine) enum Likeness {
+pub(in crate::machine) enum Match {
     /// They cannot unify.
     Clashing,
     Identical,
@@ -22,7 +22,7 @@ impl Machine {
             let part = |list, index| self.follow_bindings(self.heap.behind(list, Tag::List, index));
             for _ in 0..1024 {
                 if !list.is(Tag::List)
-                    || self.look(Slow, term, part(list, 0)) != Ok(Likeness::Clashing)
+                    || self.look(Slow, term, part(list, 0)) != Ok(Match::Clashing)
                 {
                     break;
                 }
@@ -39,13 +39,13 @@ impl Machine {
         path: P,
         left: Cell,
         right: Cell,
-    ) -> Attempt<Likeness, P> {
+    ) -> Attempt<Match, P> {
         Ok(if left.is_var() || right.is_var() {
-            Likeness::Unknown
+            Match::Unknown
         } else if left == right {
-            Likeness::Identical
+            Match::Identical
         } else if left.is_immediate() || left.tag() != right.tag() {
-            Likeness::Clashing
+            Match::Clashing
         } else {
             path.bail_out()?;
             self.look_inside(left, right, 2)
@@ -53,48 +53,48 @@ impl Machine {
     }
 
     #[inline(never)]
-    unsafe fn look_deeper(&self, left: Cell, right: Cell, depth: u32) -> Likeness {
+    unsafe fn look_deeper(&self, left: Cell, right: Cell, depth: u32) -> Match {
         self.look_inside(left, right, depth)
     }
 
     /// Looks at a few arguments, to a small `depth`, and along a few last arguments.
     #[inline(always)]
-    unsafe fn look_inside(&self, mut left: Cell, mut right: Cell, depth: u32) -> Likeness {
+    unsafe fn look_inside(&self, mut left: Cell, mut right: Cell, depth: u32) -> Match {
         const WIDTH: usize = 8;
-        let mut found = Likeness::Identical;
+        let mut found = Match::Identical;
         'terms: for _ in 0..WIDTH {
             let Some((x, y, count)) = self.argument_pairs(left, right) else {
-                return if left.is(Tag::Boxed) { Likeness::Unknown } else { Likeness::Clashing };
+                return if left.is(Tag::Boxed) { Match::Unknown } else { Match::Clashing };
             };
             if count > 4 * WIDTH {
-                return Likeness::Unknown;
+                return Match::Unknown;
             }
             for index in 0..count {
                 left = self.follow_bindings(*self.heap.cells().at(x + index));
                 if left.is_var() {
-                    found = Likeness::Unknown;
+                    found = Match::Unknown;
                     continue;
                 }
                 right = self.follow_bindings(*self.heap.cells().at(y + index));
                 if left == right {
                     continue;
                 } else if right.is_var() {
-                    found = Likeness::Unknown;
+                    found = Match::Unknown;
                 } else if left.is_immediate() || left.tag() != right.tag() {
-                    return Likeness::Clashing;
+                    return Match::Clashing;
                 } else if index + 1 == count {
                     continue 'terms;
                 } else if depth == 0 || index >= WIDTH {
-                    return Likeness::Unknown;
+                    return Match::Unknown;
                 } else {
                     match self.look_deeper(left, right, depth - 1) {
-                        Likeness::Identical => {}
+                        Match::Identical => {}
                         other => return other,
                     }
                 }
             }
             return found;
         }
-        Likeness::Unknown
+        Match::Unknown
     }
 }

@@ -3,7 +3,7 @@
 
 use super::arithmetic::Operand;
 use super::dispatch::{Attempt, Handler, Path, Step, Then, fast};
-use super::lookahead::Likeness;
+use super::lookahead::Match;
 use super::switch::guard;
 use crate::compile::Instruction::{self, Switch};
 use crate::compile::instruction::{Classes, Opcode, Operator, SCRATCH};
@@ -253,8 +253,8 @@ steps! { |m, path, at, $|
         let (left, right) = (m.value(left), m.value(right));
         let likeness = m.look(path, left, right)?;
         let is_plain = left.is(Tag::Variable) || right.is(Tag::Variable);
-        let sure = all && (likeness == Likeness::Identical || is_plain);
-        go!(m.foresee(at, likeness == Likeness::Clashing, sure))
+        let sure = all && (likeness == Match::Identical || is_plain);
+        go!(m.foresee(at, likeness == Match::Clashing, sure))
     },
     &ForeseeKey { all, from, key } => {
         attend!();

@@ -1,7 +1,7 @@
 //! The instructions that match and build compound terms.
 
 use super::dispatch::{Attempt, Path, Slow};
-use crate::compile::instruction::{Part, Registers, START};
+use crate::compile::instruction::{Registers, START, Subterm};
 use crate::compile::{Instruction, Slot};
 use crate::machine::Machine;
 use crate::machine::raw::{self, Address, Cells, Growing, Unchecked};
@@ -107,7 +107,7 @@ impl Machine {
         self.set(START, Cell::variable(start));
         let (last, mut end) = (part.after(count), self.heap.cells_mut().end());
         loop {
-            let Instruction::Part { to, from, value, .. } = *part.instruction() else {
+            let Instruction::Subterm { to, from, value, .. } = *part.instruction() else {
                 raw::misplaced()
             };
             let cell = raw::cell(
@@ -124,16 +124,16 @@ impl Machine {
 
     #[inline(always)]
     unsafe fn match_part(&mut self, part: Address, cell: Cell) -> Option<Address> {
-        let Instruction::Part { kind, to, from, value } = part.instruction() else {
+        let Instruction::Subterm { kind, to, from, value } = part.instruction() else {
             raw::misplaced()
         };
         let Ok(matched) = match kind {
-            Part::First => {
+            Subterm::First => {
                 self.set(*to, cell);
                 Ok(true)
             }
-            Part::Value => self.get_value(Slow, self.get(*from), cell),
-            Part::Constant => self.get_constant(Slow, cell, value.cell()),
+            Subterm::Value => self.get_value(Slow, self.get(*from), cell),
+            Subterm::Constant => self.get_constant(Slow, cell, value.cell()),
         };
         matched.then(|| part.next())
     }

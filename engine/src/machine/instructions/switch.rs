@@ -1,7 +1,7 @@
 //! The instructions that choose a clause: switches, and looks inside arguments.
 
 use super::dispatch::{Attempt, Path};
-use super::lookahead::Likeness;
+use super::lookahead::Match;
 use crate::compile::instruction::{Classes, LINEAR_CASES, Orders, Position, case_hash};
 use crate::compile::{Instruction, Slot};
 use crate::machine::Machine;
@@ -44,9 +44,9 @@ impl Machine {
         let Some(left) = bound(left) else { return Ok(at.offset(4).jump()) };
         let Some(right) = bound(right) else { return Ok(at.offset(4).jump()) };
         Ok(match self.look(path, left, right)? {
-            Likeness::Clashing => at.offset(1).jump(),
-            Likeness::Identical => at.offset(2).jump(),
-            Likeness::Unknown => at.offset(4).jump(),
+            Match::Clashing => at.offset(1).jump(),
+            Match::Identical => at.offset(2).jump(),
+            Match::Unknown => at.offset(4).jump(),
         })
     }
 
