@@ -1,5 +1,5 @@
 //! Tells the crate whether it is optimised, which decides how the machine passes between
-//! instructions (see `src/machine/dispatch.rs`), and how much of the native stack a call takes.
+//! instructions (see `src/machine/instructions/dispatch.rs`), and how much of the native stack a call takes.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

@@ -92,7 +92,7 @@ zcompare(Order, Left, Right) :-
         )
     ;   integer(Left), integer(Right) -> compare(Order, Left, Right)
     ;   must_be_integers([Left, Right]),
-        freeze(Order, zcompare(Order, Left, Right)),
+        freeze(Order, clpfd:zcompare(Order, Left, Right)),
         propagate(post(order(Order, Left, Right), bounds, [Left, Right]))
     ).
 

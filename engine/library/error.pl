@@ -65,6 +65,9 @@ complain_of_list(Type, Element, List) :-
     ;   type_error(Type, List)
     ).
 
+may_be_list(X) :- '$skip_list'(_, X, End), ( var(End) -> true ; End == [] ).
+
+% A clause here that named a primitive would make them all unreadable to known/1.
 :- dynamic has_type/2.
 has_type(any, _).
 has_type(acyclic, X) :- acyclic_term(X).
@@ -91,7 +94,7 @@ has_type(integer, X) :- integer(X).
 has_type(list, X) :- is_list(X).
 has_type(list(Type), X) :- is_list(X), maplist(is_of_type(Type), X).
 has_type(list_of(Type), X) :- has_type(list(Type), X).
-has_type(list_or_partial_list, X) :- '$skip_list'(_, X, End), ( var(End) -> true ; End == [] ).
+has_type(list_or_partial_list, X) :- may_be_list(X).
 has_type(negative_integer, X) :- integer(X), X < 0.
 has_type(nonneg, X) :- integer(X), X >= 0.
 has_type(nonvar, X) :- nonvar(X).

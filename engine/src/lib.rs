@@ -30,7 +30,7 @@
 // Only `machine`, and the part of `term` that serves it, allow this again.
 #![deny(unsafe_code)]
 
-#[cfg_attr(not(test), forbid(unsafe_code))]
+#[forbid(unsafe_code)]
 mod api;
 #[forbid(unsafe_code)]
 mod arithmetic;
@@ -44,7 +44,7 @@ mod constraints;
 mod diagnostic;
 #[forbid(unsafe_code)]
 mod host;
-#[forbid(unsafe_code)]
+#[cfg_attr(not(test), forbid(unsafe_code))]
 mod limits;
 #[forbid(unsafe_code)]
 mod load;

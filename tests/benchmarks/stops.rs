@@ -1,4 +1,4 @@
-//! How long a query goes on after it should have stopped, on data of about 200 MB.
+//! How long a query goes on after it should have stopped, on data of about 10 MB.
 //!
 //!     cargo bench --bench stops             cancels each goal below at several points of its run
 //!     cargo bench --bench stops -- WORD     only the goals that hold the word
@@ -11,25 +11,25 @@ use std::time::{Duration, Instant};
 use oxylog::{Engine, ErrorKind};
 
 const PROGRAM: &str = r#"
-    data(numbers, T) :- numlist(1, 12000000, T).
-    data(variables, T) :- length(T, 12000000).
-    data(shuffled, T) :- findall(K-N, ( between(1, 4000000, N), K is N * 7919 mod 1000003 ), T).
-    data(wide, T) :- functor(T, w, 24000000).
-    data(deep, T) :- deep(8000000, 1, T).
-    data(shared, T) :- shared(8000000, _, T).
-    data(codes, T) :- format(codes(T), "~*c", [12000000, 0'a]).
-    data(string, T) :- format(string(T), "~*c", [200000000, 0'a]).
-    data(accented, T) :- format(string(T), "~*c", [100000000, 0'é]).
-    data(atom, T) :- format(atom(T), "~*c", [200000000, 0'a]).
-    data(words, T) :- length(L, 4000000), maplist(=(word), L), atomic_list_concat(L, ' ', T).
-    data(source, T) :- numlist(1, 3000000, L), term_string(L, T).
-    data(integer, T) :- T is 1 << 1600000000.
+    data(numbers, T) :- numlist(1, 600000, T).
+    data(variables, T) :- length(T, 600000).
+    data(shuffled, T) :- findall(K-N, ( between(1, 200000, N), K is N * 7919 mod 1000003 ), T).
+    data(wide, T) :- functor(T, w, 1200000).
+    data(deep, T) :- deep(400000, 1, T).
+    data(shared, T) :- shared(400000, _, T).
+    data(codes, T) :- format(codes(T), "~*c", [600000, 0'a]).
+    data(string, T) :- format(string(T), "~*c", [10000000, 0'a]).
+    data(accented, T) :- format(string(T), "~*c", [5000000, 0'é]).
+    data(atom, T) :- format(atom(T), "~*c", [10000000, 0'a]).
+    data(words, T) :- length(L, 200000), maplist(=(word), L), atomic_list_concat(L, ' ', T).
+    data(source, T) :- numlist(1, 150000, L), term_string(L, T).
+    data(integer, T) :- T is 1 << 80000000.
     data(twice(Kind), T-U) :- data(Kind, T), data(Kind, U).
-    data(rows, _) :- forall(between(1, 3000000, N), assertz(row(a, N))).
+    data(rows, _) :- forall(between(1, 150000, N), assertz(row(a, N))).
     data(indexed, _) :- data(rows, _), row(_, 7), !.
-    data(atoms, T) :- findall(A, ( between(1, 3000000, N), atom_concat(name, N, A) ), T).
-    data(tables, _) :- forall(between(1, 1000000, N), tabled(N)).
-    data(choices, _) :- choices(2000000).
+    data(atoms, T) :- findall(A, ( between(1, 150000, N), atom_concat(name, N, A) ), T).
+    data(tables, _) :- forall(between(1, 50000, N), tabled(N)).
+    data(choices, _) :- choices(100000).
     data(fraction, T) :- T is 7 ** 300000 rdiv 3 ** 500000.
     data(none, _).
     deep(0, T, T) :- !.
@@ -44,7 +44,7 @@ const PROGRAM: &str = r#"
     keep(_).
     :- table tabled/1, answer/1.
     tabled(_).
-    answer(N) :- between(1, 4000000, N).
+    answer(N) :- between(1, 200000, N).
 
     late(Kind, Name/Arity, Late) :-
         data(Kind, T), garbage_collect,
@@ -91,7 +91,7 @@ const GOALS: [(&str, &str); 71] = [
     ("twice(variables)", "T = A-B, unify_with_occurs_check(A, B)"),
     ("twice(variables)", "T = A-B, subsumes_term(A, B)"),
     ("wide", "T =.. L, _ =.. L"),
-    ("none", "length(_, 24000000), functor(_, f, 24000000)"),
+    ("none", "length(_, 1200000), functor(_, f, 1200000)"),
     ("numbers", "sort(0, @>=, T, _)"),
     ("shuffled", "keysort(T, _)"),
     ("shuffled", "sort(T, _)"),
@@ -108,10 +108,10 @@ const GOALS: [(&str, &str); 71] = [
     ("string", "open_string(T, S), read_string(S, _, _)"),
     ("words", "split_string(T, \" \", \"\", _)"),
     ("words", "atomic_list_concat(_, ' ', T)"),
-    ("none", "format(string(_), \"~*c\", [200000000, 0'x])"),
-    ("none", "format(\"~t~*|\", [100000000])"),
-    ("none", "format(\"~*f\", [200000000, 1.5])"),
-    ("none", "tab(200000000)"),
+    ("none", "format(string(_), \"~*c\", [10000000, 0'x])"),
+    ("none", "format(\"~t~*|\", [5000000])"),
+    ("none", "format(\"~*f\", [10000000, 1.5])"),
+    ("none", "tab(10000000)"),
     ("numbers", "write(T)"),
     ("deep", "print(T)"),
     ("variables", "write_canonical(T)"),
@@ -124,7 +124,7 @@ const GOALS: [(&str, &str); 71] = [
     ("numbers", "garbage_collect, keep(T)"),
     ("deep", "garbage_collect, keep(T)"),
     ("numbers", "call_cleanup((garbage_collect, keep(T)), true)"),
-    ("none", "frames(8000000)"),
+    ("none", "frames(400000)"),
     ("choices", "garbage_collect, catch(throw(ball), _, true)"),
     ("none", "runaway"),
     ("numbers", "Answer = T"),

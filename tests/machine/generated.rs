@@ -4,8 +4,8 @@
 
 use oxylog::{Engine, Term};
 
-use crate::Random;
 use crate::reference::{Interpreter, Stop};
+use crate::{Case, Random};
 
 const PREDICATES: [(&str, usize); 4] = [("p", 3), ("q", 2), ("r", 3), ("s", 1)];
 const VARIABLES: usize = 6;
@@ -174,11 +174,8 @@ fn check(seeds: std::ops::Range<u64>) {
             .collect();
         for setting in settings {
             let program = format!(":- dynamic d/2.\n:- {setting}.\n{text}");
-            assert_eq!(
-                actual(&mut printer, &program, &queries),
-                expected,
-                "seed {seed}\n{program}\n{queries:?}"
-            );
+            let _case = Case(format!("seed {seed}\n{program}\n{queries:?}"));
+            assert_eq!(actual(&mut printer, &program, &queries), expected);
         }
         (compared, events) = (compared + 1, events + expected.len());
     }

@@ -1,9 +1,11 @@
 //! The compiler, the machine and the collector, under programs that try to break them.
 
+mod boundary;
 mod database;
 mod endurance;
 mod every_builtin;
 mod faults;
+mod fuzzing;
 mod generated;
 mod reference;
 mod shapes;
@@ -46,6 +48,17 @@ fn setting(name: &str, default: usize) -> usize {
 
 fn on_a_small_stack(work: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
+}
+
+/// Prints its text if a panic drops it, to tell which of many cases failed.
+struct Case(String);
+
+impl Drop for Case {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("{}", self.0);
+        }
+    }
 }
 
 /// A seeded generator, so that a failure can be repeated.

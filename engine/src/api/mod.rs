@@ -4,6 +4,8 @@ mod answer;
 mod budget;
 mod builder;
 mod call;
+#[cfg(test)]
+mod charge_tests;
 mod convert;
 mod engine;
 mod error;

@@ -80,7 +80,7 @@ fn locate(m: &mut Machine, name: Cell) -> Result<PathBuf> {
 fn load_library(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let Some(library) = autoload::find(m, a[0]) else { return Ok(false) };
     let module = autoload::load(m, library);
-    let name = if m.program.is_library(module.public()) { module.public() } else { module };
+    let name = autoload::publish(m, module);
     Ok(m.unify(a[1], name.into()))
 }
 

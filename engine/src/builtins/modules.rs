@@ -48,7 +48,8 @@ fn export(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn exports(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let module = m.program.modules.get(&m.atom_argument(a[0])?).cloned().unwrap_or_default();
-    let indicators: Vec<Cell> = module.exports.iter().map(|&name| m.heap.indicator(name)).collect();
+    let public = module.exports.iter().filter(|functor| !functor.name().is_private());
+    let indicators: Vec<Cell> = public.map(|&functor| m.heap.indicator(functor)).collect();
     let declaration = |(&(name, _), operator): (&(Atom, _), &Operator)| {
         let specifier = m.atoms.cell(operator.specifier.name());
         m.heap.compound(known::OP, &[Cell::count(operator.priority.into()), specifier, name.into()])

@@ -2,6 +2,8 @@
 
 pub mod checkpoint;
 pub mod clock;
+#[cfg(test)]
+pub mod counting_tests;
 pub mod detach;
 #[cfg(test)]
 pub mod injection;

@@ -132,11 +132,16 @@ fn read(m: &mut Machine, library: &'static Library) -> Atom {
     }
 }
 
-/// Lets `Name:Goal` reach a library's exports and its hooks, unless a user's module has the name.
-fn publish(m: &mut Machine, module: Atom) {
-    let name = module.public();
-    if name == module || m.program.modules.get(&name).is_some_and(|own| !own.exports.is_empty()) {
-        return;
+/// Lets `Name:Goal` reach a library's exports and its hooks, and gives that name. It is
+/// `'library(Name)'` if a user's module has the plain one.
+pub fn publish(m: &mut Machine, module: Atom) -> Atom {
+    let mut name = module.public();
+    if m.program.modules.get(&name).is_some_and(|own| !own.library && !own.exports.is_empty()) {
+        let other = m.atoms.intern(&format!("library({})", m.atoms.text(name)));
+        name = m.atoms.pin(other);
+    }
+    if name == module || m.program.is_library(name) {
+        return name;
     }
     let mut public = m.program.modules[&module].clone();
     let hooks = m.program.ids().map(|id| &m.program[id]).filter(|predicate| {
@@ -149,6 +154,7 @@ fn publish(m: &mut Machine, module: Atom) {
     (public.imports, public.operators) = Default::default();
     m.program.modules.insert(name, public);
     functors.into_iter().for_each(|functor| m.program.import(name, module, functor));
+    name
 }
 
 fn clause(m: &mut Machine, module: Atom, mut term: Cell) -> Result<()> {

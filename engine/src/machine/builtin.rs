@@ -50,6 +50,11 @@ impl Builtin {
         Builtin { name, modes, help, function, inline: false }
     }
 
+    #[cfg(test)]
+    pub fn is_inline(&self) -> bool {
+        self.inline
+    }
+
     pub fn arity(&self) -> usize {
         if self.modes.is_empty() { 0 } else { self.modes.split(',').count() }
     }

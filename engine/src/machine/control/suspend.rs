@@ -89,10 +89,11 @@ impl Machine {
 
     unsafe fn restore_registers(&mut self, at: Address, saved: Cell) {
         let (layout, position) = at.layout();
-        let mut saved =
-            std::iter::successors(self.heap.as_cons(saved), |pair| self.heap.as_cons(pair.1));
-        self.cut_level = saved.next().map_or(0, |(level, _)| level.int_value() as usize);
-        for (slot, (cell, _)) in layout.live(position).filter(|&slot: &Slot| slot >= 0).zip(saved) {
+        // The cells go back unresolved, since backtracking may yet undo a binding of one.
+        let pair = |list| <[Cell; 2]>::try_from(self.heap.arguments(list)).ok();
+        let mut saved = std::iter::successors(pair(saved), |&[_, rest]| pair(rest));
+        self.cut_level = saved.next().map_or(0, |[level, _]| level.int_value() as usize);
+        for (slot, [cell, _]) in layout.live(position).filter(|&slot: &Slot| slot >= 0).zip(saved) {
             self.registers[slot as usize] = cell;
         }
     }
