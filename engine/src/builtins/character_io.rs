@@ -152,7 +152,7 @@ fn read_count(m: &mut Machine, a: &[Cell], consumes: bool) -> Result<bool> {
         stream.consume(text.len());
     }
     Ok((count.is_some() || m.unify(a[1], Cell::count(text.chars().count())))
-        && unify_text(m, a[2], TextType::String, &text)?)
+        && unify_text(m, a[2], TextType::String, text)?)
 }
 
 fn read_field(m: &mut Machine, a: &[Cell]) -> Result<bool> {
