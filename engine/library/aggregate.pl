@@ -111,8 +111,22 @@ first([Item|Rest], Item, Rest).
 %  The conjunction of Goal's instances, one for each solution of Generator.
 foreach(Generator, Goal) :-
     term_variables(Generator, Own),
-    term_variables(Own-Goal, All), append(Own, Shared, All),
-    findall(Shared-Goal, Generator, Instances),
-    maplist(call_sharing(Shared), Instances).
+    template_of(8, Own, Goal, Template, Pairs, []), pairs_keys_values(Pairs, Holes, Parts),
+    term_variables(Own-Holes-Template, All), append(Own, Shared, All), append(Holes, Deep, Shared), append(Parts, Deep, Values),
+    copy_term_nat(Own-Shared-Template, Plain),
+    findall(Own, Generator, Solutions),
+    call_instances(Solutions, Values, Plain).
 
-call_sharing(Shared, Shared-Goal) :- call(Goal).
+% Takes the parts without the generator's variables out of a goal, so that no instance copies them.
+template_of(Depth, Own, Term, Template) -->
+    (   { atomic(Term) } -> { Template = Term }
+    ;   { term_variables(Term, Variables), \+ ( member(A, Own), member(B, Variables), A == B ) } -> [Template-Term]
+    ;   { compound(Term), Depth > 0 }
+    ->  { Term =.. [Name|Arguments], Left is Depth - 1 }, foldl(template_of(Left, Own), Arguments, Parts),
+        { Template =.. [Name|Parts] }
+    ;   { Template = Term }
+    ).
+
+call_instances([], _, _).
+call_instances([Own|Solutions], Values, Plain) :-
+    copy_term(Plain, Own-Values-Goal), call(Goal), call_instances(Solutions, Values, Plain).

@@ -1,7 +1,8 @@
 % Regular expressions in the notation of PCRE. pcre/notation.pl translates them for the matcher.
 
 :- module(pcre, [re_match/2, re_match/3, re_replace/4, re_replace/5, re_split/3, re_split/4,
-                 re_compile/3, re_flush/0]).
+                 re_compile/3, re_flush/0, re_matchsub/3, re_matchsub/4, re_foldl/6]).
+:- meta_predicate re_foldl(3, +, +, ?, ?, +).
 :- dynamic translation/4.
 
 %! re_match(+Pattern, +Text)
@@ -13,6 +14,39 @@
 re_match(Pattern, Text) :- re_match(Pattern, Text, []).
 re_match(Pattern, Text, Options) :-
     prepared(Pattern, Options, regex(Regex, _, _, Start)), '$re_match'(Regex, Text, Start).
+
+%! re_matchsub(+Pattern, +Text, -Groups)
+%! re_matchsub(+Pattern, +Text, -Groups, +Options)
+%! re_foldl(:Goal, +Pattern, +Text, ?Start, ?End, +Options)
+%  The groups of the first match as a dict, or a fold over those of each match. They are strings, or as the flag `a` or `t`
+%  or `capture_type(Type)` says. A name that ends in `_S`, `_A`, `_I`, `_F`, `_N` or `_T` gives its group a type of its own.
+re_matchsub(Pattern, Text, Groups) :- re_matchsub(Pattern, Text, Groups, []).
+re_matchsub(Pattern, Text, Groups, Options) :- matches(Pattern, Text, Options, false, [Found]), Groups = Found.
+re_foldl(Goal, Pattern, Text, Start, End, Options) :- matches(Pattern, Text, Options, true, Dicts), foldl(Goal, Dicts, Start, End).
+
+matches(Pattern, Text, Options, All, Dicts) :-
+    prepared(Pattern, Options, regex(Regex, Names, Modes, Start)),
+    ( member(Flag-Type, [a-'A', t-'T', r-'R']), memberchk(Flag, Modes) -> true ; Type = 'S' ),
+    '$re_pieces'(Regex, Text, Start, All, Pieces), exclude(string, Pieces, Matches), maplist(groups(Names, Type), Matches, Dicts).
+
+groups(Names, Type, Texts, Dict) :- captures(Texts, 0, Names, Type, Pairs), dict_create(Dict, re_match, Pairs).
+
+% The last groups are left out if they took no part in the match.
+captures(Texts, _, _, _, []) :- maplist(==(''), Texts), !.
+captures([Text|Texts], Number, Names, Default, [Key-Value|Pairs]) :-
+    (   \+ memberchk(_-Number, Names) -> Key = Number, Type = Default
+    ;   memberchk(Name-Number, Names),
+        (   sub_atom(Name, Before, 2, 0, Suffix), atom_concat('_', Type, Suffix), sub_atom('SAIFNTRL', _, 1, _, Type)
+        ->  sub_atom(Name, 0, Before, _, Key)
+        ;   Key = Name, Type = Default
+        )
+    ),
+    (   Type == 'S' -> atom_string(Text, Value)
+    ;   Type == 'A' -> atom_string(Value, Text)
+    ;   memberchk(Type, ['R', 'L']) -> '$unsupported_option'(regex_option, capture_type(range))
+    ;   term_string(Value, Text)
+    ),
+    Next is Number + 1, captures(Texts, Next, Names, Default, Pairs).
 
 %! re_replace(+Pattern, +With, +Text, -Replaced)
 %! re_replace(+Pattern, +With, +Text, -Replaced, +Options)
@@ -99,7 +133,7 @@ prepared(Source, Flags, Options, regex(Text, Names, Modes, Start)) :-
 modes(Flags, Options, Modes) :-
     atom_chars(Flags, Letters), must_be(list(oneof([i, m, s, x, g, a, n, r, t])), Letters),
     (   Options == [] -> Given = []
-    ;   findall(Name-boolean, ( mode(Option, _), Option =.. [Name, Value], Value \== atom ), Switches),
+    ;   findall(Name-boolean, ( mode(Option, _), Option =.. [Name, _], Name \== capture_type ), Switches),
         option_rules(Rules), append(Switches, Rules, All), '$check_options'(Options, regex_option, All),
         findall(Mode, ( mode(Option, Mode), option(Option, Options) ), Given)
     ),
@@ -112,6 +146,8 @@ mode(extended(true), x).
 mode(greedy(false), 'U').
 mode(ungreedy(true), 'U').
 mode(capture_type(atom), a).
+mode(capture_type(term), t).
+mode(capture_type(range), r).
 mode(anchored(true), anchored).
 mode(endanchored(true), end_anchored).
 mode(bol(false), not_line_start).

@@ -2,8 +2,10 @@
 
 :- module(readutil, [
     read_line_to_string/2, read_line_to_codes/2, read_line_to_codes/3, read_stream_to_codes/2,
-    read_stream_to_codes/3, read_file_to_string/3, read_file_to_codes/3, read_file_to_terms/3
+    read_stream_to_codes/3, read_file_to_string/3, read_file_to_codes/3, read_file_to_terms/3,
+    '$reading'/4
 ]).
+:- meta_predicate '$reading'(+, +, -, 0).
 
 %! read_line_to_string(+Stream, -Line)
 %  The next line without its ending, or `end_of_file`.
@@ -37,16 +39,16 @@ read_stream_to_codes(Stream, Codes, Tail) :-
 %  All of a file. The options are those of absolute_file_name/3 and open/4, `tail(Tail)` for a list, and
 %  those of read_term/3 for terms.
 read_file_to_string(File, String, Options) :-
-    reading(File, Options, Stream, read_string(Stream, _, String)).
+    '$reading'(File, Options, Stream, read_string(Stream, _, String)).
 read_file_to_codes(File, Codes, Options) :-
     option(tail(Tail), Options, []),
-    reading(File, Options, Stream, read_stream_to_codes(Stream, Codes, Tail)).
+    '$reading'(File, Options, Stream, read_stream_to_codes(Stream, Codes, Tail)).
 read_file_to_terms(File, Terms, Options) :-
     option(tail(Tail), Options, []),
     '$options_of'(read, Options, Reading),
-    reading(File, Options, Stream, read_terms(Stream, Reading, Terms, Tail)).
+    '$reading'(File, Options, Stream, read_terms(Stream, Reading, Terms, Tail)).
 
-reading(File, Options, Stream, Goal) :-
+'$reading'(File, Options, Stream, Goal) :-
     '$options_of'(path, Options, Finding), '$options_of'(open, Options, Opening),
     (   Finding == [], \+ compound(File) -> Path = File
     ;   append(Finding, [access(read)], All), absolute_file_name(File, Path, All)

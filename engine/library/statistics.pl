@@ -1,7 +1,7 @@
 % What a program has cost so far, and what one goal costs.
 
-:- module(prolog_statistics, [statistics/0, statistics/2, time/1, call_time/2]).
-:- meta_predicate time(0), call_time(0, -).
+:- module(prolog_statistics, [statistics/0, statistics/2, time/1, call_time/2, profile/1, profile/2]).
+:- meta_predicate time(0), call_time(0, -), profile(0), profile(0, +).
 :- dynamic last_reading/2.
 
 %! statistics(+Key, -Value)
@@ -63,3 +63,30 @@ cost(Start, Cost) :- now(End), End =.. [_|Ends], Start =.. [_|Starts],
     maplist(difference, Ends, Starts, Costs), Cost =.. [time|Costs].
 
 difference(End, Start, Cost) :- Cost is End - Start.
+
+%! profile(:Goal)
+%! profile(:Goal, +Options)
+%  Calls the goal once, and prints the calls and the time of each predicate, or of the `top(Count)`. A predicate's
+%  time runs from each call of it to the next call of any. Counting makes the goal several times slower.
+profile(Goal) :- profile(Goal, []).
+profile(Goal, Options) :-
+    '$check_options'(Options, profile_option, [top-nonneg, cumulative-only([false]), time-oneof([cpu, wall])]),
+    option(top(Top), Options, 25),
+    setup_call_cleanup('$profile'(true, _), once(Goal), ( '$profile'(false, Costs), show_profile(Costs, Top) )).
+
+show_profile(Costs, Top) :-
+    findall(Name-(Calls-Time), ( member(cost(Module, Indicator, Calls, Time), Costs), row_name(Module, Indicator, Name) ), Pairs),
+    keysort(Pairs, Sorted), group_pairs_by_key(Sorted, Groups), maplist(row, Groups, Rows), sort(0, @>=, Rows, Ordered),
+    aggregate_all(sum(Time), member(row(Time, _, _), Rows), Total),
+    format("Predicate~t~40|~tCalls~14+~tSeconds~10+~tShare~8+~n"),
+    forall(limit(Top, member(row(Time, Calls, Name), Ordered)),
+           format("~w ~t~40|~t~D~14+~t~3f~10+~t~1f%~8+~n", [Name, Calls, Time / 1.0e9, 100 * Time / max(1, Total)])).
+
+row_name(Module, Name/Arity, Text) :-
+    (   sub_string(Name, 0, _, _, "$lambda") -> Text = "(lambdas)"
+    ;   sub_atom(Name, 0, _, _, $) -> Text = "(system)"
+    ;   ( memberchk(Module, [user, system]) ; sub_atom(Module, 0, _, _, $) ) -> format(string(Text), "~q", [Name/Arity])
+    ;   format(string(Text), "~q", [Module:Name/Arity])
+    ).
+
+row(Name-Costs, row(Time, Calls, Name)) :- pairs_keys_values(Costs, Counts, Times), sum_list(Counts, Calls), sum_list(Times, Time).

@@ -59,6 +59,14 @@ pub fn describe(m: &mut Machine, ball: Cell) -> Diagnostic {
         .map(|atom| m.atoms.text(atom).to_owned())
         .or_else(|| (!detail.is_var()).then(|| m.heap.as_string(detail))?);
     let mut diagnostic = describe_formal(m, formal, detail);
+    if let Some([file, line, column, _]) = m.heap.matching(context, m.atoms.intern("file")) {
+        let column = column.as_int().unwrap_or(0) + 1;
+        diagnostic.notes.push(format!(
+            "in {}, line {}, column {column}",
+            show(m, file),
+            show(m, line)
+        ));
+    }
     let culprit = m.indicator_argument(known::USER, culprit).ok().map(|(_, functor)| functor);
     let is_about_culprit =
         |functor: &Functor| !diagnostic.message.contains(&indicator(m, *functor));
@@ -143,6 +151,11 @@ fn describe_formal(m: &mut Machine, formal: Cell, mut detail: Option<String>) ->
         }
         ("existence_error", ["matching_rule", goal]) => format!("no `=>` rule matches {goal}"),
         ("existence_error", [kind, name]) => format!("there is no {} {name}", words(kind)),
+        ("existence_error", ["key", key, dict]) => format!("there is no key {key} in {dict}"),
+        ("occurs_check", [_, term]) => format!("this unification would make {term} cyclic"),
+        ("determinism_error", [goal, _, "fail", _]) => format!("{goal} was to succeed, and failed"),
+        ("determinism_error", [goal, ..]) => format!("{goal} left a choice point"),
+        ("duplicate_key", [key]) => format!("a dict cannot have the key {key} twice"),
         ("permission_error", ["modify", "static_procedure", name]) => {
             if *name == "(',')/2" || *name == "','/2" {
                 (detail, help) = (

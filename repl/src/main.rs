@@ -1,6 +1,7 @@
 //! The `oxylog` command. It uses only the engine's public interface.
 
 mod batch;
+mod edit;
 mod editor;
 mod highlight;
 mod history;
@@ -112,6 +113,12 @@ fn run(engine: &mut Engine, options: &Options, is_interactive: bool) -> Result<(
             messages::say(Severity::Error, format!("cannot use the terminal: {error}"));
             Exit::Status(ERROR)
         })?;
+    }
+    if !options.sandbox {
+        edit::register(engine);
+    }
+    if options.query.is_some() || !options.is_batch() {
+        engine.run("set_prolog_flag(toplevel_residue_vars, true)").ok();
     }
     // The status must give the verdict of all the tests, even if nobody reads their report.
     screen::stop_when_closed(!options.test);

@@ -75,7 +75,6 @@ test(exists_source) :- exists_source(library(lists)), \+ exists_source(library(c
 test(no_threads, error(existence_error(feature, threads))) :- thread_create(true, _).
 test(no_chr, error(existence_error(feature, chr))) :- use_module(library(chr)).
 test(no_networking, error(existence_error(feature, networking))) :- use_module(library(http/http_open)).
-test(no_dicts, error(syntax_error(dicts_not_supported))) :- term_string(_, "_{a: 1}").
 
 ending(Goal, Ending) :-
     catch(ignore(setup_call_catcher_cleanup(true, Goal, Catcher, nb_setval(ending, Catcher))), _, true),

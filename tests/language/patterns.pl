@@ -47,7 +47,6 @@ test(no_such_group, error(existence_error(key, new))) :- re_replace("a", "C:\\ne
 test(compiled) :- re_compile("a", Regex, [caseless(true)]), re_match(Regex, "A"), \+ re_match(Regex, "A", [start(1)]).
 test(too_large, error(resource_error(pattern_space))) :- re_match("((a{1000}){1000}){1000}", a).
 test(long_count) :- re_match("^\\p{L}{1,100}$", "Zoë").
-test(no_dicts, error(existence_error(feature, dicts))) :- re_matchsub(a, a, _, []).
 
 :- end_tests(patterns).
 

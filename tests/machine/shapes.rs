@@ -43,7 +43,10 @@ const PROGRAM: &str = "
 const SHAPES: [&str; 10] =
     ["left", "right", "sum", "goals", "long", "variables", "wide", "shared", "cyclic", "ring"];
 /// These spell out numbers or variables, break lines, or are quadratic, so their lines bend later.
-const UNEVEN: [(&str, usize); 8] = [
+const UNEVEN: [(&str, usize); 11] = [
+    ("profile", 1),
+    ("profile", 2),
+    ("write_term_to_codes", 3),
     ("put", 1),
     ("xinteger", 3),
     ("atom", 3),

@@ -50,7 +50,7 @@ eol --> ( "\n" -> [] ; "\r\n" -> [] ; eos ).
 
 %! remainder(-Codes)//
 %  All that is left.
-remainder(Codes, Codes, []).
+remainder(Codes, Rest, []) :- ( '$skip_list'(_, Rest, End), attvar(End) -> '$read_rest'(Rest) ; true ), Codes = Rest.
 
 %! string(-Codes)//
 %  As few codes as possible, and more on backtracking.

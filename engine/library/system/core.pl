@@ -34,7 +34,7 @@ forall(Generator, Test) :- forall(Generator, Test).
 
 %! \=(?Left, ?Right)
 %  The terms do not unify.
-Left \= Right :- Left \= Right.
+Left \= Right :- \+ '$unify'(Left, Right).
 
 %! findall(?Template, :Goal, -List)
 %  List has a copy of Template for each solution of Goal.
@@ -48,6 +48,10 @@ findall(Template, Goal, List, Tail) :-
 
 '$append'([], Tail, Tail).
 '$append'([Item|Items], Tail, [Item|List]) :- '$append'(Items, Tail, List).
+
+% length/2 for an open list, which grows by one element for each solution.
+'$lengths'([], Length, Length).
+'$lengths'([_|Rest], Before, Length) :- Next is Before + 1, '$lengths'(Rest, Next, Length).
 
 %! catch(:Goal, ?Catcher, :Recovery)
 %  Calls Goal. If it throws a ball that unifies with Catcher, calls Recovery instead.
@@ -140,14 +144,23 @@ retractall(Head) :-
     call(Module:attr_unify_hook, Attribute, Value),
     '$call_hooks'(Attributes, Value).
 
+% What a unification wakes when the flag `occurs_check` is `error`.
+'$check_cycles':attr_unify_hook(Left, Right) :- throw(error(occurs_check(Left, Right), _)).
+
 % The test lets goals that the last unification woke run before the query stops.
 '$query'(Goal) :- call(user:Goal), nonvar(done).
 
 % '$answer'(+Goal, +Variables, -Values, -Pending) is a host's query. Values are the variables
 % without their constraints, which Pending lists as goals.
 '$answer'(Goal, Variables, Values, Pending) :-
-    (   nb_current('$debugger', _) -> '$debug'(Goal) ; call(user:Goal) ),
+    (   '$notes_residue' -> b_setval('$residue', '$residue'(256, 4, [])) ; true ),
+    (   nb_current('$debugger', _), Goal \= '$call_functions'(_) -> '$debug'(Goal) ; call(user:Goal) ),
     term_attvars(Variables, Constrained),
+    (   '$notes_residue', nb_current('$residue', '$residue'(_, _, Made))
+    ->  b_setval('$residue', []),
+        (   Made == [] -> true ; '$note_hidden'(Made, Constrained) )
+    ;   true
+    ),
     (   Constrained == []
     ->  Values = Variables, Pending = []
     ;   copy_term(Variables, Values, Pending)

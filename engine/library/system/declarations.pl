@@ -2,9 +2,14 @@
 
 :- module('$declarations', [
     import/1, (public)/1, (volatile)/1, det/1, debug/0, setup_call_catcher_cleanup/4, trim_stacks/0,
-    catch_with_backtrace/3, nb_linkval/2, nonground/2, (^)/2
+    catch_with_backtrace/3, nonground/2, (^)/2, ($)/1, set_prolog_stack/2, rl_add_history/1, rl_read_history/1,
+    rl_write_history/1, rl_read_init_file/1, garbage_collect_atoms/0, garbage_collect_clauses/0, compile_predicates/1,
+    copy_predicate_clauses/2, redefine_system_predicate/1, expects_dialect/1, noprofile/1, notrace/1, call_cleanup/3,
+    blob/2, functor/4
 ]).
-:- meta_predicate import(:), setup_call_catcher_cleanup(0, 0, ?, 0), catch_with_backtrace(0, ?, 0), ^(?, 0).
+:- meta_predicate
+    import(:), setup_call_catcher_cleanup(0, 0, ?, 0), catch_with_backtrace(0, ?, 0), ^(?, 0), $(0), notrace(0),
+    call_cleanup(0, ?, 0), compile_predicates(:), copy_predicate_clauses(:, :).
 
 %! import(:Indicators)
 %  Makes each `Module:Name/Arity` visible in the module that is being loaded, or else in `user`.
@@ -26,13 +31,79 @@ volatile(Indicators) :- must_be(nonvar, Indicators).
 det(Indicators) :- must_be(nonvar, Indicators).
 debug.
 
+%! set_prolog_stack(+Stack, +Setting)
+%! rl_add_history(+Line)
+%! rl_read_history(+File)
+%! rl_write_history(+File)
+%! rl_read_init_file(+File)
+%! redefine_system_predicate(+Head)
+%! noprofile(+Indicators)
+%  Hints that oxylog has no use for. Only its host sets an engine's memory limit.
+set_prolog_stack(Stack, Setting) :- must_be(atom, Stack), must_be(compound, Setting).
+rl_add_history(Line) :- must_be(nonvar, Line).
+rl_read_history(File) :- must_be(nonvar, File).
+rl_write_history(File) :- must_be(nonvar, File).
+rl_read_init_file(File) :- must_be(nonvar, File).
+redefine_system_predicate(Head) :- must_be(callable, Head).
+noprofile(Indicators) :- must_be(nonvar, Indicators).
+
+%! expects_dialect(+Dialect)
+%  The program is written for `swi` or `oxylog`. Any other dialect is an error.
+expects_dialect(Dialect) :- must_be(atom, Dialect), ( memberchk(Dialect, [swi, oxylog]) -> true ; domain_error(dialect, Dialect) ).
+
 %! trim_stacks
-%! catch_with_backtrace(:Goal, ?Catcher, :Recovery)
-%! nb_linkval(+Name, ?Value)
-%  As garbage_collect/0, catch/3 and nb_setval/2.
+%! garbage_collect_atoms
+%! garbage_collect_clauses
+%  As garbage_collect/0.
 trim_stacks :- garbage_collect.
+garbage_collect_atoms :- garbage_collect.
+garbage_collect_clauses :- garbage_collect.
+
+%! catch_with_backtrace(:Goal, ?Catcher, :Recovery)
+%! notrace(:Goal)
+%! call_cleanup(:Goal, ?Catcher, :Cleanup)
+%  As catch/3, once/1 and setup_call_catcher_cleanup/4.
 catch_with_backtrace(Goal, Catcher, Recovery) :- catch(Goal, Catcher, Recovery).
-nb_linkval(Name, Value) :- nb_setval(Name, Value).
+notrace(Goal) :- once(Goal).
+call_cleanup(Goal, Catcher, Cleanup) :- setup_call_catcher_cleanup(true, Goal, Catcher, Cleanup).
+
+%! $(:Goal)
+%  Calls Goal, and raises a `determinism_error` if it fails or leaves a choice point.
+$(Goal) :-
+    (   '$level'(Before), call(Goal), '$level'(After) -> ( After == Before -> true ; not_deterministic(Goal, nondet) )
+    ;   not_deterministic(Goal, fail)
+    ).
+
+not_deterministic(Qualified, Outcome) :-
+    strip_module(Qualified, _, Goal), throw(error(determinism_error(Goal, det, Outcome, goal), _)).
+
+%! compile_predicates(:Indicators)
+%! copy_predicate_clauses(:From, :To)
+%  Makes each dynamic predicate in a list static, or adds the clauses of one predicate to another.
+compile_predicates(Qualified) :-
+    strip_module(Qualified, Module, Indicators), must_be(list, Indicators),
+    forall(member(Indicator, Indicators),
+           ( head(Module:Indicator, Head), ( predicate_property(Head, dynamic) -> '$make_static'(Head) ; true ) )).
+copy_predicate_clauses(From, To) :-
+    head(From, Source:Old), head(To, Target:New), Old =.. [_|Arguments],
+    ( New =.. [_|Arguments] -> true ; domain_error(same_arity, To) ),
+    dynamic(To), forall(clause(Source:Old, Body), assertz(Target:(New :- Body))).
+
+head(Qualified, Module:Head) :-
+    must_be(ground, Qualified), strip_module(Qualified, Context, Indicator), pi_head(Indicator, Found),
+    strip_module(Context:Found, Module, Head).
+
+%! blob(@Term, ?Type)
+%  The term is an atom, whose type is `text`, or a `stream`.
+blob(Term, Type) :- ( atom(Term) -> Type = text ; is_stream(Term), Type = stream ).
+
+%! functor(?Term, ?Name, ?Arity, ?Type)
+%  As functor/3. Type is `atom`, `compound` or `atomic`, and so tells `f` from `f()`.
+functor(Term, Name, Arity, Type) :-
+    (   ( compound(Term) ; var(Term), Type == compound ) -> compound_name_arity(Term, Name, Arity)
+    ;   functor(Term, Name, Arity)
+    ),
+    ( Type == callable -> callable(Term) ; compound(Term) -> Type = compound ; atom(Term), Type = atom -> true ; Type = atomic ).
 
 %! ^(?Variable, :Goal)
 %  In bagof/3 and setof/3, keeps Variable from splitting the solutions. Elsewhere it calls Goal, or

@@ -1,6 +1,7 @@
 % Term and goal expansion. The hooks are term_expansion and goal_expansion, in the module
 % being loaded, then in the one around a test unit, then in user, then in system.
-:- module(system, [expand_term/2, expand_goal/2, dcg_translate_rule/2, var_property/2, '$load_expanded'/2]).
+:- module(system, [expand_term/2, expand_goal/2, dcg_translate_rule/2, var_property/2, '$load_expanded'/2,
+                   '$call_functions'/1, '$goal_modes'/3]).
 
 %! expand_term(?Term, -Expanded)
 %  Expanded is what loading makes of Term: a clause, a directive or a list of them.
@@ -13,7 +14,13 @@ expand_term(Term, Expanded) :-
 %  Applies goal_expansion/2 throughout Goal.
 expand_goal(Goal, Expanded) :-
     '$expansion_module'(Module),
-    '$expand_goal'(Goal, Module, [], Expanded).
+    (   '$has_functions'(Goal) -> '$goal_functions'(Goal, Module, Plain) ; Plain = Goal ),
+    '$expand_goal'(Plain, Module, [], Expanded).
+
+% A query that holds `Dict.key` or `name()`.
+'$call_functions'(Goal) :-
+    '$goal_functions'(Goal, user, Plain),
+    (   nb_current('$debugger', _) -> '$debug'(Plain) ; call(user:Plain) ).
 
 %! dcg_translate_rule(+Rule, -Clause)
 %  Clause is the grammar rule as an ordinary clause.
@@ -106,23 +113,28 @@ var_property(Variable, Property) :-
 '$expand_body'((Pattern => Body), Module, Expanded) :- !,
     '$matching_rule'(Pattern, Body, Module, Clause),
     '$expand_body'(Clause, Module, Expanded).
-'$expand_body'((Head :- Body), Module, (Head :- Expanded)) :- !,
-    b_setval('$earlier', [Head]),
-    '$expand_goal'(Body, Module, [], Expanded).
-'$expand_body'((:- Goal), Module, (:- Expanded)) :- !,
-    '$expand_goal'(Goal, Module, [], Expanded).
-'$expand_body'((?- Goal), Module, (?- Expanded)) :- !,
-    '$expand_goal'(Goal, Module, [], Expanded).
 '$expand_body'(Module:Term, _, Module:Expanded) :- atom(Module), !,
     '$expand_body'(Term, Module, Expanded).
-'$expand_body'(Term, _, Term).
+'$expand_body'(Term, Module, Expanded) :-
+    (   '$has_functions'(Term) -> '$expand_functions'(Term, Module, Plain) ; Plain = Term ),
+    '$expand_goals'(Plain, Module, Expanded).
+
+'$expand_goals'((Head :- Body), Module, (Head :- Expanded)) :- !,
+    b_setval('$earlier', [Head]),
+    '$expand_goal'(Body, Module, [], Expanded).
+'$expand_goals'((:- Goal), Module, (:- Expanded)) :- !,
+    '$expand_goal'(Goal, Module, [], Expanded).
+'$expand_goals'((?- Goal), Module, (?- Expanded)) :- !,
+    '$expand_goal'(Goal, Module, [], Expanded).
+'$expand_goals'(Term, _, Term).
 
 % `Head, Guard => Body` matches a call without binding it, and then commits.
 '$matching_rule'(Pattern, Body, Module, (Head :- Goals)) :-
     must_be(callable, Pattern),
     (   Pattern = (Qualified, Guard) -> Rest = (Guard, !, Body) ; Qualified = Pattern, Rest = (!, Body) ),
-    strip_module(Module:Qualified, Owner, Written),
-    must_be(callable, Written),
+    strip_module(Module:Qualified, Owner, Given),
+    must_be(callable, Given),
+    (   Given = '$no_arguments'(Written) -> true ; Written = Given ),
     '$match_arguments'(Written, Plain, []-Goals, _-Rest),
     (   Owner == Module -> Head = Plain ; Head = Owner:Plain ),
     functor(Plain, Name, Arity),
@@ -188,6 +200,7 @@ var_property(Variable, Property) :-
 '$follow'(Goal) :- '$earlier'(Terms), b_setval('$earlier', [Goal|Terms]).
 
 '$goal_modes'((_, _), _, f(0, 0)) :- !.
+'$goal_modes'((_ ; _), _, f(0, 0)) :- !.
 '$goal_modes'((_ -> _), _, f(0, 0)) :- !.
 '$goal_modes'((_ *-> _), _, f(0, 0)) :- !.
 '$goal_modes'(Goal, _, Modes) :- Goal =.. [call, _|Extra], !, length(Extra, Count), length(Free, Count), Modes =.. [f, Count|Free].

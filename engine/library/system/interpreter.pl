@@ -63,7 +63,7 @@
     Deeper is Depth + 1,
     (   '$properties'(Module:Goal, Properties) -> true ; Properties = [foreign] ),
     (   memberchk(meta_predicate(Declared), Properties) -> true ; Declared = none ),
-    (   '$is_followed'(Goal, Properties, Observer)
+    (   \+ ( member(Kind, [built_in, library, foreign]), memberchk(Kind, Properties) )
     ->  memberchk('$module'(Owner), Properties),
         '$wrap_arguments'(Declared, Goal, qualify(Module), Head),
         '$level'(Level),
@@ -72,14 +72,6 @@
     ;   '$wrap_arguments'(Declared, Goal, observe(Module, Deeper, Observer), Wrapped),
         call(Module:Wrapped)
     ).
-
-'$is_followed'(_, Properties, _) :-
-    \+ ( member(Kind, [built_in, library, foreign]), memberchk(Kind, Properties) ).
-% These can walk along an open list for ever, so a depth limit must count each element.
-'$is_followed'(Goal, Properties, _:'$within_depth'(_, _)) :-
-    memberchk(implementation_module(lists), Properties),
-    functor(Goal, Name, Arity),
-    memberchk(Name/Arity, [member/2, member_from/3, append/3, select/3, select_from/4]).
 
 '$wrap_arguments'(none, Goal, _, Goal) :- !.
 '$wrap_arguments'(Declared, Goal, How, Wrapped) :-

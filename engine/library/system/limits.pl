@@ -1,9 +1,7 @@
 % Limits on a single goal, and the counters that show what a goal cost.
-:- module(system,
-          [call_with_time_limit/2, call_with_inference_limit/3, call_with_depth_limit/3]).
+:- module(system, [call_with_time_limit/2, call_with_inference_limit/3]).
 
-:- meta_predicate
-    call_with_time_limit(+, 0), call_with_inference_limit(0, +, -), call_with_depth_limit(0, +, -).
+:- meta_predicate call_with_time_limit(+, 0), call_with_inference_limit(0, +, -).
 
 %! call_with_time_limit(+Seconds, :Goal)
 %  Calls Goal once, and throws `time_limit_exceeded` if that takes longer.
@@ -47,26 +45,3 @@ call_with_inference_limit(Goal, Limit, Result) :-
     nb_setarg(1, Current, Alarm).
 
 '$disarm'(alarm(Alarm)) :- '$remove_alarm'(Alarm).
-
-%! call_with_depth_limit(:Goal, +Limit, -Result)
-%  Calls Goal, failing every call nested deeper than Limit. Result is the deepest level reached,
-%  or `depth_limit_exceeded` if Goal fails after meeting the limit.
-call_with_depth_limit(Goal, Limit, Result) :-
-    must_be(nonneg, Limit),
-    Reached = deepest(0),
-    '$level'(Before),
-    (   '$interpret'(Goal, system:'$within_depth'(Limit, Reached)),
-        '$level'(After),
-        arg(1, Reached, Deepest),
-        nb_setarg(1, Reached, 0),
-        (   After =:= Before + 1 -> ! ; true ),
-        Result is max(1, Deepest)
-    ;   arg(1, Reached, Deepest),
-        Deepest > Limit,
-        Result = depth_limit_exceeded
-    ).
-
-'$within_depth'(Limit, Reached, _, Depth, Proof) :-
-    (   arg(1, Reached, Deepest), Depth > Deepest -> nb_setarg(1, Reached, Depth) ; true ),
-    Depth =< Limit,
-    call(Proof).

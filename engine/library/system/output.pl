@@ -3,10 +3,11 @@
 :- module('$output', [
     with_output_to/2, print/1, print/2, line_count/2, line_position/2, character_count/2,
     byte_count/2, stream_position_data/3, copy_stream_data/2, skip/1, skip/2, prompt/2, prompt1/1,
-    ansi_format/3, '$format_goals'/4, '$write_with_hooks'/3
+    ansi_format/3, '$format_goals'/4, '$write_with_hooks'/3, format_predicate/2, current_format_predicate/2,
+    '$call_directive'/2, copy_stream_data/3
 ]).
-:- meta_predicate with_output_to(?, 0), ansi_format(+, +, :).
-:- dynamic prompt_text/1.
+:- meta_predicate with_output_to(?, 0), ansi_format(+, +, :), format_predicate(+, :), current_format_predicate(?, :).
+:- dynamic prompt_text/1, directive/2.
 
 %! with_output_to(+Sink, :Goal)
 %  Runs the goal once, and gives what it wrote as `atom(A)`, `string(S)`, `codes(Cs)` or `chars(Cs)`.
@@ -21,6 +22,18 @@ with_output_to(Sink, Goal) :-
     maplist(written, Goals, Texts), '$format'(Output, Format, Arguments, Texts).
 
 written(Goal, Text) :- with_output_to(string(Text), \+ \+ Goal).
+
+%! format_predicate(+Char, :Head)
+%! current_format_predicate(?Code, :Head)
+%  Has format/2 call a predicate for `~Char`, with the column argument or `default`, and then the arguments it takes.
+format_predicate(Char, Qualified) :-
+    ( integer(Char) -> Code = Char ; char_code(Char, Code) ),
+    strip_module(Qualified, Module, Head), must_be(compound, Head), functor(Head, Name, Arity), functor(General, Name, Arity),
+    Taken is Arity - 1, '$format_directive'(Code, Taken),
+    retractall(directive(Code, _)), assertz(directive(Code, Module:General)).
+current_format_predicate(Code, Head) :- directive(Code, Head).
+
+'$call_directive'(Code, Arguments) :- directive(Code, Module:Goal), Goal =.. [_|Arguments], call(Module:Goal).
 
 %! print(@Term)
 %! print(+Stream, @Term)
@@ -92,7 +105,9 @@ position(Stream, Field, Value) :-
     stream_property(Stream, position(Position)), stream_position_data(Field, Position, Value).
 
 %! copy_stream_data(+From, +To)
-%  Writes all that is left of one stream to another.
+%! copy_stream_data(+From, +To, +Count)
+%  Writes all that is left of one stream to another, or at most so many characters.
+copy_stream_data(From, To, Count) :- must_be(nonneg, Count), read_string(From, Count, Text), write(To, Text).
 copy_stream_data(From, To) :-
     repeat, read_string(From, 65536, Text), write(To, Text), Text == "", !.
 

@@ -56,11 +56,20 @@
 '$is_source'(Path) :- catch('$locate'(Path, _), error(_, _), fail).
 
 % What most users of these libraries want is built in, or is in another library.
-'$built_in_library'(codesio, Module) :- '$load_library'(charsio, Module).
+'$built_in_library'(Name, Module) :- ground(Name), '$library_alias'(Names, Other), memberchk(Name, Names), '$load_library'(Other, Module).
 '$built_in_library'(Name, system) :-
-    atom(Name),
-    memberchk(Name, [ansi_term, apply_macros, arithmetic, edinburgh, occurs, pio, sort, system,
+    ground(Name),
+    memberchk(Name, [ansi_term, apply_macros, dialect, edinburgh, make, occurs, readline, sort, system,
                      time, varnumbers, writef]).
+
+'$library_alias'([codesio], charsio).
+'$library_alias'([pio], pure_input).
+'$library_alias'([json], http/json).
+'$library_alias'([md5, sha], system/digests).
+'$library_alias'([clpz, clp/clpfd], clpfd).
+'$library_alias'([dcgs, format, between, iso_ext, si], scryer/basics).
+'$library_alias'([reif], scryer/reif).
+'$library_alias'([lambda], scryer/lambda).
 
 %! exists_source(+Source)
 %  There is such a file or `library(Name)` to load. Asking loads a bundled library.

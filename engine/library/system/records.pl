@@ -53,8 +53,7 @@ number_of(Reference, Number) :-
 clause(Qualified, Body, Reference) :-
     strip_module(Qualified, Context, Head),
     (   var(Reference)
-    ->  '$clause_references'(Qualified, References), member(Reference, References),
-        '$referenced_clause'(Reference, _, Head, Body)
+    ->  '$clause_reference'(Qualified, Body, Reference)
     ;   '$referenced_clause'(Reference, Module, Found, Body),
         (   ( subsumes_term(_:_, Head) ; var(Head), Module \== Context, Module \== user )
         ->  Head = Module:Found

@@ -49,7 +49,7 @@ predicate_property(Qualified, Property) :-
     ->  Extra is Arity - 1, length(Rest, Extra), maplist(=(?), Rest), Modes =.. [call, Extra|Rest]
     ;   functor(Modes, Name, Arity),
         memberchk(Modes, [(0, 0), (0 ; 0), (0 -> 0), (0 *-> 0), apply(:, +), assert(:), asserta(:),
-                          assertz(:), retract(:), clause(:, ?), dynamic(:)])
+                          assertz(:), retract(:), clause(:, ?), dynamic(:), bagof(?, ^, -), setof(?, ^, -)])
     ).
 
 '$is_of_clauses'(Property) :-
@@ -126,10 +126,9 @@ nth_clause(Qualified, Number, Reference) :-
         )
     ),
     functor(General, Name, Arity),
-    '$clause_references'(Module:General, References),
-    (   var(Reference), var(Number)
-    ->  nth1(Number, References, Reference)
-    ;   once(nth1(Number, References, Reference))
+    (   var(Reference)
+    ->  ( integer(Number) -> Number > 0 ; true ), call_nth('$clause_reference'(Module:General, _, Reference), Number)
+    ;   call_nth('$clause_reference'(Module:General, _, Found), Place), Found == Reference, !, Number = Place
     ).
 
 %! module_property(?Module, ?Property)

@@ -2,10 +2,8 @@
 
 :- module('$unsupported', [
     thread_create/2, thread_create/3, thread_join/1, thread_join/2, thread_send_message/2,
-    thread_get_message/1, message_queue_create/1, mutex_create/1, concurrent/3, first_solution/3,
-    concurrent_maplist/2, concurrent_maplist/3, engine_create/3, (thread_local)/1, with_mutex/2,
-    thread_self/1, get_dict/3, put_dict/3, put_dict/4, dict_pairs/3, dict_create/3, is_dict/1,
-    re_matchsub/3, re_matchsub/4, re_foldl/6,
+    thread_get_message/1, message_queue_create/1, mutex_create/1, engine_create/3, (thread_local)/1,
+    with_mutex/2, thread_self/1,
     chr_constraint/1, tcp_connect/3, tcp_socket/1, http_open/3, http_get/3, http_server/2,
     '$missing_library'/1
 ]).
@@ -16,7 +14,6 @@ lacks(Feature) :-
     throw(error(existence_error(feature, Feature), context(_, Advice))).
 
 advice(threads, 'oxylog has no Prolog threads; a host may run an engine on each of its own').
-advice(dicts, 'oxylog has no dicts; use a list of pairs, or library(assoc)').
 advice(chr, 'oxylog has no Constraint Handling Rules').
 advice(networking, 'oxylog has no networking; a host may register predicates for it').
 
@@ -28,8 +25,6 @@ advice(networking, 'oxylog has no networking; a host may register predicates for
     ).
 
 library_feature(chr, chr).
-library_feature(dicts, dicts).
-library_feature(thread, threads).
 library_feature(thread_pool, threads).
 library_feature(http, networking).
 library_feature(socket, networking).
@@ -43,10 +38,6 @@ thread_local(Indicators) :- dynamic(Indicators).
 with_mutex(_, Goal) :- once(Goal).
 thread_self(main).
 
-%! is_dict(@Term)
-%  Always fails, as there are no dicts.
-is_dict(_) :- fail.
-
 thread_create(_, _) :- lacks(threads).
 thread_create(_, _, _) :- lacks(threads).
 thread_join(_) :- lacks(threads).
@@ -55,19 +46,7 @@ thread_send_message(_, _) :- lacks(threads).
 thread_get_message(_) :- lacks(threads).
 message_queue_create(_) :- lacks(threads).
 mutex_create(_) :- lacks(threads).
-concurrent(_, _, _) :- lacks(threads).
-first_solution(_, _, _) :- lacks(threads).
-concurrent_maplist(_, _) :- lacks(threads).
-concurrent_maplist(_, _, _) :- lacks(threads).
 engine_create(_, _, _) :- lacks(threads).
-get_dict(_, _, _) :- lacks(dicts).
-put_dict(_, _, _) :- lacks(dicts).
-put_dict(_, _, _, _) :- lacks(dicts).
-dict_pairs(_, _, _) :- lacks(dicts).
-dict_create(_, _, _) :- lacks(dicts).
-re_matchsub(_, _, _) :- lacks(dicts).
-re_matchsub(_, _, _, _) :- lacks(dicts).
-re_foldl(_, _, _, _, _, _) :- lacks(dicts).
 chr_constraint(_) :- lacks(chr).
 tcp_connect(_, _, _) :- lacks(networking).
 tcp_socket(_) :- lacks(networking).

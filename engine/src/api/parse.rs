@@ -79,7 +79,10 @@ fn read(m: &mut Machine, text: &str, noun: &str) -> Result<Sentence> {
 pub(super) fn parse(m: &mut Machine, text: &str) -> Result<(Arc<[String]>, Cell, Cell)> {
     let sentence = read(m, text, "query")?;
     let variables = m.heap.list(sentence.variables.iter().map(|variable| variable.cell));
-    let [goal] = m.heap.matching(sentence.term, known::QUERY).unwrap_or([sentence.term]);
+    let [mut goal] = m.heap.matching(sentence.term, known::QUERY).unwrap_or([sentence.term]);
+    if sentence.has_functions {
+        goal = m.heap.compound(m.atoms.own("$call_functions"), &[goal]);
+    }
     Ok((sentence.variables.into_iter().map(|variable| variable.name).collect(), variables, goal))
 }
 

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use dashu_base::{Abs, BitTest, DivRem, Gcd, Sign, Signed, UnsignedAbs};
 use dashu_int::{IBig, UBig, fast_div::ConstDivisor};
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 
 use super::{Arithmetic, Function};
 use crate::term::Number::{self, Big, Float, Int, Rational};
@@ -36,11 +36,39 @@ fn exact(number: &Number) -> Result<RBig> {
     number.to_rational().ok_or_else(|| Fault::evaluation("undefined"))
 }
 
-fn rational(number: &Number) -> Result<RBig> {
+/// The numerator and the denominator.
+fn fraction(number: &Number) -> Result<(IBig, IBig)> {
     match number {
         Float(_) => Err(Fault::type_error("rational", number.clone())),
-        _ => exact(number),
+        Rational(value) => Ok((value.numerator().clone(), value.denominator().clone().into())),
+        _ => Ok((integer(number)?.into_owned(), IBig::ONE)),
     }
+}
+
+/// Operands in lowest terms need only common divisors of their parts, which are quick to find if
+/// one operand is small (Knuth, 4.5.1).
+fn fractions(function: Function, (a, b): (IBig, IBig), (c, d): (IBig, IBig)) -> Result<Number> {
+    let gcd = |x: &IBig, y: &IBig| IBig::from(x.gcd(y));
+    let over = |x: IBig, y: &IBig| if y.is_one() { x } else { x / y };
+    let (above, below) = match function {
+        Function::Subtract => return fractions(Function::Add, (a, b), (-c, d)),
+        Function::Add => {
+            let (quotient, remainder) = (&b).div_rem(&d);
+            let common = gcd(&remainder, &d);
+            let b = if remainder.is_zero() { quotient } else { over(b, &common) };
+            let sum = a * (&d / &common) + c * &b;
+            let common = gcd(&sum, &common);
+            (over(sum, &common), b * (d / common))
+        }
+        Function::Multiply => {
+            let (first, second) = (gcd(&a, &d), gcd(&c, &b));
+            (over(a, &first) * over(c, &second), over(b, &second) * over(d, &first))
+        }
+        _ if c.is_zero() => return Err(zero_divisor()),
+        _ => return fractions(Function::Multiply, (a, b), (d * c.signum(), c.abs())),
+    };
+    let reduced = |above| Rational(Relaxed::from_parts(above, below.clone().unsigned_abs()).into());
+    Ok(if below.is_one() { whole(above) } else { reduced(above) })
 }
 
 fn bits(number: &Number) -> usize {
@@ -177,8 +205,8 @@ impl Arithmetic {
                 RBig::simplest_from_f64(*value).map_or_else(|| exact(x), Ok)?.into()
             }
             (F::Rationalize, _) => exact(x)?.into(),
-            (F::Numerator, _) => whole(rational(x)?.into_parts().0),
-            (F::Denominator, _) => whole(rational(x)?.into_parts().1),
+            (F::Numerator, _) => whole(fraction(x)?.0),
+            (F::Denominator, _) => whole(fraction(x)?.1),
             (F::IntegerPart, Float(value)) => Float(value.trunc()),
             (F::FractionalPart, Float(value)) => Float(libm::modf(*value).0),
             (
@@ -194,7 +222,7 @@ impl Arithmetic {
                 rounded(x, f64::ceil, RBig::ceil)?
             }
             (F::Round | F::Integer, _) => rounded(x, f64::round, RBig::round)?,
-            (F::Ceiling, _) => rounded(x, f64::ceil, RBig::ceil)?,
+            (F::Ceiling | F::Ceil, _) => rounded(x, f64::ceil, RBig::ceil)?,
             (F::Floor, _) => rounded(x, f64::floor, RBig::floor)?,
             _ => return self.float_unary(function, x),
         })
@@ -234,15 +262,8 @@ impl Arithmetic {
                 self.integers(function, x, y)
             }
             Add | Subtract | Multiply | Divide | Rdiv => {
-                let (a, b) = (rational(x)?, rational(y)?);
                 self.reserve(bits(x) + bits(y))?;
-                Ok(Number::from(match function {
-                    Add => a + b,
-                    Subtract => a - b,
-                    Multiply => a * b,
-                    _ if b.is_zero() => return Err(zero_divisor()),
-                    _ => a / b,
-                }))
+                fractions(function, fraction(x)?, fraction(y)?)
             }
             _ => self.integers(function, x, y),
         }

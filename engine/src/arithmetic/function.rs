@@ -14,6 +14,7 @@ macro_rules! functions {
             pub fn of(functor: Functor) -> Option<Function> {
                 match (functor.name(), functor.arity()) {
                     $($((known::$name, $arity) => Some(Function::$variant),)*)*
+                    (known::NO_ARGUMENTS, 1) => Some(Function::Eval),
                     _ => None,
                 }
             }
@@ -29,7 +30,7 @@ functions! {
     1:  Negate MINUS  Identity PLUS  Eval EVAL  Abs ABS  Sign SIGN  Succ SUCC  Random RANDOM
         Not BACKSLASH  Msb MSB  Lsb LSB  Popcount POPCOUNT
         Float FLOAT  Integer INTEGER  Truncate TRUNCATE  Trunc TRUNC  Round ROUND  Ceiling CEILING
-        Floor FLOOR  IntegerPart FLOAT_INTEGER_PART  FractionalPart FLOAT_FRACTIONAL_PART
+        Ceil CEIL  Floor FLOOR  IntegerPart FLOAT_INTEGER_PART  FractionalPart FLOAT_FRACTIONAL_PART
         Rational RATIONAL  Rationalize RATIONALIZE  Numerator NUMERATOR  Denominator DENOMINATOR
         Sqrt SQRT  Exp EXP  Log LOG  Log2 LOG2  Log10 LOG10  Sin SIN  Cos COS  Tan TAN  Cot COT
         Asin ASIN  Acos ACOS  Atan ATAN  Acot ACOT  Sinh SINH  Cosh COSH  Tanh TANH

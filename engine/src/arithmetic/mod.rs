@@ -149,6 +149,9 @@ impl Arithmetic {
         }
         match cells.callable(term) {
             Some((functor, arguments)) => match Function::of(functor) {
+                Some(Function::GetBit) => Ok(cells
+                    .bit(arguments[0], arguments[1])
+                    .map_or(Node::Apply(Function::GetBit, arguments), Node::Value)),
                 Some(function) => Ok(Node::Apply(function, arguments)),
                 None if functor == Functor::LIST => character_code(cells, atoms, term),
                 None => Err(Fault::type_error("evaluable", functor)),

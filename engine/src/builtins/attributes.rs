@@ -14,6 +14,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("put_attrs", "-Variable, +Attributes", "Replaces all attributes of a variable.", put_all),
     Builtin::inline("del_attrs", "?Variable", "Removes all attributes of a variable.", |m, a| if a[0].is_var() { put_all(m, &[a[0], Cell::NIL]) } else { Ok(true) }),
     Builtin::inline("term_attvars", "?Term, -Variables", "Lists the attributed variables in Term, and in their attributes.", attributed_variables),
+    Builtin::inline("$notes_residue", "", "", |m, _| Ok(m.flags.notes_residue)),
 ];
 
 /// The `att/3` terms of a variable. The count ends a chain that a program made cyclic.
@@ -38,10 +39,28 @@ pub fn put_attribute(m: &mut Machine, variable: Cell, module: Cell, value: Cell)
             let new = m.heap.compound(known::ATTRIBUTE, &[module, value, Cell::NIL]);
             match place {
                 Some((last, _)) => m.set_argument(last, 2, new),
-                None => m.set_attributes(variable, new),
+                None => set_attributes(m, variable, new),
             }
         }
     }
+}
+
+/// Also adds the variable to the global `'$residue'(Most, Room, Variables)`, if there is one. When
+/// there is no more room, the variables that were bound meanwhile go, and all but the oldest `Most`.
+fn set_attributes(m: &mut Machine, variable: Cell, attributes: Cell) {
+    m.set_attributes(variable, attributes);
+    let record = m.global(known::RESIDUE).and_then(|term| m.heap.matching(term, known::RESIDUE));
+    let Some([most, room, mut list]) = record else { return };
+    let mut room = room.int_value() as usize;
+    if room == 0 {
+        let mut kept = m.heap.list_parts(list).0;
+        kept.retain(|term| term.is(Tag::Attributed));
+        kept.drain(..kept.len().saturating_sub(most.int_value() as usize));
+        (room, list) = (kept.len() + 4, m.heap.list(kept));
+    }
+    let parts = [most, Cell::count(room - 1), m.heap.cons(variable, list)];
+    let record = m.heap.compound(known::RESIDUE, &parts);
+    m.assign_global(known::RESIDUE, record);
 }
 
 fn unbound(term: Cell) -> Result<Cell> {
@@ -54,7 +73,7 @@ fn put(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn put_all(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    m.set_attributes(unbound(a[0])?, a[1]);
+    set_attributes(m, unbound(a[0])?, a[1]);
     Ok(true)
 }
 

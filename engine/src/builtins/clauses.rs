@@ -20,7 +20,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::called("discontiguous", ":Indicators", "Lets the clauses of the predicates be scattered through a file.", |m, a| declare(m, a, Declaration::Discontiguous)),
     Builtin::called("multifile", ":Indicators", "Lets several files add clauses to the predicates, without a warning.", |m, a| declare(m, a, Declaration::Multifile)),
     Builtin::called("$replace", ":Old, :New", "", replace),
-    Builtin::called("$make_dynamic", ":Head", "", make_dynamic),
+    Builtin::called("$make_dynamic", ":Head", "", |m, a| make(m, a, Kind::Dynamic)),
+    Builtin::called("$make_static", ":Head", "", |m, a| make(m, a, Kind::Static)),
+    Builtin::inline("$revision", "-Number", "", |m, a| Ok(m.unify(a[0], Cell::int(m.program.revision as i64)))),
     Builtin::called("$rule", ":Head, ?Body", "", any_clause),
 ];
 
@@ -44,10 +46,10 @@ fn replace(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     retract(m, a)
 }
 
-fn make_dynamic(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+fn make(m: &mut Machine, a: &[Cell], kind: Kind) -> Result<bool> {
     let (module, _, functor) = m.head(m.context, a[0])?;
     let id = clauses::dynamic_predicate(m, module, functor)?;
-    m.program.set_kind(id, Kind::Dynamic);
+    m.program.set_kind(id, kind);
     Ok(true)
 }
 

@@ -15,6 +15,7 @@ use crate::term::{Cell, Fault, Number, Result, Tag, Terms, fault::Part};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
+    Builtin::inline("$digest", "+Algorithm, +Text, +IsUtf8, -Hexadecimal", "", digest),
     Builtin::inline("atom_length", "+Atom, ?Length", "The number of characters in an atom.", atom_length),
     Builtin::inline("string_length", "+Text, ?Length", "The number of characters in any text.",
         |m, a| length(m, character_count(m, a[0])?, a[1])),
@@ -224,4 +225,19 @@ fn normalize_space(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         words.extend((!words.is_empty()).then_some(' '));
         words.push_str(word);
     }
+}
+
+/// The `md5` or the `sha1` of a text in UTF-8, or else of characters that each stand for a byte.
+fn digest(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let text = any_text(m, a[1])?;
+    let bytes = match a[2] {
+        Cell::TRUE => Ok(text.into_string().into_bytes()),
+        _ => text.chars().map(u8::try_from).collect(),
+    };
+    let bytes = bytes.map_err(|_| Fault::representation("encoding"))?;
+    let digest = match m.atoms.text(m.atom_argument(a[0])?) {
+        "md5" => format!("{:x}", md5::compute(bytes)),
+        _ => sha1_smol::Sha1::from(bytes).digest().to_string(),
+    };
+    unify_text(m, a[3], TextType::Atom, &digest)
 }

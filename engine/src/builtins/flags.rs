@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::options::{self, choice};
-use crate::machine::{Builtin, Machine, State, Unknown};
+use crate::machine::{Builtin, Machine, OccursCheck, State, Unknown};
 use crate::syntax::TextType;
 use crate::term::{Atom, AtomMarks, Cell, Fault, Functor, Result, Stored, Terms, known, walk};
 
@@ -70,6 +70,7 @@ const FLAGS: &[&str] = &[
     "dialect",
     "version",
     "tty_control",
+    "toplevel_residue_vars",
 ];
 
 fn value(m: &mut Machine, flag: Atom) -> Option<Cell> {
@@ -78,7 +79,9 @@ fn value(m: &mut Machine, flag: Atom) -> Option<Cell> {
     }
     let switch = |on: bool| if on { "on" } else { "off" };
     let word = match m.atoms.text(flag) {
-        "bounded" | "occurs_check" => "false",
+        "bounded" => "false",
+        "occurs_check" => ["false", "true", "error"][m.flags.occurs_check as usize],
+        "toplevel_residue_vars" => return Some(Cell::boolean(m.flags.notes_residue)),
         "integer_rounding_function" => "toward_zero",
         "char_conversion" => switch(m.syntax.char_conversion),
         "debug" if m.syntax.iso => "off",
@@ -185,8 +188,14 @@ fn set(m: &mut Machine, a: &[Cell]) -> Result<bool> {
                 _ => return Err(invalid()),
             }
         }
-        "occurs_check" if word == "false" => {}
-        "occurs_check" => return Err(invalid().because("use unify_with_occurs_check/2")),
+        "occurs_check" => {
+            m.flags.occurs_check = match word {
+                "error" => OccursCheck::Raise,
+                _ => [OccursCheck::Succeed, OccursCheck::Fail][usize::from(switch?)],
+            };
+            m.heed_occurs_check();
+        }
+        "toplevel_residue_vars" => m.flags.notes_residue = switch?,
         "debug" => switch.and_then(|_| remember(m, flag, a[1]))?,
         "argv" => remember(m, flag, a[1])?,
         "bounded" if switch.is_err() => return Err(invalid()),

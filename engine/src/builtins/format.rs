@@ -7,12 +7,12 @@ use super::character_io::text_output;
 use super::format_numbers::{exponential, fixed, general, integer_text};
 use super::sink::Sink;
 use super::term_io::{Style, canonical, term_to_text};
-use super::text::{any_text, as_code, atomic_text};
+use super::text::{any_text, as_code, atomic_text, code_argument};
 use crate::host::streams::column_after;
 use crate::limits::memory;
-use crate::machine::{Builtin, Machine};
+use crate::machine::{Builtin, Machine, State};
 use crate::syntax::WriteOptions;
-use crate::term::{Cell, Fault, Number, Result, Terms, fault::Part, known};
+use crate::term::{Cell, Fault, Map, Number, Result, Terms, fault::Part, known};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -23,7 +23,14 @@ pub const BUILTINS: &[Builtin] = &[
         |m, a| format(m, Some(a[0]), a[1], a[2], None)),
     Builtin::called("$format", "+Output, +Format, +Arguments, +Texts", "Formats, given what each `~p` and `~@` writes.",
         |m, a| { let texts = m.list_argument(a[3])?; format(m, Some(a[0]), a[1], a[2], Some(texts)) }),
+    Builtin::inline("$format_directive", "+Code, +Count", "", |m, a| { let (letter, count) = (code_argument(m, a[0])?, m.count_argument(a[1])?); m.state::<Directives>().0.insert(letter, count); Ok(true) }),
 ];
+
+/// How many arguments each directive takes that `format_predicate/2` has defined.
+#[derive(Clone, Default)]
+struct Directives(Map<char, usize>);
+
+impl State for Directives {}
 
 fn format_error(message: &'static str) -> Fault {
     Fault::error("format", vec![Part::Atom(message)])
@@ -138,7 +145,16 @@ impl Page {
     }
 
     fn directive(&mut self, m: &mut Machine, letter: char, count: Option<usize>) -> Result<()> {
+        let taken = m.state::<Directives>().0.get(&letter).copied();
         let text = match letter {
+            _ if taken.is_some() => {
+                let column = count.map_or_else(|| m.atoms.cell("default"), Cell::count);
+                let taken = (0..taken.unwrap_or(0)).map(|_| self.argument());
+                let arguments =
+                    [Ok(column)].into_iter().chain(taken).collect::<Result<Vec<_>>>()?;
+                let arguments = [Cell::int(letter as i64), m.heap.list(arguments)];
+                self.call(m, "$call_directive", &arguments)?
+            }
             '~' => "~".into(),
             'n' => "\n".repeat(count.unwrap_or(1)),
             'N' => "\n".repeat(usize::from(self.column() > 0)),
@@ -216,7 +232,7 @@ impl Page {
     /// What a goal writes, if that is known yet.
     fn call(&mut self, m: &mut Machine, name: &str, arguments: &[Cell]) -> Result<String> {
         let Some(texts) = &mut self.texts else {
-            let goal = m.heap.compound(m.atoms.intern(name), arguments);
+            let goal = m.heap.compound(m.atoms.own(name), arguments);
             self.goals.push(m.heap.compound(known::COLON, &[m.context.into(), goal]));
             return Ok(String::new());
         };

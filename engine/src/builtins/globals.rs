@@ -1,11 +1,13 @@
 //! Global variables.
 
 use crate::machine::{Builtin, Machine};
+use crate::term::stored::Attributes;
 use crate::term::{Cell, Fault, Result, known};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::inline("nb_setval", "+Name, ?Value", "Sets a global variable to a copy of Value, for good.", |m, a| m.set_global(m.atom_argument(a[0])?, a[1]).map(|()| true)),
+    Builtin::inline("nb_setval", "+Name, ?Value", "Sets a global variable to a copy of Value, for good.", |m, a| m.duplicate(a[1], Attributes::Keep).and_then(|copy| link(m, &[a[0], copy]))),
+    Builtin::inline("nb_linkval", "+Name, ?Value", "As nb_setval/2, without the copy. Backtracking still undoes the bindings in Value.", link),
     Builtin::inline("b_setval", "+Name, ?Value", "Sets a global variable, until backtracking undoes it.", assign),
     Builtin::inline("nb_getval", "+Name, -Value", "Gets the value of a global variable.", get),
     Builtin::inline("b_getval", "+Name, -Value", "As nb_getval/2.", get),
@@ -15,6 +17,11 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn assign(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     m.assign_global(m.atom_argument(a[0])?, a[1]);
+    Ok(true)
+}
+
+fn link(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    m.link_global(m.atom_argument(a[0])?, a[1]);
     Ok(true)
 }
 

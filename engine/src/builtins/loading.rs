@@ -179,7 +179,7 @@ fn load_into(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     current(m)?.module = module;
     if module != base {
         m.atoms.pin(module);
-        m.atoms.pin(base);
+        m.program.shared_modules.insert(m.atoms.pin(base));
         m.program.modules.entry(module).or_default().base = Some(base);
     }
     Ok(true)

@@ -10,12 +10,14 @@ pub mod clauses;
 mod control;
 mod conversions;
 mod csv;
+mod dicts;
 mod documentation;
 mod files;
 mod flags;
 mod format;
 mod format_numbers;
 mod globals;
+mod json;
 mod lambdas;
 mod loading;
 mod modules;
@@ -82,6 +84,8 @@ fn table() -> Vec<Builtin> {
         stream_control::BUILTINS,
         stream_properties::BUILTINS,
         csv::BUILTINS,
+        json::BUILTINS,
+        dicts::BUILTINS,
         patterns::BUILTINS,
         calendar::BUILTINS,
         numbers::BUILTINS,
@@ -138,6 +142,11 @@ static LIBRARIES: &[Library] = &[
     library!("system/numbers"),
     library!("system/records"),
     library!("system/declarations"),
+    library!("system/depth"),
+    library!("system/dicts"),
+    library!("system/functions"),
+    library!("system/tries"),
+    library!("system/digests"),
     library!("lists"),
     library!("apply"),
     library!("error"),
@@ -176,6 +185,18 @@ static LIBRARIES: &[Library] = &[
     library!("backcomp"),
     library!("main"),
     library!("plunit"),
+    library!("dicts"),
+    library!("http/json"),
+    library!("record"),
+    library!("broadcast"),
+    library!("arithmetic"),
+    library!("quintus"),
+    library!("thread"),
+    library!("check"),
+    library!("edit"),
+    library!("scryer/basics"),
+    library!("scryer/reif"),
+    library!("scryer/lambda"),
     library!("dif"),
     library!("freeze"),
     library!("when"),

@@ -29,6 +29,9 @@ const LEAST_BACKTRACKS: usize = 1 << 24;
 const SHORT_TEXT: usize = 2048;
 const FEW_BACKTRACKS: usize = 1 << 12;
 
+/// The place of a group that took no part in a match. It is given as `''`.
+const UNSET: Range<usize> = usize::MAX..usize::MAX;
+
 /// Compiled patterns, by their text and their limit of backtracks, and the most that they can hold.
 #[derive(Clone, Default)]
 struct Compiled(Map<(String, usize), Arc<Regex>>, usize);
@@ -142,7 +145,7 @@ fn pieces(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             {
                 from = groups.get(0)?.end();
                 matches.push(
-                    groups.iter().map(|group| group.map_or(0..0, |part| part.range())).collect(),
+                    groups.iter().map(|group| group.map_or(UNSET, |part| part.range())).collect(),
                 );
             }
             Some(matches)
@@ -153,7 +156,10 @@ fn pieces(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         for groups in &matches {
             m.reserve(size_of_val(&pieces[..]) * 4)?;
             pieces.push(build(m, TextType::String, &text[copied..groups[0].start.max(copied)])?);
-            let part = |group: &Range<usize>| build(m, TextType::String, &text[group.clone()]);
+            let part = |group: &Range<usize>| match text.get(group.clone()) {
+                Some(part) => build(m, TextType::String, part),
+                None => Ok(m.atoms.cell("")),
+            };
             let parts = groups.iter().map(part).collect::<Result<Vec<_>>>()?;
             pieces.push(m.heap.list(parts));
             (from, copied, was_empty) = (groups[0].end, groups[0].end, groups[0].is_empty());

@@ -4,7 +4,7 @@
 use super::clauses::readable;
 use crate::compile::PredicateId;
 use crate::load::clauses;
-use crate::machine::{Builtin, Machine};
+use crate::machine::{Builtin, Machine, Search};
 use crate::program::Kind;
 use crate::program::Placement;
 use crate::term::{Cell, Fault, Result, Terms, known};
@@ -14,14 +14,14 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::called("assertz", ":Clause, -Reference", "As assertz/1, and gives a reference for clause/3 and erase/1.", |m, a| assert(m, a, Placement::Back)),
     Builtin::called("assert", ":Clause, -Reference", "As assertz/2.", |m, a| assert(m, a, Placement::Back)),
     Builtin::called("asserta", ":Clause, -Reference", "As asserta/1, and gives a reference for clause/3 and erase/1.", |m, a| assert(m, a, Placement::Front)),
-    Builtin::called("$clause_references", ":Head, -References", "", candidates),
+    Builtin::called("$clause_reference", ":Head, ?Body, -Reference", "", search),
     Builtin::called("$referenced_clause", "+Reference, -Module, -Head, -Body", "", referenced_clause),
     Builtin::inline("$clause_facts", "+Reference, -Predicate, -Facts", "", facts),
     Builtin::called("$erase_clause", "+Reference", "", erase),
 ];
 
-fn reference(m: &mut Machine, id: PredicateId, birth: u64) -> Cell {
-    m.heap.compound(m.atoms.own("$clause"), &[Cell::int(id.0.into()), Cell::int(birth as i64)])
+fn reference(m: &mut Machine, id: PredicateId, birth: Cell) -> Cell {
+    m.heap.compound(m.atoms.own("$clause"), &[Cell::int(id.0.into()), birth])
 }
 
 fn parts(m: &mut Machine, reference: Cell) -> Result<Option<(PredicateId, u64)>> {
@@ -60,30 +60,17 @@ fn assert(m: &mut Machine, a: &[Cell], placement: Placement) -> Result<bool> {
         return Err(Fault::uninstantiation(a[1]));
     }
     let id = clauses::assert(m, m.context, a[0], placement)?;
-    let reference = reference(m, id, m.program.generation());
+    let reference = reference(m, id, Cell::int(m.program.generation() as i64));
     Ok(m.unify(a[1], reference))
 }
 
-/// The clauses that may match a head, found through the indexes as a call would find them.
-fn candidates(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+fn search(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, head, functor) = m.head(m.context, a[0])?;
     let id = m.program.predicate(module, functor);
     let Some(id) = readable(m, id)? else { return Ok(false) };
-    let arguments: Vec<Cell> =
-        m.heap.arguments(head).iter().map(|&argument| m.heap.resolve(argument)).collect();
-    let (heap, arguments) = (m.heap.words(), Cell::words(&arguments));
-    let (generation, room) = (m.program.generation(), m.room_for_indexes());
-    let births: Vec<u64> = m.program.update(id, |table| {
-        let found = table.search(heap, arguments, generation);
-        let mut cursor =
-            found.unwrap_or_else(|| table.search_harder(heap, arguments, generation, room));
-        let next = || table.advance(&mut cursor, heap, arguments).map(|(n, _)| table.birth(n));
-        std::iter::from_fn(next).collect()
-    });
-    m.reserve(births.len() * 5 * size_of::<Cell>())?;
-    let references: Vec<Cell> = births.into_iter().map(|birth| reference(m, id, birth)).collect();
-    let list = m.heap.list(references);
-    Ok(m.unify(a[1], list))
+    let birth = m.heap.variable();
+    let (reference, wanted) = (reference(m, id, birth), m.heap.cons(a[1], birth));
+    Ok(m.unify(a[2], reference) && m.search_for(id, Search::Refer, head, wanted)?)
 }
 
 fn referenced_clause(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -9,13 +9,14 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("functor", "?Term, ?Name, ?Arity", "Term has this name and arity. Makes a term with fresh arguments.", functor),
     Builtin::called("arg", "?Number, +Term, ?Argument", "Argument is that argument of Term, counted from 1.", arg),
     Builtin::inline("=..", "?Term, ?List", "List is the name of Term followed by its arguments.", univ),
-    Builtin::inline("compound_name_arity", "?Term, ?Name, ?Arity", "As functor/3, for compound terms only.", compound_name_arity),
-    Builtin::inline("compound_name_arguments", "?Term, ?Name, ?Arguments", "Term is the compound with this name and list of arguments.", compound_name_arguments),
+    Builtin::inline("compound_name_arity", "?Term, ?Name, ?Arity", "As functor/3, for compound terms only, such as `f()`.", |m, a| compound_parts(m, a, Cell::int(0))),
+    Builtin::inline("compound_name_arguments", "?Term, ?Name, ?Arguments", "Term is the compound with this name and list of arguments.", |m, a| compound_parts(m, a, Cell::NIL)),
     Builtin::inline("copy_term", "?Term, -Copy", "Copy is Term with fresh variables.", |m, a| copy(m, a, Attributes::Keep)),
     Builtin::inline("copy_term_nat", "?Term, -Copy", "As copy_term/2, without the attributes of variables.", |m, a| copy(m, a, Attributes::Drop)),
     Builtin::inline("duplicate_term", "?Term, -Copy", "As copy_term/2, sharing nothing, so that setarg/3 changes only one of them.", duplicate),
     Builtin::inline("setarg", "+Number, +Term, ?Value", "Replaces an argument, until backtracking undoes it.", |m, a| set_argument(m, a, false)),
-    Builtin::inline("nb_setarg", "+Number, +Term, ?Value", "Replaces an argument with a copy of Value, for good.", |m, a| set_argument(m, a, true)),
+    Builtin::inline("nb_setarg", "+Number, +Term, ?Value", "Replaces an argument with a copy of Value, for good.", |m, a| m.duplicate(a[2], Attributes::Keep).and_then(|copy| set_argument(m, &[a[0], a[1], copy], true))),
+    Builtin::inline("nb_linkarg", "+Number, +Term, ?Value", "As nb_setarg/3, without the copy. Backtracking still undoes the bindings in Value.", |m, a| set_argument(m, a, true)),
     Builtin::inline("term_variables", "?Term, -Variables", "Lists the variables of Term in the order in which they first appear.", term_variables),
     Builtin::inline("term_variables", "?Term, -Variables, ?Tail", "As term_variables/2, as a difference list.", term_variables),
     Builtin::inline("term_singletons", "?Term, -Variables", "The variables that occur once.", term_singletons),
@@ -94,10 +95,11 @@ fn arg(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn set_argument(m: &mut Machine, a: &[Cell], lasting: bool) -> Result<bool> {
-    m.count_argument(a[0])?;
-    let Some(index) = argument_index(m, a[0], a[1])? else { return Ok(false) };
+    let Some(index) = argument_index(m, a[0], a[1])? else {
+        return m.count_argument(a[0]).map(|_| false);
+    };
     if lasting {
-        m.overwrite_argument(a[1], index, a[2])?;
+        m.link_argument(a[1], index, a[2]);
     } else {
         m.set_argument(a[1], index, a[2]);
     }
@@ -133,19 +135,18 @@ fn univ(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Ok(m.unify(a[0], term))
 }
 
-fn compound_name_arity(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    if !a[0].is_var() {
+/// `compound_name_arity/3` or `compound_name_arguments/3`, whose last argument is `none` for `name()`.
+fn compound_parts(m: &mut Machine, a: &[Cell], none: Cell) -> Result<bool> {
+    if let Some([name]) = m.heap.matching(a[0], known::NO_ARGUMENTS) {
+        return Ok(m.unify(a[1], name) && m.unify(a[2], none));
+    } else if !a[0].is_var() {
         compound_arguments(m, a[0])?;
-    }
-    functor(m, a)
-}
-
-fn compound_name_arguments(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    if !a[0].is_var() {
-        compound_arguments(m, a[0])?;
+    } else if a[2] == none {
+        let term = m.heap.compound(known::NO_ARGUMENTS, &[m.atom_argument(a[1])?.into()]);
+        return Ok(m.unify(a[0], term));
     }
     let list = m.heap.cons(a[1], a[2]);
-    univ(m, &[a[0], list])
+    if none == Cell::NIL { univ(m, &[a[0], list]) } else { functor(m, a) }
 }
 
 fn copy(m: &mut Machine, a: &[Cell], attributes: Attributes) -> Result<bool> {
@@ -200,13 +201,7 @@ fn length(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         let Some(missing) = m.count_argument(a[1])?.checked_sub(known) else { return Ok(false) };
         return fresh_list(m, missing).map(|rest| m.unify(end, rest));
     }
-    let mut next = 0;
-    m.solutions(&[end, a[1]], (), move |m, a, ()| {
-        let added = next;
-        next += 1;
-        let rest = fresh_list(m, added)?;
-        Ok(Solution::of(m.unify(a[0], rest) && m.unify(a[1], Cell::count(known + added)), true))
-    })
+    m.jump_to_library("$lengths", &[end, Cell::count(known), a[1]])
 }
 
 fn skip_list(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -4,13 +4,15 @@
 use std::cmp::Ordering;
 
 use crate::compile::goals::type_test;
-use crate::machine::{Builtin, Machine, order};
+use crate::machine::{Builtin, Machine, OccursCheck, order};
 use crate::term::{Atom, Cell, Fault, Result, Terms, equality, known, walk};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::inline("=", "?Left, ?Right", "Unifies the terms, without the occurs check.", |m, a| Ok(m.unify(a[0], a[1]))),
-    Builtin::inline("unify_with_occurs_check", "?Left, ?Right", "Unifies the terms, unless that would make a cyclic term.", |m, a| m.unify_with_occurs_check(a[0], a[1])),
+    Builtin::inline("=", "?Left, ?Right", "Unifies the terms. Only the flag `occurs_check` stops that from making a cyclic term.", |m, a| Ok(m.unify(a[0], a[1]))),
+    Builtin::inline("unify_with_occurs_check", "?Left, ?Right", "Unifies the terms, unless that would make a cyclic term.", unify_soundly),
+    Builtin::inline("$unify", "?Left, ?Right", "", |m, a| Ok(m.unify(a[0], a[1]))),
+    Builtin::inline("$check_cycles", "@Term", "", |m, a| Ok(m.flags.occurs_check == OccursCheck::Succeed || !walk::is_cyclic(&m.heap, a[0]) || m.refuse_cycle(a[0], a[0]))),
     Builtin::inline("subsumes_term", "?General, ?Specific", "Specific is an instance of General. Binds nothing.", subsumes),
     Builtin::inline("unifiable", "?Left, ?Right, -Bindings", "Lists the `Var = Value` bindings that unifying the terms would make.", unifiable),
     Builtin::inline("?=", "?Left, ?Right", "The terms are identical or cannot unify, so comparing them is safe.", is_decided),
@@ -52,6 +54,13 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn has_type(m: &mut Machine, a: &[Cell], name: Atom) -> Result<bool> {
     Ok(type_test(name).is_some_and(|classes| m.is_of(classes, a[0])))
+}
+
+fn unify_soundly(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let mode = std::mem::take(&mut m.flags.occurs_check);
+    let unified = m.unify_with_occurs_check(a[0], a[1]);
+    m.flags.occurs_check = mode;
+    unified
 }
 
 fn subsumes(m: &mut Machine, a: &[Cell]) -> Result<bool> {

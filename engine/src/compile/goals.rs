@@ -11,7 +11,7 @@ use crate::term::cell::BoxKind;
 use crate::term::known::*;
 use crate::term::{Atom, Functor, Tag, Terms, Word};
 
-const MAX_NODES: usize = 12_000;
+const MAX_NODES: usize = 48_000;
 const MAX_NESTING: usize = 24;
 
 pub enum Goal {

@@ -177,7 +177,7 @@ fn take(
     is_skipping: bool,
     expands: bool,
 ) -> Result<Option<Cell>> {
-    let term = sentence.term;
+    let (term, expands) = (sentence.term, expands || sentence.has_functions);
     let directive =
         m.heap.matching(term, known::NECK).or_else(|| m.heap.matching(term, known::QUERY));
     let Some([goal]) = directive else {

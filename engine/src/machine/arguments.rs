@@ -36,6 +36,11 @@ impl Machine {
             Some((known::QUALIFIED, parts)) => {
                 Err(Fault::expected("module", self.heap.resolve(parts[0])))
             }
+            Some((functor, &[name]))
+                if functor.name() == known::NO_ARGUMENTS && !self.program.is_loading_library =>
+            {
+                self.head(module, self.atom_argument(name)?.into())
+            }
             Some((functor, _)) if functor.arity() > MAX_ARGUMENTS => {
                 Err(Fault::representation("max_arity"))
             }

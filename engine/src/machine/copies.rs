@@ -70,7 +70,11 @@ impl Machine {
     }
 
     /// A copy with fresh variables that shares nothing with the original.
+    #[inline]
     pub fn duplicate(&mut self, term: Cell, attributes: Attributes) -> Result<Cell> {
+        if term.is_immediate() {
+            return Ok(term);
+        }
         self.check_room_to_copy(term)?;
         self.scratch.block.copy(&mut self.scratch.copier, &mut self.heap, &[term], attributes);
         let room = self.reserve_cells(self.scratch.block.words().len());

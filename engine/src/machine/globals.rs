@@ -2,7 +2,7 @@
 //! backtracking; between queries it is stored.
 
 use super::Machine;
-use crate::term::{Atom, AtomMarks, Cell, Heap, Map, Result, Stored, Terms, known};
+use crate::term::{Atom, AtomMarks, Cell, Heap, Map, Stored, Terms, known};
 
 #[derive(Default)]
 pub(super) struct Globals {
@@ -86,10 +86,10 @@ impl Machine {
         self.set_argument(holder, 0, value);
     }
 
-    /// For good, to a copy of the value.
-    pub fn set_global(&mut self, name: Atom, value: Cell) -> Result<()> {
+    /// For good.
+    pub fn link_global(&mut self, name: Atom, value: Cell) {
         let holder = self.holder(name);
-        self.overwrite_argument(holder, 0, value)
+        self.link_argument(holder, 0, value)
     }
 
     pub fn delete_global(&mut self, name: Atom) {
@@ -97,17 +97,14 @@ impl Machine {
         self.globals.remove_stored(name);
     }
 
-    /// Replaces an argument of a resolved term for good, with a copy of the value.
-    pub fn overwrite_argument(&mut self, term: Cell, index: usize, value: Cell) -> Result<()> {
+    /// Replaces an argument of a resolved term for good, with a resolved value.
+    pub fn link_argument(&mut self, term: Cell, index: usize, value: Cell) {
         let address = self.argument_address(term, index);
-        let mut value = self.heap.resolve(value);
         if !value.is_immediate() {
-            value = self.duplicate(value, crate::term::stored::Attributes::Keep)?;
             self.freeze();
         }
         // SAFETY: the place holds a term, and the new one survives backtracking.
         unsafe { self.heap.cells_mut()[address] = value };
-        Ok(())
     }
 
     pub(super) fn store_globals(&mut self) {

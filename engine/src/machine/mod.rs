@@ -21,6 +21,7 @@ mod control;
 mod copies;
 mod globals;
 mod instructions;
+mod occurs_check;
 pub mod order;
 mod raw;
 mod unify;
@@ -31,6 +32,7 @@ pub use control::clauses::Search;
 pub use control::generators::Solution;
 pub use control::primitives::PRIMITIVES;
 pub use control::query::Outcome;
+pub use occurs_check::OccursCheck;
 
 use self::control::{call, choice, generators, interrupt, query};
 use self::raw::Address;
@@ -44,20 +46,26 @@ use crate::syntax::Syntax;
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Word, known};
 
 /// What calling an undefined procedure does.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Unknown {
+    #[default]
     Error,
     Fail,
     Warning,
 }
 
 /// The Prolog flags that the machine itself obeys.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Flags {
     pub unknown: Unknown,
     pub optimise: bool,
     /// Collects at every call, to test the collector.
     pub stress: bool,
+    pub occurs_check: OccursCheck,
+    /// Whether clauses are compiled to heed `occurs_check`, as they are once the program mentions it.
+    pub heeds_occurs_check: bool,
+    /// The flag `toplevel_residue_vars`.
+    pub notes_residue: bool,
 }
 
 /// What the machine needs from the layers above it.
@@ -181,7 +189,7 @@ impl Machine {
             atoms,
             syntax,
             arithmetic: Arithmetic::new(false),
-            flags: Flags { unknown: Unknown::Error, optimise: true, stress: false },
+            flags: Flags { optimise: true, ..Flags::default() },
             host,
             limits: Limits::default(),
             extensions,

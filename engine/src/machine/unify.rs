@@ -115,6 +115,9 @@ impl Machine {
     /// After a failure, some bindings may remain until the machine backtracks.
     #[inline(always)]
     pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
+        if self.flags.occurs_check != super::OccursCheck::Succeed {
+            return self.unify_checked(left, right);
+        }
         // SAFETY: both are cells.
         let Ok(unified) = unsafe { self.get_value(Slow, left, right) };
         unified

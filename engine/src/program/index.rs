@@ -10,10 +10,12 @@ use super::chains::{Chain, Chains, END, NEIGHBOURS};
 use super::clauses::Clauses;
 use crate::term::{Set, Tag, Terms, Word};
 
-/// Argument numbers from 1, outermost in the lowest byte.
+/// Argument numbers from 1, outermost in the lowest byte, and perhaps [`WHOLE`].
 #[derive(Clone, Copy, PartialEq)]
 pub struct Path(u64);
 
+/// Set in a path whose key is made of the whole term there, which must be ground.
+const WHOLE: u64 = 1 << 63;
 const MAX_PATH_DEPTH: u32 = 7;
 const MAX_CANDIDATE_PATHS: usize = 24;
 const MAX_INDEXES: usize = 12;
@@ -31,12 +33,29 @@ impl Path {
     #[inline]
     fn key(self, cells: &[Word], arguments: &[Word]) -> Option<u64> {
         let mut term = arguments[self.0 as u8 as usize - 1];
-        let mut steps = self.0 >> 8;
+        let mut steps = (self.0 & !WHOLE) >> 8;
         while steps != 0
             && let Some(&inner) = cells.arguments(term).get(steps as u8 as usize - 1)
         {
             (term, steps) = (inner, steps >> 8);
         }
+        if self.0 & WHOLE == 0 { Path::root_key(cells, term) } else { Path::whole_key(cells, term) }
+    }
+
+    /// The count of nodes ends the walk of a cyclic term.
+    #[inline(never)]
+    fn whole_key(cells: &[Word], term: Word) -> Option<u64> {
+        let (mut hash, mut waiting) = (1, vec![term]);
+        for _ in 0..1 << 20 {
+            let Some(term) = waiting.pop().filter(|_| waiting.len() < 1 << 20) else { break };
+            hash = mix(hash, Path::root_key(cells, term)?);
+            waiting.extend(cells.arguments(term).iter().rev());
+        }
+        Some(hash)
+    }
+
+    #[inline(always)]
+    fn root_key(cells: &[Word], term: Word) -> Option<u64> {
         match cells.as_box(term) {
             Some(words) => {
                 let spread = words.iter().rev().step_by(1 + words.len() / KEY_WORDS);
@@ -212,12 +231,24 @@ impl Indexes {
                 _ => break,
             }
         }
+        // Terms that differ late, or only in many places together, are told apart as wholes.
+        let compounds = candidates.iter().filter(|&&(_, term)| heap.resolve(term).is_compound());
+        let wholes = compounds.map(|&(path, _)| Path(path.0 | WHOLE));
+        let whole = wholes
+            .take(if cost > 4.0 || paths.len() > 4 { 4 } else { 0 })
+            .filter(|path| path.key(heap, arguments).is_some())
+            .find(|&path| expected_chain(&[path], clauses, &sample) < (cost / 2.0).max(2.0));
+        paths = whole.map_or(paths, |path| vec![path]);
         paths.sort_by_key(|path| path.0);
         if !paths.is_empty() && self.iter().all(|index| index.paths != paths) {
             let Some(index) = Index::new(paths, clauses, room) else {
                 return self.lacked_room = Some(room);
             };
             self.indexes.push(index.into());
+            // A call of this shape that is not ground needs an index of its own.
+            if whole.is_some() {
+                return;
+            }
         }
         self.assessed.insert(bound.shape());
     }

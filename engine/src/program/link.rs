@@ -51,13 +51,31 @@ impl Program {
     pub fn set_kind(&mut self, id: PredicateId, kind: Kind) {
         if std::mem::replace(&mut self.at(id).kind, kind) != kind {
             self.retire_code(id);
-            self.relink(self[id].functor);
+            self.relink_in(self[id].module, self[id].functor);
+        }
+    }
+
+    /// The predicates whose calls may reach what `module` has for `functor`.
+    fn callers(&self, module: Atom, functor: Functor) -> Vec<PredicateId> {
+        let is_shared = matches!(module, known::USER | known::SYSTEM)
+            || module.is_private()
+            || self.is_library(module)
+            || self.shared_modules.contains(&module);
+        match is_shared {
+            true => self.namesakes(functor).collect(),
+            false => Vec::from_iter(self.find(module, functor)),
         }
     }
 
     /// Makes every caller of `functor` look for its definition again.
     pub fn relink(&mut self, functor: Functor) {
-        for id in self.namesakes(functor).collect::<Vec<_>>() {
+        self.relink_in(known::USER, functor);
+    }
+
+    /// As [`Program::relink`], after a change in one module.
+    pub(super) fn relink_in(&mut self, module: Atom, functor: Functor) {
+        self.revision += 1;
+        for id in self.callers(module, functor) {
             self.at(id).link = None;
             self.entries[id.0 as usize] = None;
         }
@@ -85,10 +103,11 @@ impl Program {
     }
 
     fn retire_code(&mut self, id: PredicateId) {
+        self.revision += 1;
         self.at(id).oversized = false;
         if let Some(code) = self.at(id).code.take() {
             self.retired.push(code);
-            for namesake in self.namesakes(self[id].functor).collect::<Vec<_>>() {
+            for namesake in self.callers(self[id].module, self[id].functor) {
                 self.entries[namesake.0 as usize] = None;
             }
         }

@@ -23,7 +23,7 @@ pub use table::{Cursor, Table};
 
 use crate::compile::{Code, Entry, Instruction, PredicateId};
 use crate::term::stored::Block;
-use crate::term::{Atom, AtomMarks, Functor, Map, Stored, Terms, known};
+use crate::term::{Atom, AtomMarks, Functor, Map, Set, Stored, Terms, known};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Kind {
@@ -54,8 +54,12 @@ pub struct Predicate {
     pub code: Option<Arc<Code>>,
     /// One of its clauses is too large to compile.
     pub oversized: bool,
+    /// How many more calls search its table, because a clause was added after it was compiled.
+    delay: u8,
     next_namesake: Option<PredicateId>,
 }
+
+const FEW_NAMESAKES: usize = 8;
 
 /// With its shares of the tables that find it.
 const PREDICATE_SIZE: usize = 2 * size_of::<Predicate>();
@@ -64,6 +68,12 @@ const PREDICATE_SIZE: usize = 2 * size_of::<Predicate>();
 pub struct Program {
     predicates: Vec<Predicate>,
     first_namesake: Map<Functor, PredicateId>,
+    /// The predicates that come after the first [`FEW_NAMESAKES`] with their functor.
+    far_namesakes: Map<(Atom, Functor), PredicateId>,
+    /// The modules that another imports from, or is based on.
+    pub shared_modules: Set<Atom>,
+    /// Counts the changes to static predicates and to links.
+    pub revision: u64,
     /// The places of dropped predicates.
     vacant: Vec<PredicateId>,
     pub modules: Map<Atom, Module>,
@@ -121,7 +131,9 @@ impl Program {
 
     #[inline]
     pub fn find(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
-        self.namesakes(functor).find(|&id| self[id].module == module)
+        let near =
+            self.namesakes(functor).take(FEW_NAMESAKES).find(|&id| self[id].module == module);
+        near.or_else(|| self.far_namesakes.get(&(module, functor)).copied())
     }
 
     /// The module's own definition.
@@ -149,12 +161,16 @@ impl Program {
             link: None,
             code: None,
             oversized: false,
+            delay: 0,
             next_namesake: self.first_namesake.insert(functor, id),
         };
         match self.predicates.get_mut(id.0 as usize) {
             Some(place) => *place = predicate,
             None => self.predicates.push(predicate),
         }
+        let far = self.namesakes(functor).nth(FEW_NAMESAKES);
+        self.far_namesakes
+            .extend(far.map(|far| ((self.predicates[far.0 as usize].module, functor), far)));
         self.entries.resize(self.predicates.len(), None);
         self.bytes += PREDICATE_SIZE;
         id
@@ -183,7 +199,7 @@ impl Program {
         let flags = words.arguments(words[0]).iter().take(count).map(needs_module);
         self.at(id).meta = flags.rev().fold(0, |mask, flag| mask << 1 | u32::from(flag));
         self.at(id).modes = Some(modes.into());
-        self.relink(self[id].functor);
+        self.relink_in(self[id].module, self[id].functor);
     }
 
     /// The block's roots are the arguments of the head, and then the body.
@@ -204,7 +220,19 @@ impl Program {
         self.update(id, |table| {
             table.add(block, placement == Placement::Front, origin, generation)
         });
+        if self[id].code.is_some() {
+            let count = self.table(id).map_or(0, Table::len);
+            self.at(id).delay = if count > 8 { count.min(255) as u8 } else { 0 };
+        }
         self.clauses_changed(id);
+    }
+
+    /// Counts a call of a static predicate without code. Clauses and calls may come by turns, and to
+    /// compile them all each time would be quadratic.
+    pub fn is_due_to_compile(&mut self, id: PredicateId) -> bool {
+        let delay = self[id].delay;
+        self.at(id).delay = delay.saturating_sub(1);
+        delay == 0
     }
 
     /// Adds the clauses of one predicate to another of the same arity.

@@ -44,7 +44,8 @@ impl Program {
             && from != known::SYSTEM
             && self.modules.entry(module).or_default().imports.insert(functor, from) != Some(from)
         {
-            self.relink(functor);
+            self.shared_modules.insert(from);
+            self.relink_in(module, functor);
         }
     }
 

@@ -116,7 +116,7 @@ impl Table {
 
     fn release_code(&mut self, birth: u64) {
         if !self.code.is_empty()
-            && let Some(Some(code)) = self.code.remove(&birth)
+            && let [Some(Some(code)), _] = [birth, !birth].map(|key| self.code.remove(&key))
         {
             self.code_bytes -= code.bytes();
             self.released.push(code);
@@ -216,6 +216,11 @@ impl Table {
 
     pub fn code(&self, clause: u32) -> Option<Option<&Code>> {
         self.code.get(&self.birth(clause)).map(Option::as_deref)
+    }
+
+    /// Notes that a rule runs, under the complement of its birth.
+    pub fn is_first_run(&mut self, clause: u32) -> bool {
+        self.code.insert(!self.birth(clause), None).is_none()
     }
 
     pub fn set_code(&mut self, clause: u32, code: Option<Code>) {

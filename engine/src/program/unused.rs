@@ -46,6 +46,7 @@ impl Program {
         }
         for &id in &dropped {
             let predicate = &mut self.predicates[id.0 as usize];
+            self.far_namesakes.remove(&(predicate.module, functor));
             (predicate.module, predicate.functor, predicate.link) = (known::SYSTEM, VACANT, None);
             self.bytes -= PREDICATE_SIZE + predicate.table.take().map_or(0, |table| table.bytes());
             self.bytes -= predicate.code.take().map_or(0, |code| code.bytes());

@@ -104,6 +104,16 @@ impl Parser<'_> {
             .help(format!("as an atom beside another operator, write it `({name})`"))
     }
 
+    pub(super) fn expected_key(&self) -> SyntaxError {
+        self.error_here("key_expected", "a dict needs `key: Value` here")
+            .help("a key is an atom or a small integer; put a space between `:` and a sign")
+    }
+
+    pub(super) fn duplicate_key(&self, (name, number): (Option<&str>, Option<i64>)) -> SyntaxError {
+        let key = name.map_or_else(|| number.unwrap_or(0).to_string(), str::to_owned);
+        self.error_here("duplicate_key", format!("this dict has the key `{key}` twice"))
+    }
+
     /// A term must start here, and none does.
     pub(super) fn expected_term(&self) -> SyntaxError {
         let found = self.source(self.items[self.at]);
@@ -177,13 +187,8 @@ impl Parser<'_> {
                 SyntaxError::new(previous.end..item.start, "operator_expected", message)
                     .help(format!("remove the space: `{before}(`"))
             }
-            (Kind::Name(_) | Kind::Variable(_), Kind::Punctuation(b'{'), _) if self.touches(0) => {
-                self.error_here("dicts_not_supported", "oxylog has no dicts")
-                    .help("use a list of pairs, or library(assoc)")
-            }
             _ if found == "." => {
                 error("a full stop must be followed by a space or a new line".into())
-                    .help("`X.key` does not work either, as oxylog has no dicts")
             }
             _ => self.missing_operator(on_new_line, open.map(|(_, waiting)| waiting)),
         }

@@ -4,7 +4,7 @@
 //! memory. The last item is always an end, and the parser never moves past it.
 
 use super::{Fixity, Syntax, SyntaxError};
-use crate::term::{Atom, Cell, Heap, Terms, known};
+use crate::term::{Atom, Atoms, Cell, Heap, Terms, dict, known};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -45,6 +45,8 @@ pub(super) enum Waiting {
     Arguments(Atom),
     Elements,
     Tail,
+    /// The value stack has the tag, and then keys and values by turns.
+    Dict,
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +66,8 @@ pub(super) struct Frame {
 pub(super) struct Stacks {
     pub frames: Vec<Frame>,
     values: Vec<Cell>,
+    /// Whether the sentence has `Dict.key` or `name()`.
+    pub has_functions: bool,
 }
 
 pub(super) struct Parser<'a> {
@@ -73,6 +77,7 @@ pub(super) struct Parser<'a> {
     pub stacks: &'a mut Stacks,
     pub syntax: &'a Syntax,
     heap: &'a mut Heap,
+    atoms: &'a Atoms,
     /// The highest priority that the term being read may have.
     limit: u16,
     pub place: Place,
@@ -86,12 +91,13 @@ impl<'a> Parser<'a> {
         text: &'a str,
         items: &'a [Item],
         stacks: &'a mut Stacks,
-        heap: &'a mut Heap,
+        (heap, atoms): (&'a mut Heap, &'a Atoms),
         syntax: &'a Syntax,
     ) -> Parser<'a> {
         stacks.frames.clear();
         stacks.values.clear();
-        Parser { text, items, at: 0, stacks, syntax, heap, limit: 1200, place: Place::Free }
+        stacks.has_functions = false;
+        Parser { text, items, at: 0, stacks, syntax, heap, atoms, limit: 1200, place: Place::Free }
     }
 
     pub fn sentence(mut self) -> Result<Cell, SyntaxError> {
@@ -143,6 +149,7 @@ impl<'a> Parser<'a> {
     fn primary(&mut self) -> Result<Operand, SyntaxError> {
         use Kind::Punctuation;
         Ok(match (self.kind(0), self.kind(1)) {
+            (Kind::Variable(tag), Punctuation(b'{')) if self.opens_dict() => self.dict(tag)?,
             (Kind::Variable(cell) | Kind::Number(cell) | Kind::Text(cell), _) => {
                 self.at += 1;
                 Some((cell, 0))
@@ -175,6 +182,10 @@ impl<'a> Parser<'a> {
         let (iso, operators) = (self.syntax.iso, &self.syntax.operators);
         if self.opens_arguments(1) {
             self.at += 1;
+            if !iso && self.kind(1) == Kind::Punctuation(b')') {
+                (self.at, self.stacks.has_functions) = (self.at + 2, true);
+                return Ok(Some((self.heap.compound(known::NO_ARGUMENTS, &[name.into()]), 0)));
+            }
             return Ok(self.open(Waiting::Arguments(name), self.argument_limit(), Place::Argument));
         }
         let item = self.items[self.at];
@@ -186,7 +197,11 @@ impl<'a> Parser<'a> {
             self.at += 2;
             return Ok(Some((self.heap.number(&number.negated()), 0)));
         }
-        if let Some(operator) = operators.get(name, Fixity::Prefix)
+        let prefix = operators.get(name, Fixity::Prefix).filter(|_| !self.follows_dot());
+        if prefix.is_none() && self.kind(1) == Kind::Punctuation(b'{') && self.opens_dict() {
+            return self.dict(name.into());
+        }
+        if let Some(operator) = prefix
             && self.operand_follows()
             && (iso || !self.is_quoted_operand())
         {
@@ -202,6 +217,52 @@ impl<'a> Parser<'a> {
         }
         self.at += 1;
         Ok(Some((name.into(), 0)))
+    }
+
+    /// Whether the brace after the current item makes that the tag of a dict.
+    fn opens_dict(&self) -> bool {
+        !self.syntax.iso && self.touches(1)
+    }
+
+    fn dict(&mut self, tag: Cell) -> Result<Operand, SyntaxError> {
+        self.at += 1;
+        if self.kind(1) == Kind::Punctuation(b'}') {
+            self.at += 2;
+            return Ok(Some((self.heap.compound(known::DICT, &[tag]), 0)));
+        }
+        self.open(Waiting::Dict, 1200, Place::Argument);
+        self.stacks.values.push(tag);
+        self.key()
+    }
+
+    /// Takes a key of a dict and its colon.
+    fn key(&mut self) -> Result<Operand, SyntaxError> {
+        let (key, length) = match (self.kind(0), self.kind(1)) {
+            (Kind::Name(known::MINUS), Kind::Number(n)) => (n.as_int().map(|n| Cell::int(-n)), 2),
+            (Kind::Name(name), _) => (Some(name.into()), 1),
+            (Kind::Punctuation(b'['), Kind::Punctuation(b']')) => (Some(Cell::NIL), 2),
+            (Kind::Punctuation(b'{'), Kind::Punctuation(b'}')) => (Some(known::CURLY.into()), 2),
+            (Kind::Number(number), _) => (number.as_int().map(Cell::int), 1),
+            _ => (None, 0),
+        };
+        let key = key.filter(|_| self.kind(length) == Kind::Name(known::COLON));
+        let key = key.ok_or_else(|| self.expected_key())?;
+        self.stacks.values.push(key);
+        self.at += length + 1;
+        Ok(None)
+    }
+
+    fn follows_dot(&self) -> bool {
+        let waiting = self.stacks.frames.last().map(|frame| frame.waiting);
+        matches!(waiting, Some(Waiting::Infix(known::DICT_CALL, 0)))
+    }
+
+    /// Whether the dot here applies a function to a term, which must be able to be a dict.
+    fn is_dict_call(&self, left: Cell) -> bool {
+        let name = self.heap.functor(left).map(|functor| functor.name());
+        (left.is_var() || matches!(name, Some(known::DICT | known::DICT_CALL)))
+            && (self.touches(0) && !self.follows_dot())
+            && !(self.syntax.iso || self.syntax.operators.contains(known::DOT))
     }
 
     /// Whether the prefix operator here applies to what follows, rather than being an atom.
@@ -243,6 +304,12 @@ impl<'a> Parser<'a> {
     /// Makes `left` the operand of the operator that follows it, if one does and may.
     fn operator_after(&mut self, left: Cell, priority: u16) -> Option<Operand> {
         let name = self.operator_name()?;
+        if name == known::DOT && self.is_dict_call(left) {
+            self.open(Waiting::Infix(known::DICT_CALL, 0), 0, self.place);
+            self.stacks.values.push(left);
+            self.stacks.has_functions = true;
+            return Some(None);
+        }
         let fitting = |fixity| {
             let operator = self.syntax.operators.get(name, fixity)?;
             (operator.priority <= self.limit && priority <= operator.left()).then_some(operator)
@@ -264,7 +331,7 @@ impl<'a> Parser<'a> {
     fn reduce(&mut self, term: Cell) -> Result<Operand, SyntaxError> {
         use Kind::Punctuation;
         let next = self.kind(0);
-        let Stacks { frames, values } = &mut *self.stacks;
+        let Stacks { frames, values, .. } = &mut *self.stacks;
         let Some(frame) = frames.last_mut() else { return Ok(Some((term, 0))) };
         let base = frame.base;
         let (built, priority) = match (frame.waiting, next) {
@@ -280,6 +347,18 @@ impl<'a> Parser<'a> {
                 values.push(term);
                 self.at += 1;
                 return Ok(None);
+            }
+            (Waiting::Dict, Punctuation(b',')) => {
+                values.push(term);
+                self.at += 1;
+                return self.key();
+            }
+            (Waiting::Dict, Punctuation(b'}')) => {
+                values.push(term);
+                match dict::build(self.heap, self.atoms, values[base], &values[base + 1..]) {
+                    Ok(built) => (built, 0),
+                    Err(key) => return Err(self.duplicate_key(dict::rank(self.atoms, key))),
+                }
             }
             (Waiting::Brackets, Punctuation(b')')) => (term, 0),
             (Waiting::Braces, Punctuation(b'}')) => (self.heap.compound(known::CURLY, &[term]), 0),

@@ -16,6 +16,8 @@ pub struct Sentence {
     pub start: usize,
     /// In order of first appearance, without `_`.
     pub variables: Vec<NamedVariable>,
+    /// Whether it has `Dict.key` or `name()`, which must be expanded before it runs.
+    pub has_functions: bool,
 }
 
 pub struct NamedVariable {
@@ -151,10 +153,12 @@ impl<'a> Reader<'a> {
             Some(error) => error,
             None if start == self.text.len() => return Ok(None),
             None => {
-                let parser = Parser::new(self.text, &self.items, &mut self.stacks, heap, syntax);
-                match parser.sentence() {
+                let stacks = &mut self.stacks;
+                match Parser::new(self.text, &self.items, stacks, (heap, atoms), syntax).sentence()
+                {
                     Ok(term) => {
-                        return Ok(Some(Sentence { term, start, variables: variables.list }));
+                        let (variables, has_functions) = (variables.list, stacks.has_functions);
+                        return Ok(Some(Sentence { term, start, variables, has_functions }));
                     }
                     Err(error) => error,
                 }

@@ -125,7 +125,7 @@ fn errors_name_their_cause_and_place() {
         ("a([1, 2).", "[1, 2).", "never closed"),
         ("a('b).", "'b).", "never closed"),
         ("a. /* b", "/* b", "never closed"),
-        ("a(_{k: 1}).", "{k: 1}).", "dicts"),
+        ("a(_{k = 1}).", "k = 1}).", "key: Value"),
     ] {
         let error = World::new(false).read(text.trim_start_matches("a. ")).unwrap_err();
         assert_eq!(&text.trim_start_matches("a. ")[error.span.start..], place);

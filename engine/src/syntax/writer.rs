@@ -6,7 +6,8 @@
 use super::characters::{is_alphanumeric, is_symbol, starts_variable};
 use super::{Fixity, Operator, Syntax, literals};
 use crate::term::Map;
-use crate::term::{Atom, Atoms, Cell, Fault, Heap, Number, Result, Tag, Terms, View, known, walk};
+use crate::term::{Atom, Atoms, Cell, Fault, Heap, Number, Result, Tag, Terms, View};
+use crate::term::{dict, known, walk};
 
 pub type Names = Map<Cell, String>;
 
@@ -144,6 +145,8 @@ enum Task {
     Arguments(Cell, u32, u32),
     /// What follows an element of a list: the tail, at this depth.
     Elements(Cell, u32),
+    /// The pairs of a dict from this index on, and its closing brace.
+    Pairs(Cell, u32, u32),
     Infix(Atom),
     Postfix(Atom),
     Close(char),
@@ -175,6 +178,7 @@ impl Writer<'_> {
                 Task::Term(term, slot) => self.term(term, slot)?,
                 Task::Arguments(term, index, depth) => self.arguments(term, index, depth),
                 Task::Elements(tail, depth) => self.elements(tail, depth),
+                Task::Pairs(term, index, depth) => self.pairs(term, index, depth)?,
                 Task::Infix(name) => self.infix(name),
                 Task::Postfix(name) => drop(self.atom(name)),
                 Task::Close(bracket) => self.out.push(bracket),
@@ -325,6 +329,14 @@ impl Writer<'_> {
             self.element(arguments, depth);
         } else if let Some(variable) = self.numbered_variable(name, arguments) {
             self.token(&variable);
+        } else if name == known::DICT && self.is_dict(term) {
+            let tag = Task::Term(arguments[0], Slot::argument(slot.depth));
+            self.tasks.extend([Task::Pairs(term, 0, depth), tag]);
+        } else if let (known::NO_ARGUMENTS, &[inner], false) = (name, arguments, self.syntax.iso)
+            && let Some(name) = self.cells.resolve(inner).as_atom()
+        {
+            self.atom(name);
+            self.out.push_str("()");
         } else if name == known::CURLY
             && arguments.len() == 1
             && self.options.braces.unwrap_or(!self.options.ignore_ops)
@@ -342,6 +354,41 @@ impl Writer<'_> {
             self.after_prefix = None;
             self.arguments(term, 0, depth);
         }
+    }
+
+    /// Whether the term would be read back from the notation of a dict.
+    fn is_dict(&self, term: Cell) -> bool {
+        let Some((tag, pairs)) = dict::parts(self.cells, term) else { return false };
+        let has_tag = match self.cells.view(tag) {
+            View::Atom(name) => self.syntax.operators.get(name, Fixity::Prefix).is_none(),
+            View::Compound(name, arguments) => self.numbered_variable(name, arguments).is_some(),
+            _ => tag.is_var(),
+        };
+        let ranks = pairs.iter().map(|pair| dict::rank(self.atoms, self.cells.resolve(pair[1])));
+        has_tag
+            && !self.syntax.iso
+            && [(None, None)].into_iter().chain(ranks).is_sorted_by(|a, b| a < b)
+    }
+
+    fn pairs(&mut self, term: Cell, index: u32, depth: u32) -> Result<()> {
+        self.out.extend((index == 0).then_some('{'));
+        let Some(&[value, key, ..]) = self.cells.arguments(term).get(2 * index as usize + 1..)
+        else {
+            self.out.push('}');
+            return Ok(());
+        };
+        if index > 0 {
+            self.comma();
+        }
+        if self.too_deep(index + 1) {
+            self.out.push_str("...}");
+            return Ok(());
+        }
+        self.unnamed(key, Slot::argument(depth))?;
+        self.token(":");
+        let rest = Task::Pairs(term, index + 1, depth);
+        self.tasks.extend([rest, Task::Term(value, Slot::argument(depth))]);
+        Ok(())
     }
 
     fn operation(&mut self, name: Atom, operator: Operator, arguments: &[Cell], depth: u32) {

@@ -42,8 +42,18 @@ impl Atom {
 
 /// In the engine's own code, a name that starts with `$` is private unless it is one of these,
 /// which programs see as data.
-const PUBLIC_NAMES: [&str; 7] =
-    ["$", "$VAR", "$stream", "$stream_position", "$clause", "$record", "$aborted"];
+const PUBLIC_NAMES: [&str; 10] = [
+    "$",
+    "$VAR",
+    "$stream",
+    "$stream_position",
+    "$clause",
+    "$record",
+    "$aborted",
+    "$dict",
+    "$dot",
+    "$no_arguments",
+];
 
 #[derive(Clone, Default)]
 struct Entry {

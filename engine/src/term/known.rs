@@ -40,7 +40,8 @@ known_atoms! {
     QUERY_GOAL "$query"  ANSWER "$answer"  CATCH "catch"  TRACE "trace"  UNSET "$unset"  ATTRIBUTE "att"  OP "op"
     TERM_EXPANSION "term_expansion"  GOAL_EXPANSION "goal_expansion"  SINGLE_SIDED "=>"
     TABLE_PASS "$table_pass"  FD_EQUAL "#="  FD_UNEQUAL "#\\="  FD_LESS "#<"  FD_GREATER "#>"
-    FD_LESS_OR_EQUAL "#=<"  FD_GREATER_OR_EQUAL "#>="  CLPFD "clpfd"
+    FD_LESS_OR_EQUAL "#=<"  FD_GREATER_OR_EQUAL "#>="  CLPFD "clpfd"  RESIDUE "$residue"
+    OCCURS_CHECK "occurs_check"  CHECK_CYCLES "$check_cycles"
 
     // Arithmetic.
     PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  DOUBLE_SLASH "//"  MOD "mod"  REM "rem"  CARET "^"
@@ -51,7 +52,7 @@ known_atoms! {
     RANDOM_FLOAT "random_float"  CPUTIME "cputime"  REALTIME "realtime"  EVAL "eval"  ABS "abs"
     SIGN "sign"  SUCC "succ"  RANDOM "random"  MSB "msb"  LSB "lsb"  POPCOUNT "popcount"
     FLOAT "float"  INTEGER "integer"  TRUNCATE "truncate"  TRUNC "trunc"  ROUND "round"
-    CEILING "ceiling"  FLOOR "floor"  FLOAT_INTEGER_PART "float_integer_part"
+    CEILING "ceiling"  CEIL "ceil"  FLOOR "floor"  FLOAT_INTEGER_PART "float_integer_part"
     FLOAT_FRACTIONAL_PART "float_fractional_part"  RATIONAL "rational"  RATIONALIZE "rationalize"
     NUMERATOR "numerator"  DENOMINATOR "denominator"  SQRT "sqrt"  EXP "exp"  LOG "log"  LOG2 "log2"
     LOG10 "log10"  SIN "sin"  COS "cos"  TAN "tan"  COT "cot"  ASIN "asin"  ACOS "acos"  ATAN "atan"
@@ -62,6 +63,7 @@ known_atoms! {
 
     // Syntax. These stay last: before them, a name that starts with `$` is private.
     NUMBERED_VARIABLE "$VAR"  STREAM "$stream"  STREAM_POSITION "$stream_position"
+    DICT "$dict"  DICT_CALL "$dot"  NO_ARGUMENTS "$no_arguments"
 }
 
 pub const CONJUNCTION: Functor = Functor::new(COMMA, 2);
@@ -72,3 +74,7 @@ pub const SOFT_IF_THEN: Functor = Functor::new(SOFT_ARROW, 2);
 pub const QUALIFIED: Functor = Functor::new(COLON, 2);
 pub const INDICATOR: Functor = Functor::new(SLASH, 2);
 pub const UNIFY: Functor = Functor::new(EQUALS, 2);
+
+pub fn contains(atom: Atom) -> bool {
+    atom.number() < ALL.len()
+}

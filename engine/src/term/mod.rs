@@ -4,6 +4,7 @@
 
 pub mod atoms;
 pub mod cell;
+pub mod dict;
 pub mod equality;
 pub mod fault;
 pub mod heap;

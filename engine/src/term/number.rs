@@ -10,7 +10,7 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::{RBig, Relaxed};
 
 use super::cell::BoxKind;
-use super::{Cell, Heap, Word};
+use super::{Cell, Heap, Terms, Word};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Number {
@@ -102,6 +102,15 @@ fn read_integer(words: &[Word]) -> (IBig, &[Word]) {
 }
 
 impl Heap {
+    /// A bit of a big natural number, read where it lies.
+    pub fn bit(&self, number: Cell, index: Cell) -> Option<Number> {
+        let index = usize::try_from(self.resolve(index).as_int()?).ok()?;
+        let words = self.as_box(number).filter(|words| words[0].box_kind() == BoxKind::Big)?;
+        let width = dashu_int::Word::BITS as usize;
+        let digit = words.get(2 + index / width).map_or(0, |digit| digit.bits());
+        (words[1].bits() & 1 == 0).then_some(Number::Int((digit >> (index % width) & 1) as i64))
+    }
+
     #[inline]
     pub fn number(&mut self, number: &Number) -> Cell {
         match number {

@@ -203,6 +203,7 @@ impl Machine {
     /// same cell between the same two choice points.
     unsafe fn live_trail(&self, marks: &mut Marks) -> Bits {
         let (mut useful, mut assigned) = (Bits::new(self.trail.len()), Set::default());
+        let mut replaced = Vec::new();
         for (level, choice) in self.choices.iter().enumerate() {
             let end = self.choices.get(level + 1).map_or(self.trail.len(), |newer| newer.trail);
             for index in choice.trail..end {
@@ -214,9 +215,20 @@ impl Machine {
                     useful.set(index);
                 } else if assigned.insert((level, address)) {
                     useful.set(index);
-                    // An attributed variable's attributes come back when its binding is undone.
-                    marks.mark(self.heap.cells(), old);
+                    replaced.push((address, old));
                 }
+            }
+        }
+        // What a live cell held comes back on backtracking, and may bring more cells to life. If that
+        // goes on for many rounds, all are taken to be alive.
+        for round in 0.. {
+            let count = replaced.len();
+            replaced.retain(|&(address, old)| {
+                let returns = round == 4 || marks.is_alive(address);
+                returns.then(|| marks.mark(self.heap.cells(), old)).is_none()
+            });
+            if replaced.len() == count {
+                break;
             }
         }
         let mut live = Bits::new(self.trail.len());

@@ -30,9 +30,13 @@ impl Linker for Machine {
     }
 
     fn is_system(&self, module: Atom, functor: Functor) -> bool {
-        self.program
-            .visible(module, functor)
-            .is_none_or(|id| self.program[id].module == known::SYSTEM)
+        let is_called = match functor.name() {
+            _ if module == known::SYSTEM => false,
+            known::EQUALS | known::NOT_EQUALS | known::ARG => self.flags.heeds_occurs_check,
+            name => self.meter.profile.is_some() && !known::contains(name),
+        };
+        let definition = self.program.visible(module, functor);
+        !is_called && definition.is_none_or(|id| self.program[id].module == known::SYSTEM)
     }
 
     fn inline_builtin(&self, functor: Functor) -> Option<u16> {
@@ -187,6 +191,7 @@ impl Machine {
         let predicate = &self.program[id];
         if predicate.code.is_none()
             && !predicate.oversized
+            && self.program.is_due_to_compile(id)
             && let Some(table) =
                 self.program.table(id).filter(|table| table.len() <= MAX_COMPILED_CLAUSES)
         {
@@ -209,12 +214,19 @@ impl Machine {
         let Some(table) = self.program.table(id) else { return Ok(None) };
         let mut blocks: Vec<Vec<Word>> = clauses.iter().map(|&n| table.block(n).to_vec()).collect();
         let rewrites = optimise && predicate.kind == Kind::Static;
-        for block in blocks.iter_mut().filter(|block| rewrites && rewrite::applies(block)) {
+        let checks = self.flags.heeds_occurs_check && module != known::SYSTEM;
+        for block in blocks.iter_mut().filter(|block| checks || rewrites && rewrite::applies(block))
+        {
             let start = self.heap.load(block);
             let mut roots = self.heap.cells()[start..=start + functor.arity()].to_vec();
             let (head, body) = roots.split_at_mut(functor.arity());
             let context = (self.extensions.runtime.rewriting)(self);
-            body[0] = rewrite::body(context, module, block, head, body[0]);
+            if rewrites {
+                body[0] = rewrite::body(context, module, block, head, body[0]);
+            }
+            if checks {
+                body[0] = self.checked_body(head, body[0]);
+            }
             block.clear();
             self.scratch.copier.copy(&mut self.heap, &roots, block, 0, Attributes::Drop);
         }

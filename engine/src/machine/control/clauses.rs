@@ -15,6 +15,8 @@ use crate::term::{Cell, Fault, Result, Terms, known, walk};
 pub enum Search {
     Call,
     Inspect,
+    /// As `Inspect`, with the pair `[Body|Birth]` in place of the body.
+    Refer,
     Retract,
 }
 
@@ -24,6 +26,7 @@ const CURSOR_CELLS: usize = 4;
 // SAFETY: each runs with its own choice point as the newest.
 static CALL: Redo = Redo::new(|m| unsafe { m.resume_search(Search::Call) });
 static INSPECT: Redo = Redo::new(|m| unsafe { m.resume_search(Search::Inspect) });
+static REFER: Redo = Redo::new(|m| unsafe { m.resume_search(Search::Refer) });
 static RETRACT: Redo = Redo::new(|m| unsafe { m.resume_search(Search::Retract) });
 
 fn pack(id: PredicateId, cursor: Cursor) -> [Cell; CURSOR_CELLS] {
@@ -88,6 +91,7 @@ impl Machine {
             let redo = match search {
                 Search::Call => &CALL,
                 Search::Inspect => &INSPECT,
+                Search::Refer => &REFER,
                 Search::Retract => &RETRACT,
             };
             let kept = arity + usize::from(search != Search::Call);
@@ -154,6 +158,12 @@ impl Machine {
             return Ok(false);
         };
         let start = self.heap.load(block);
+        if search == Search::Refer {
+            let birth = self.program.table(id).map_or(0, |table| table.birth(clause));
+            let pair = self.heap.cons(self.heap.cells()[start + arity], Cell::int(birth as i64));
+            let heads = |index| self.unify(self.registers[index], self.heap.cells()[start + index]);
+            return Ok((0..arity).all(heads) && self.unify(self.registers[arity], pair));
+        }
         let roots = arity + usize::from(search != Search::Call);
         if !(0..roots)
             .all(|index| self.unify(self.registers[index], self.heap.cells()[start + index]))
@@ -176,6 +186,11 @@ impl Machine {
 
     unsafe fn rule_entry(&mut self, id: PredicateId, clause: u32) -> Result<Option<Address>> {
         if self.program.table(id).is_some_and(|table| table.code(clause).is_none()) {
+            // Of many asserted rules, most may run only once, which is quicker than compiling them.
+            let is_new = |table: &mut Table| table.len() > 64 && table.is_first_run(clause);
+            if self.program[id].kind == Kind::Dynamic && self.program.update(id, is_new) {
+                return Ok(None);
+            }
             let code = self.compile(id, &[clause])?;
             self.program.update(id, |table| table.set_code(clause, code));
         }
@@ -227,6 +242,12 @@ impl Machine {
         if self.scratch.block.words().len() > 256 {
             self.reserve(2 * size_of_val(self.scratch.block.words()))?;
         }
+        if body != Cell::TRUE
+            && !self.program.is_loading_library
+            && self.scratch.block.words().contains(&known::OCCURS_CHECK.into())
+        {
+            self.heed_occurs_check();
+        }
         if self.program[id].kind == Kind::Undefined {
             self.program.set_kind(id, kind);
         }
@@ -276,7 +297,7 @@ impl Machine {
     /// The predicates must be in order.
     #[cold]
     fn compact(&mut self, ids: &[PredicateId]) {
-        let searches = [&CALL, &INSPECT, &RETRACT].map(Address::of_redo);
+        let searches = [&CALL, &INSPECT, &REFER, &RETRACT].map(Address::of_redo);
         let mut places = vec![Vec::new(); ids.len()];
         for choice in self.choices.iter().filter(|c| searches.contains(&c.alternative)) {
             let place = choice.top - CURSOR_CELLS;

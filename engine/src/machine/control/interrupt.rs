@@ -45,6 +45,7 @@ pub(in crate::machine) struct Meter {
     alarms: Vec<(i64, Alarm)>,
     alarms_set: i64,
     pub aborting: Option<Abort>,
+    pub profile: Option<Box<super::profile::Profile>>,
 }
 
 impl Meter {
@@ -97,6 +98,7 @@ impl Machine {
     pub(in crate::machine) fn clear_alarms(&mut self) {
         self.meter.alarms.clear();
         self.meter.aborting = None;
+        self.meter.profile = None;
     }
 
     /// Stops the clock while the host has control.
@@ -270,8 +272,11 @@ impl Machine {
             self.collect(called)?;
         }
         self.check_limits()?;
-        if self.flags.stress {
+        if self.flags.stress || self.meter.profile.is_some() {
             self.set_fuel(0);
+        }
+        if self.meter.profile.is_some() {
+            self.count_call(called);
         }
         Ok(())
     }

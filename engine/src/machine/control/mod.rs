@@ -8,5 +8,6 @@ pub(super) mod generators;
 mod goals;
 pub(super) mod interrupt;
 pub(super) mod primitives;
+mod profile;
 pub(super) mod query;
 mod suspend;

@@ -26,6 +26,7 @@ pub const PRIMITIVES: &[Builtin] = &[
     Builtin::inline("$bag_close", "-List", "", |m, a| m.close_bag().map(|list| m.unify(a[0], list))),
     Builtin::inline("$time_alarm", "+Seconds, -Alarm", "", time_alarm),
     Builtin::inline("$inference_alarm", "+Count, +Level, -Alarm", "", inference_alarm),
+    Builtin::called("$profile", "+IsOn, -Costs", "", super::profile::switch),
     Builtin::inline("$remove_alarm", "+Alarm", "", |m, a| { m.remove_alarm(m.integer_argument(a[0])?); Ok(true) }),
 ];
 

@@ -115,6 +115,12 @@ impl Machine {
         if self.attention {
             return self.suspend(at);
         }
+        let bit =
+            (function == Some(Function::GetBit)).then(|| self.heap.bit(operands[0], operands[1]));
+        if let Some(Some(Number::Int(bit))) = bit {
+            self.set(to, Cell::int(bit));
+            return at.next();
+        }
         let result = self.evaluate(operands[0]).and_then(|first| match (function, operands) {
             (Some(function), &[_, second]) => {
                 let second = self.evaluate(second)?;
