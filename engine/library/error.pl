@@ -39,7 +39,7 @@ must_be(Type, Term) :- ( nonvar(Type), has_type(Type, Term) -> true ; complain(T
 is_of_type(Type, Term) :- ( nonvar(Type), has_type(Type, Term) -> true ; known(Type), fail ).
 
 known(Type) :- var(Type), !, instantiation_error(Type).
-known(Type) :- ( \+ \+ clause(has_type(Type, _), _) -> true ; existence_error(type, Type) ).
+known(Type) :- ( \+ \+ '$rule'(has_type(Type, _), _) -> true ; existence_error(type, Type) ).
 
 complain(Type, Term) :-
     known(Type),

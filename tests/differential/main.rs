@@ -53,14 +53,14 @@ fn the_standard_dialect_agrees_with_gnu_prolog() {
 /// The files of Debian's `swi-prolog-test` on the features that oxylog has, each with the number
 /// of its tests that must pass. docs/compatibility.md says why the others do not.
 const SWI_PROLOG_TESTS: &str = "\
-    core/acyclic:39 core/arith:97 core/bags:4 core/bips:43 core/call:42 core/code_type:1 \
+    core/acyclic:42 core/arith:103 core/bags:4 core/bips:44 core/call:44 core/code_type:1 \
     core/db:17 core/dcg:36 core/exception:6 core/expand:7 core/format:9 core/io:7 core/list:1 \
-    core/module:5 core/meta_predicate:9 core/op:11 core/read:1 core/skip_list:9 core/sort:31 \
-    core/string:25 core/subsumes:19 core/term:41 core/text:59 core/unicode:2 core/unify:6 \
-    core/varprops:8 core/write:22 library/aggregate:16 library/apply:12 library/assoc:16 \
+    core/module:5 core/meta_predicate:9 core/op:11 core/read:1 core/sort:31 \
+    core/string:25 core/subsumes:19 core/term:50 core/text:59 core/unicode:2 core/unify:7 \
+    core/varprops:8 core/write:24 library/aggregate:17 library/apply:12 library/assoc:16 \
     library/dcg_high_order:32 library/error:16 library/lists:1 library/option:4 \
-    library/ordsets:8 library/pio:16 library/solution_sequences:7 library/yall:42 \
-    rational/rational:12";
+    library/ordsets:8 library/pio:22 library/solution_sequences:7 library/yall:42 \
+    rational/rational:13";
 
 #[test]
 #[ignore = "needs the package swi-prolog-test"]

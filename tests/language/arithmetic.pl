@@ -66,4 +66,9 @@ test(random_between, set(X == [1, 2, 3])) :-
     set_random(seed(1)), between(1, 200, _), random_between(1, 3, X).
 test(randset, Set == [1, 2, 3, 4]) :- randset(4, 4, Set).
 
+test(long_fractions, Difference =:= 0) :-
+    numlist(1, 2000, Ns), foldl([N, Sum, Next]>>(Next is Sum + 1 rdiv N), Ns, 0, Up),
+    foldl([N, Old, New]>>(New is lcm(N, Old)), Ns, 1, Common), aggregate_all(sum(Common // N), member(N, Ns), Above),
+    Difference is denominator(Up) - Common // gcd(Above, Common).
+
 :- end_tests(arithmetic).

@@ -169,3 +169,21 @@ fn deep_shared_and_cyclic_arguments_are_survived() {
         assert!(complaints.is_empty(), "{}", complaints.join("\n"));
     });
 }
+
+#[test]
+fn every_predicate_is_defined_and_documented_once() {
+    let mut engine = Engine::builder().on_diagnostic(|problem| panic!("{problem}")).build();
+    let all = "findall(Name-Arity-Text, help_text(Name/Arity, _, _, Text), All)";
+    let all: Vec<(String, usize, String)> =
+        engine.query(all).unwrap().first().unwrap().unwrap().get("All").unwrap();
+    assert!(all.iter().all(|(.., text)| text.ends_with('.')));
+    for (name, arity) in engine.predicates() {
+        let goal = "functor(Head, Name, Arity), predicate_property(Head, implementation_module(Module)), \
+                    predicate_property(Head, defined)";
+        let answer = engine.query(goal).unwrap().bind("Name", &*name).bind("Arity", arity).first();
+        let Some(answer) = answer.unwrap() else { panic!("{name}/{arity} is not defined") };
+        let count = all.iter().filter(|entry| entry.0 == name && entry.1 == arity).count();
+        let is_left_out = answer.get::<String>("Module").unwrap() == "$unsupported";
+        assert!(count == 1 || count == 0 && is_left_out, "{name}/{arity} has {count} help texts");
+    }
+}

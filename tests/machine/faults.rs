@@ -77,6 +77,7 @@ fn after_cancellation_and_lack_of_memory_at_every_tick() {
             Ok(true)
         };
         engine.register_raw("tick", 0, tick).unwrap();
+        engine.run("set_prolog_flag(gc_stress, false)").unwrap();
         let (expected, size) = warmed_up(&mut engine);
         engine.run("set_prolog_flag(gc_stress, true)").unwrap();
         let mut stopped = 0;

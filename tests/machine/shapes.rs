@@ -42,8 +42,9 @@ const PROGRAM: &str = "
 
 const SHAPES: [&str; 10] =
     ["left", "right", "sum", "goals", "long", "variables", "wide", "shared", "cyclic", "ring"];
-/// These spell out numbers or variables, break lines, or are quadratic, so their lines bend later.
-const UNEVEN: [(&str, usize); 11] = [
+/// These spell out numbers or variables, give digests, break lines, or are quadratic, so their lines bend later.
+const UNEVEN: [(&str, usize); 12] = [
+    ("variant_sha1", 2),
     ("profile", 1),
     ("profile", 2),
     ("write_term_to_codes", 3),

@@ -39,7 +39,7 @@ call_with_depth_limit(Goal, Limit, Result) :-
 % The same test, for the body of a twin.
 entry(Depth, State,
       system:(   arg(2, State, Deepest), Depth =< Deepest -> true
-             ;   arg(1, State, Limit), Depth =< Limit -> nb_setarg(2, State, Depth)
+             ;   arg(1, State, Limit), Depth =< Limit -> nb_linkarg(2, State, Depth)
              ;   nb_setarg(3, State, true), fail
              )).
 

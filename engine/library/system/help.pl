@@ -63,6 +63,41 @@ apropos(Word) :-
 help_text(Name/Arity, Library, Signature, Text) :-
     '$documentation'(Entries), member(doc(Name, Arity, Library, Signature, Text), Entries).
 
+% `doc(Name, Arity, Library, Signature, Text)` for the builtins in the order of their table, and then for each library in
+% the order of its text. There, lines of `%! name(+Mode, -Mode)` are followed by the `%  ` lines that they share.
+'$documentation'(Entries) :-
+    '$help_sources'(Builtins, Libraries),
+    findall(Entry, ( member(Row, Builtins), '$builtin_entry'(Row, Entry) ; member(Row, Libraries), '$library_entry'(Row, Entry) ),
+            Entries).
+
+'$builtin_entry'([Written, Modes, Text], doc(Name, Arity, system, Signature, Text)) :-
+    \+ sub_string(Written, 0, _, _, "$"), atom_string(Name, Written),
+    (   Modes == "" -> Arity = 0, Signature = Written
+    ;   '$count_modes'(Modes, Arity), atomics_to_string([Name, "(", Modes, ")"], Signature)
+    ).
+
+'$library_entry'([File, Source], doc(Name, Arity, Library, Signature, Text)) :-
+    ( sub_string(File, 0, _, _, "system/") -> Library = system ; atom_string(Library, File) ),
+    sub_string(Source, Before, 4, _, "\n%! "), Start is Before + 4,
+    '$help_line'(Source, Start, Signature, End), '$help_lines'(Source, End, Lines),
+    atomic_list_concat(Lines, ' ', Joined), atom_string(Joined, Text),
+    ( string_concat(Head, "//", Signature) -> Hidden = 2 ; Head = Signature, Hidden = 0 ),
+    ( split_string(Head, "(", "", [Quoted, Modes|_]) -> '$count_modes'(Modes, Count) ; Quoted = Head, Count = 0 ),
+    split_string(Quoted, "", "'", [Written]), atom_string(Name, Written), Arity is Count + Hidden.
+
+'$count_modes'(Modes, Count) :- split_string(Modes, ",", "", Parts), length(Parts, Count).
+
+% A comment's line is never longer than this.
+'$help_line'(Source, Start, Line, End) :-
+    string_length(Source, Size), Most is min(400, Size - Start), sub_string(Source, Start, Most, _, Rest),
+    once(sub_string(Rest, Length, 1, _, "\n")), sub_string(Rest, 0, Length, _, Raw), split_string(Raw, "", " \r", [Line]), End is Start + Length.
+
+'$help_lines'(Source, At, Lines) :-
+    (   sub_string(Source, At, 4, _, Mark), ( Mark == "\n%! " -> Lines = Rest ; Mark == "\n%  ", Lines = [Line|Rest] )
+    ->  Start is At + 4, '$help_line'(Source, Start, Line, End), '$help_lines'(Source, End, Rest)
+    ;   Lines = []
+    ).
+
 % Writes the rest of a line. On a terminal, it is broken between words to fit in 80 columns.
 '$write_wrapped'(Stream, Text, Indent) :-
     split_string(Text, " ", "", [First|Words]),

@@ -3,13 +3,13 @@
           [ consult/1, ensure_loaded/1, load_files/1, load_files/2, use_module/1, use_module/2,
             reexport/1, reexport/2, include/1, (initialization)/1, (initialization)/2, make/0,
             prolog_load_context/2, source_location/2, compile_aux_clauses/1, style_check/1,
-            encoding/1, autoload/1, autoload/2, '$some_source'/2, '$owner_path'/2
+            encoding/1, unload_file/1, autoload/1, autoload/2, '$some_source'/2, '$owner_path'/2
           ]).
 
 :- meta_predicate
     consult(:), ensure_loaded(:), load_files(:), load_files(:, +), use_module(:), use_module(:, +),
     reexport(:), reexport(:, +), include(:), initialization(0), initialization(0, +), autoload(:),
-    autoload(:, +).
+    autoload(:, +), unload_file(:).
 
 %! consult(:Files)
 %  Loads a file or a list of files; `[File]` is short for this. Loading a file again replaces its
@@ -211,6 +211,19 @@ make :-
             ),
             Files),
     forall('$member'(File, Files), catch(consult(File), Ball, '$report_error'(Ball))).
+
+%! unload_file(:File)
+%  Removes the clauses that a file added.
+unload_file(Qualified) :-
+    strip_module(Qualified, Module, Spec), '$alias_path'(Spec, Name), !,
+    atomic_list_concat([Module, :, Name], Bundled), atom_concat(Name, '.pl', Full),
+    % A file that has been deleted is still known by its name.
+    (   '$some_source'(Source, source(Path, Given, _, [], _, _)),
+        ( memberchk(Given, [Bundled, Full, Name]) ; catch(( '$locate'(Name, File), same_file(File, Path) ), error(_, _), fail) )
+    ->  '$unload'(Source)
+    ;   true
+    ).
+unload_file(_).
 
 '$some_source'(Source, Description) :-
     '$source_count'(Count), between(1, Count, Source), '$source'(Source, Description).

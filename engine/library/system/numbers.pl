@@ -1,7 +1,8 @@
-% Relations between numbers that have more than one result.
+% Relations between numbers, and the seed of the random generator.
 
 :- module('$numbers', [
-    divmod/4, nth_integer_root_and_remainder/4, rational/3, succ_or_zero/2, float_class/2
+    divmod/4, nth_integer_root_and_remainder/4, rational/3, succ_or_zero/2, float_class/2, plus/3,
+    set_random/1, '$between'/3
 ]).
 
 %! divmod(+Dividend, +Divisor, -Quotient, -Remainder)
@@ -45,3 +46,26 @@ float_class(Float, Class) :-
     ;   abs(Float) < 2.2250738585072014e-308 -> Class = subnormal
     ;   Class = normal
     ).
+
+%! plus(?Left, ?Right, ?Sum)
+%  Left + Right is Sum, given any two of them.
+plus(Left, Right, Sum) :-
+    (   integer(Left), integer(Right), ( var(Sum) -> true ; integer(Sum) ) -> Sum is Left + Right
+    ;   integer(Left), var(Right), integer(Sum) -> Right is Sum - Left
+    ;   var(Left), integer(Right), integer(Sum) -> Left is Sum - Right
+    ;   '$blaming'(plus/3, ( member(Term, [Left, Right, Sum]), nonvar(Term), must_be(integer, Term), fail ; instantiation_error(_) ))
+    ).
+
+% between/3, for all but small integers.
+'$between'(Low, High, Value) :-
+    (   ( High == inf ; High == infinite ) -> Last = 1.0Inf, Bounds = [Low] ; Last = High, Bounds = [Low, High] ),
+    ( var(Value) -> Given = Bounds ; Given = [Value|Bounds] ), '$blaming'(between/3, maplist(must_be(integer), Given)),
+    ( var(Value) -> Low =< Last, count_up(Low, Last, Value) ; Low =< Value, Value =< Last ).
+
+count_up(Low, High, Value) :- ( Low == High -> Value = Low ; Value = Low ; Next is Low + 1, count_up(Next, High, Value) ).
+
+%! set_random(+Option)
+%  Restarts the random generator from `seed(N)`, or from `seed(random)`.
+set_random(Option) :-
+    '$blaming'(set_random/1, '$parse_options'([Option], random_option, Pairs)),
+    ( Pairs = [seed-Seed] -> '$seed'(Seed) ; domain_error(random_option, Option) ).

@@ -1,9 +1,9 @@
-% Output that runs Prolog goals: capturing it as text, and printing through `portray/1`.
+% Output that runs Prolog goals: capturing it as text, and the hooks of format/2.
 
 :- module('$output', [
-    with_output_to/2, print/1, print/2, line_count/2, line_position/2, character_count/2,
+    with_output_to/2, line_count/2, line_position/2, character_count/2,
     byte_count/2, stream_position_data/3, copy_stream_data/2, skip/1, skip/2, prompt/2, prompt1/1,
-    ansi_format/3, '$format_goals'/4, '$write_with_hooks'/3, format_predicate/2, current_format_predicate/2,
+    ansi_format/3, '$format_goals'/4, format_predicate/2, current_format_predicate/2,
     '$call_directive'/2, copy_stream_data/3
 ]).
 :- meta_predicate with_output_to(?, 0), ansi_format(+, +, :), format_predicate(+, :), current_format_predicate(?, :).
@@ -34,50 +34,6 @@ format_predicate(Char, Qualified) :-
 current_format_predicate(Code, Head) :- directive(Code, Head).
 
 '$call_directive'(Code, Arguments) :- directive(Code, Module:Goal), Goal =.. [_|Arguments], call(Module:Goal).
-
-%! print(@Term)
-%! print(+Stream, @Term)
-%  Like writeq, but each subterm is first offered to your `portray/1`.
-print(Term) :- print(current_output, Term).
-print(Stream, Term) :- write_term(Stream, Term, [portray(true), numbervars(true), quoted(true)]).
-
-% write_term/3 with the options that run goals. A subterm that a hook takes is replaced by a variable
-% whose name is the text that the hook wrote.
-'$write_with_hooks'(Stream, Term, Module:Options) :-
-    (   option(attributes(Way), Options), Way \== ignore, term_attvars(Term, [_|_])
-    ->  '$unsupported_option'(write_option, attributes(Way))
-    ;   true
-    ),
-    exclude(needs_hook, Options, Plain),
-    (   hook(Module, Options, Plain, Hook), acyclic_term(Term)
-    ->  option(variable_names(Given), Options, []), portrayed(Hook, Term, Shown, Names, Given),
-        append(Plain, [variable_names(Names)], All), write_term(Stream, Shown, All)
-    ;   write_term(Stream, Term, Plain)
-    ).
-
-needs_hook(Option) :-
-    ( Option = (Name = _) -> true ; functor(Option, Name, _) ),
-    memberchk(Name, [portray, portrayed, portray_goal, attributes]).
-
-hook(Module, Options, Plain, with_options(Module:Goal, [portray_goal(Module:Goal)|Inner])) :-
-    option(portray_goal(Goal), Options), !,
-    subtract(Plain, [fullstop(true), nl(true)], Inner).
-hook(_, Options, _, user:portray) :-
-    '$defines'(user, portray(_)),
-    member(Option, [portray(true), portrayed(true), portray = true, portrayed = true, portray, portrayed]),
-    memberchk(Option, Options), !.
-
-with_options(Goal, Options, Term) :- call(Goal, Term, Options).
-
-portrayed(_, Term, Term) --> { var(Term) }, !.
-portrayed(Hook, Term, Shown) --> { with_output_to(atom(Text), \+ \+ call(Hook, Term)) }, !, [Text = Shown].
-portrayed(Hook, [X|Xs], [Y|Ys]) --> !, portrayed(Hook, X, Y), portrayed_tail(Hook, Xs, Ys).
-portrayed(Hook, Term, Shown) -->
-    { Term =.. [Name|Arguments] }, portrayed_tail(Hook, Arguments, Parts), { Shown =.. [Name|Parts] }.
-
-portrayed_tail(_, Tail, Tail) --> { var(Tail) ; Tail == [] }, !.
-portrayed_tail(Hook, [X|Xs], [Y|Ys]) --> !, portrayed(Hook, X, Y), portrayed_tail(Hook, Xs, Ys).
-portrayed_tail(Hook, Tail, Shown) --> portrayed(Hook, Tail, Shown).
 
 %! ansi_format(+Style, +Format, :Arguments)
 %  Like format/2. The style is ignored.

@@ -68,7 +68,7 @@ fn every_choice_point_of_a_builtin_is_charged() {
             }
         }
     }
-    for name in ["sub_atom", "sub_string", "atom_concat", "clause", "current_op", "between"] {
+    for name in ["sub_atom", "sub_string", "atom_concat", "clause", "current_op", "arg"] {
         assert!(filled.contains(&name), "{name} is not among {filled:?}");
     }
 }

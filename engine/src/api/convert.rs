@@ -82,25 +82,7 @@ macro_rules! integers {
     )*};
 }
 
-integers!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize u128);
-
-impl From<i128> for Term {
-    fn from(value: i128) -> Term {
-        i64::try_from(value)
-            .map_or_else(|_| Term::BigNumber(value.to_string().into()), Term::Integer)
-    }
-}
-
-impl FromTerm for i128 {
-    fn from_term(term: &Term) -> Result<i128> {
-        match term {
-            Term::BigNumber(text) if !text.contains('r') => {
-                text.parse().map_err(|_| Error::out_of_range("i128", term))
-            }
-            _ => term.get::<i64>().map(i128::from),
-        }
-    }
-}
+integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 usize u128);
 
 macro_rules! from {
     ($($type:ty => |$value:pat_param| $term:expr;)*) => {$(

@@ -7,7 +7,7 @@ use super::{Engine, Error, ErrorKind, Result};
 use crate::diagnostic::{Diagnostic, Limit, Severity};
 use crate::load::decode;
 use crate::load::find::locate;
-use crate::load::sources::Source;
+use crate::load::sources::SourceText;
 use crate::load::stack::{self, Loader, Manner};
 use crate::machine::{Machine, Outcome};
 use crate::term::fault::Abort;
@@ -19,7 +19,7 @@ impl Engine {
     /// A clause or directive with an error is skipped and the rest is loaded; the `Err` then holds
     /// every [diagnostic](Error::diagnostics).
     pub fn consult_str(&mut self, text: &str) -> Result<Vec<Diagnostic>> {
-        let source = Source::text("<text>", known::USER, false);
+        let source = SourceText::text("<text>", known::USER, false);
         self.load(|m| stack::begin(m, source, text.to_owned(), Manner::Hosted))
     }
 
@@ -29,10 +29,10 @@ impl Engine {
         let name = path.as_ref().to_string_lossy();
         self.load(|m| {
             let (source, text) = match m.host.bundled(&name) {
-                Some(text) => (Source::text(&name, known::USER, true), text),
+                Some(text) => (SourceText::text(&name, known::USER, true), text),
                 None => {
                     let path = locate(path.as_ref(), None, |path| Ok(path.to_owned()))?;
-                    (Source::file(&path, known::USER), decode::read(m, &path)?)
+                    (SourceText::file(&path, known::USER), decode::read(m, &path)?)
                 }
             };
             stack::begin(m, source, text, Manner::Hosted)

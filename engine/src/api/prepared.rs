@@ -32,7 +32,7 @@ pub struct Prepared {
 
 /// The prepared queries that an engine has compiled, each as a predicate.
 #[derive(Default)]
-struct Compiled {
+struct PreparedQueries {
     /// By the address of a query's identity, which the weak pointer keeps from being used again.
     queries: Map<usize, (Weak<[String]>, Atom, Names)>,
     /// The predicates of dropped queries, for new ones to take over.
@@ -47,7 +47,7 @@ struct Compiled {
 /// A copy of the names of a query's variables, so that threads which share it share no counter.
 type Names = Arc<[String]>;
 
-impl Compiled {
+impl PreparedQueries {
     fn find_dropped(&mut self) {
         let dropped = self.queries.extract_if(|&address, (identity, ..)| {
             identity.strong_count() == 0 && address != self.latest
@@ -57,7 +57,7 @@ impl Compiled {
     }
 }
 
-impl State for Compiled {
+impl State for PreparedQueries {
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         let names = self.queries.values().map(|(_, name, _)| name);
         names.chain(&self.spare).for_each(|&name| marks.atom(name));
@@ -69,11 +69,11 @@ impl State for Compiled {
     }
 }
 
-impl Clone for Compiled {
-    fn clone(&self) -> Compiled {
+impl Clone for PreparedQueries {
+    fn clone(&self) -> PreparedQueries {
         let mut queries = self.queries.clone();
         queries.values_mut().for_each(|(.., names)| *names = names[..].into());
-        Compiled { queries, spare: self.spare.clone(), ..*self }
+        PreparedQueries { queries, spare: self.spare.clone(), ..*self }
     }
 }
 
@@ -105,7 +105,7 @@ impl Engine {
 impl Prepared {
     /// The name of this query's predicate in an engine.
     fn compiled(&self, m: &mut Machine) -> term::Result<(Atom, Names)> {
-        let (address, compiled) = (Arc::as_ptr(&self.names).addr(), m.state::<Compiled>());
+        let (address, compiled) = (Arc::as_ptr(&self.names).addr(), m.state::<PreparedQueries>());
         compiled.latest = address;
         if let Some((_, name, names)) = compiled.queries.get(&address) {
             return Ok((*name, names.clone()));
@@ -120,13 +120,13 @@ impl Prepared {
         m.erase_where(id, |_| true);
         m.add_clause(id, &clause, Kind::Static, Placement::Back, Origin::default())?;
         let entry = (Arc::downgrade(&self.names), name, self.names[..].into());
-        m.state::<Compiled>().queries.insert(address, entry);
+        m.state::<PreparedQueries>().queries.insert(address, entry);
         Ok((name, self.names.clone()))
     }
 }
 
 fn free_name(m: &mut Machine) -> Atom {
-    let compiled = m.state::<Compiled>();
+    let compiled = m.state::<PreparedQueries>();
     if compiled.queries.len() > 2 * compiled.kept {
         compiled.find_dropped();
     }

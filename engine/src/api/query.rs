@@ -29,12 +29,12 @@ use crate::term::{Cell, Map, Terms, known};
 pub struct Query<'a> {
     machine: &'a mut Machine,
     names: Arc<[String]>,
-    stage: Stage,
+    stage: QueryStage,
     /// The root of each variable in the terms that were bound.
     variables: Map<usize, usize>,
 }
 
-enum Stage {
+enum QueryStage {
     Ready,
     Answered,
     Refused(Error),
@@ -90,18 +90,18 @@ impl<'a> Query<'a> {
         let (names, variables, goal) = build(machine).inspect_err(|_| machine.end_query())?;
         let (values, pending) = (machine.heap.variable(), machine.heap.variable());
         [variables, values, pending, goal].into_iter().for_each(|term| _ = machine.hold(term));
-        Ok(Query { machine, names, stage: Stage::Ready, variables: Map::default() })
+        Ok(Query { machine, names, stage: QueryStage::Ready, variables: Map::default() })
     }
 
     /// Gives a variable a value before the query runs. The value is never read as Prolog text.
     /// If the query has no such variable, its first answer is an error.
     pub fn bind(mut self, name: &str, value: impl Into<Term>) -> Query<'a> {
         match self.try_bind(name, &value.into()) {
-            _ if matches!(self.stage, Stage::Refused(_)) => {}
-            _ if matches!(self.stage, Stage::Over) && self.machine.has_run() => {}
+            _ if matches!(self.stage, QueryStage::Refused(_)) => {}
+            _ if matches!(self.stage, QueryStage::Over) && self.machine.has_run() => {}
             Ok(true) => {}
-            Ok(false) => self.stage = Stage::Over,
-            Err(error) => self.stage = Stage::Refused(error),
+            Ok(false) => self.stage = QueryStage::Over,
+            Err(error) => self.stage = QueryStage::Refused(error),
         }
         self
     }
@@ -145,8 +145,8 @@ impl<'a> Query<'a> {
     /// Finds the next answer without converting it, and tells whether there is one.
     pub fn advance(&mut self) -> Result<bool> {
         let m = &mut *self.machine;
-        let outcome = match std::mem::replace(&mut self.stage, Stage::Over) {
-            Stage::Ready => {
+        let outcome = match std::mem::replace(&mut self.stage, QueryStage::Over) {
+            QueryStage::Ready => {
                 let goal = m.heap.compound(
                     known::ANSWER,
                     &[m.root(GOAL), m.root(VARIABLES), m.root(VALUES), m.root(PENDING)],
@@ -154,16 +154,16 @@ impl<'a> Query<'a> {
                 m.restart_limits();
                 m.solve(goal)
             }
-            Stage::Answered if m.signals.cancelled.load(Ordering::Relaxed) => {
+            QueryStage::Answered if m.signals.cancelled.load(Ordering::Relaxed) => {
                 Outcome::Abort(Abort::Cancelled)
             }
-            Stage::Answered => m.next_answer(),
-            Stage::Refused(error) => return Err(error),
-            Stage::Over => return Ok(false),
+            QueryStage::Answered => m.next_answer(),
+            QueryStage::Refused(error) => return Err(error),
+            QueryStage::Over => return Ok(false),
         };
         let found = answered(m, outcome)?;
         if found {
-            self.stage = Stage::Answered;
+            self.stage = QueryStage::Answered;
         }
         Ok(found)
     }
@@ -171,9 +171,9 @@ impl<'a> Query<'a> {
     /// False if the query is known to have no further answer.
     pub fn may_have_more(&self) -> bool {
         match self.stage {
-            Stage::Answered => self.machine.may_have_more_answers(),
-            Stage::Over => false,
-            Stage::Ready | Stage::Refused(_) => true,
+            QueryStage::Answered => self.machine.may_have_more_answers(),
+            QueryStage::Over => false,
+            QueryStage::Ready | QueryStage::Refused(_) => true,
         }
     }
 
@@ -181,7 +181,7 @@ impl<'a> Query<'a> {
     /// operators; `false` if there is none. With `max_length`, a term whose text would have more
     /// bytes than that is shortened with `...`.
     pub fn show(&mut self, max_length: Option<usize>) -> Result<String> {
-        if !matches!(self.stage, Stage::Answered) {
+        if !matches!(self.stage, QueryStage::Answered) {
             return Ok("false".to_owned());
         }
         self.deliver(|m, names| {
@@ -196,7 +196,7 @@ impl<'a> Query<'a> {
         read: impl FnOnce(&mut Machine, &Arc<[String]>) -> Result<T>,
     ) -> Result<T> {
         self.machine.deliver(|m| read(m, &self.names)).unwrap_or_else(|stop| {
-            self.stage = Stage::Over;
+            self.stage = QueryStage::Over;
             Err(Error::from_fault(self.machine, stop))
         })
     }

@@ -2,8 +2,7 @@
 
 use crate::machine::Machine;
 use crate::syntax::{self, WriteOptions, literals};
-use crate::term::{Cell, Result, Terms, known, walk};
-use crate::term::{Map, Set};
+use crate::term::{Cell, Map, Result, Terms, known, walk};
 
 /// `values` and `pending` are lists: of the variables' values, and of their constraints.
 pub fn answer(
@@ -47,16 +46,11 @@ pub fn answer(
         });
         labels.insert(point, name);
     }
-    let repeated = repeated_variables(m, everything);
+    for variable in walk::singletons(&m.heap, everything) {
+        labels.entry(variable).or_insert_with(|| "_".to_owned());
+    }
     for variable in walk::variables(&m.heap, everything) {
-        let name = || {
-            if repeated.contains(&variable) {
-                fresh.next().unwrap_or_default()
-            } else {
-                "_".to_owned()
-            }
-        };
-        labels.entry(variable).or_insert_with(name);
+        labels.entry(variable).or_insert_with(|| fresh.next().unwrap_or_default());
     }
 
     let room = crate::limits::memory::READ_TEXT.of(m.free_memory());
@@ -96,14 +90,4 @@ pub fn answer(
         )?);
     }
     Ok(if lines.is_empty() { "true".to_owned() } else { lines.join(",\n") })
-}
-
-/// The variables that the written term mentions more than once.
-fn repeated_variables(m: &Machine, term: Cell) -> Set<Cell> {
-    let (mut seen, mut repeated) = (Set::default(), Set::default());
-    let skipped = walk::subterms(&m.heap, term, |cell| {
-        repeated.extend((cell.is_var() && !seen.insert(cell)).then_some(cell));
-        std::ops::ControlFlow::Continue(())
-    });
-    if skipped.continue_value() == Some(true) { seen } else { repeated }
 }

@@ -45,10 +45,27 @@ fn fraction(number: &Number) -> Result<(IBig, IBig)> {
     }
 }
 
+/// The remainder of the magnitude. It divides once for 32 digits, where the crate does for each.
+fn small_remainder(number: &IBig, divisor: u32) -> u128 {
+    let (divisor, digits) = (u128::from(divisor), number.as_sign_words().1);
+    let mut powers = [1; 33];
+    for at in 1..=digits.len().min(32) {
+        powers[at] = ((u128::from(powers[at - 1]) << dashu_int::Word::BITS) % divisor) as u32;
+    }
+    digits.chunks(32).rev().fold(0, |above, chunk| {
+        let terms =
+            chunk.iter().zip(powers).map(|(&digit, power)| u128::from(digit) * u128::from(power));
+        (above * u128::from(powers[32]) + terms.sum::<u128>()) % divisor
+    })
+}
+
 /// Operands in lowest terms need only common divisors of their parts, which are quick to find if
 /// one operand is small (Knuth, 4.5.1).
 fn fractions(function: Function, (a, b): (IBig, IBig), (c, d): (IBig, IBig)) -> Result<Number> {
-    let gcd = |x: &IBig, y: &IBig| IBig::from(x.gcd(y));
+    let gcd = |x: &IBig, y: &IBig| match u32::try_from(y) {
+        Ok(small @ 1..) => IBig::from(IBig::from(small_remainder(x, small)).gcd(y)),
+        _ => IBig::from(x.gcd(y)),
+    };
     let over = |x: IBig, y: &IBig| if y.is_one() { x } else { x / y };
     let (above, below) = match function {
         Function::Subtract => return fractions(Function::Add, (a, b), (-c, d)),

@@ -106,6 +106,5 @@ fn attributed_variables(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         next = found.get(searched).map(|&variable| m.attributes(variable));
         searched += 1;
     }
-    let list = m.heap.list(found);
-    Ok(m.unify(a[1], list))
+    Ok(m.unify_list(a[1], found))
 }

@@ -34,20 +34,19 @@ fn in_utc(m: &Machine, time: Cell) -> Result<civil::DateTime> {
     Ok(Offset::UTC.to_datetime(timestamp(m, time)?))
 }
 
-fn unify_integers<const N: usize>(m: &mut Machine, a: &[Cell], values: [i64; N]) -> bool {
-    a.iter().zip(values).all(|(&argument, value)| m.unify(argument, Cell::int(value)))
-}
-
 fn month_start(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (year, month) = (m.integer_argument(a[0])?, m.integer_argument(a[1])?);
     let date = civil::Date::new(year as i16, month as i8, 1);
     let time = date.and_then(|date| Offset::UTC.to_timestamp(date.into())).map_err(out_of_range)?;
-    Ok(unify_integers(m, &a[2..], [time.as_second()]))
+    Ok(m.unify_each(&a[2..], [time.as_second()].map(Cell::int)))
 }
 
 fn calendar_date(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let date = in_utc(m, a[0])?;
-    Ok(unify_integers(m, &a[1..], [date.year().into(), date.month().into(), date.day().into()]))
+    Ok(m.unify_each(
+        &a[1..],
+        [date.year().into(), date.month().into(), date.day().into()].map(Cell::int),
+    ))
 }
 
 /// The zone is part of the environment, so in a sandbox it is UTC.
@@ -66,7 +65,7 @@ fn zone(m: &mut Machine) -> TimeZone {
 fn local_zone(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let zone = zone(m);
     let info = zone.to_offset_info(timestamp(m, a[0])?);
-    Ok(unify_integers(m, &a[1..], [(-info.offset().seconds()).into()])
+    Ok(m.unify_each(&a[1..], [(-info.offset().seconds()).into()].map(Cell::int))
         && unify_text(m, a[2], TextType::Atom, info.abbreviation())?
         && m.unify(a[3], Cell::boolean(info.dst().is_dst())))
 }
@@ -76,7 +75,7 @@ fn local_times(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let times = zone(m).to_ambiguous_timestamp(in_utc(m, a[0])?);
     let (earlier, later) = (times.earlier(), times.later());
     let times = [earlier.map_err(out_of_range)?, later.map_err(out_of_range)?];
-    Ok(unify_integers(m, &a[1..], times.map(Timestamp::as_second)))
+    Ok(m.unify_each(&a[1..], times.map(Timestamp::as_second).map(Cell::int)))
 }
 
 fn strftime(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -13,24 +13,24 @@ use crate::term::{Cell, Fault, Number, Result, Terms, known};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::inline("get_char", "?Char", "Reads a character, or `end_of_file`.", |m, a| get(m, a, Unit::Char, true)),
-    Builtin::inline("get_char", "+Stream, ?Char", "Reads a character from a stream.", |m, a| get(m, a, Unit::Char, true)),
-    Builtin::inline("get_code", "?Code", "Reads a character code, or -1 at the end.", |m, a| get(m, a, Unit::Code, true)),
-    Builtin::inline("get_code", "+Stream, ?Code", "Reads a character code from a stream.", |m, a| get(m, a, Unit::Code, true)),
-    Builtin::inline("get_byte", "?Byte", "Reads a byte, or -1 at the end.", |m, a| get(m, a, Unit::Byte, true)),
-    Builtin::inline("get_byte", "+Stream, ?Byte", "Reads a byte from a binary stream.", |m, a| get(m, a, Unit::Byte, true)),
-    Builtin::inline("peek_char", "?Char", "The next character, left unread.", |m, a| get(m, a, Unit::Char, false)),
-    Builtin::inline("peek_char", "+Stream, ?Char", "The next character of a stream, left unread.", |m, a| get(m, a, Unit::Char, false)),
-    Builtin::inline("peek_code", "?Code", "The next character code, left unread.", |m, a| get(m, a, Unit::Code, false)),
-    Builtin::inline("peek_code", "+Stream, ?Code", "The next character code of a stream, left unread.", |m, a| get(m, a, Unit::Code, false)),
-    Builtin::inline("peek_byte", "?Byte", "The next byte, left unread.", |m, a| get(m, a, Unit::Byte, false)),
-    Builtin::inline("peek_byte", "+Stream, ?Byte", "The next byte of a binary stream, left unread.", |m, a| get(m, a, Unit::Byte, false)),
-    Builtin::inline("put_char", "+Char", "Writes a character.", |m, a| put(m, a, Unit::Char)),
-    Builtin::inline("put_char", "+Stream, +Char", "Writes a character to a stream.", |m, a| put(m, a, Unit::Char)),
-    Builtin::inline("put_code", "+Code", "Writes the character with this code.", |m, a| put(m, a, Unit::Code)),
-    Builtin::inline("put_code", "+Stream, +Code", "Writes the character with this code to a stream.", |m, a| put(m, a, Unit::Code)),
-    Builtin::inline("put_byte", "+Byte", "Writes a byte.", |m, a| put(m, a, Unit::Byte)),
-    Builtin::inline("put_byte", "+Stream, +Byte", "Writes a byte to a binary stream.", |m, a| put(m, a, Unit::Byte)),
+    Builtin::inline("get_char", "?Char", "Reads a character, or `end_of_file`.", |m, a| get(m, a, Datum::Char, true)),
+    Builtin::inline("get_char", "+Stream, ?Char", "Reads a character from a stream.", |m, a| get(m, a, Datum::Char, true)),
+    Builtin::inline("get_code", "?Code", "Reads a character code, or -1 at the end.", |m, a| get(m, a, Datum::Code, true)),
+    Builtin::inline("get_code", "+Stream, ?Code", "Reads a character code from a stream.", |m, a| get(m, a, Datum::Code, true)),
+    Builtin::inline("get_byte", "?Byte", "Reads a byte, or -1 at the end.", |m, a| get(m, a, Datum::Byte, true)),
+    Builtin::inline("get_byte", "+Stream, ?Byte", "Reads a byte from a binary stream.", |m, a| get(m, a, Datum::Byte, true)),
+    Builtin::inline("peek_char", "?Char", "The next character, left unread.", |m, a| get(m, a, Datum::Char, false)),
+    Builtin::inline("peek_char", "+Stream, ?Char", "The next character of a stream, left unread.", |m, a| get(m, a, Datum::Char, false)),
+    Builtin::inline("peek_code", "?Code", "The next character code, left unread.", |m, a| get(m, a, Datum::Code, false)),
+    Builtin::inline("peek_code", "+Stream, ?Code", "The next character code of a stream, left unread.", |m, a| get(m, a, Datum::Code, false)),
+    Builtin::inline("peek_byte", "?Byte", "The next byte, left unread.", |m, a| get(m, a, Datum::Byte, false)),
+    Builtin::inline("peek_byte", "+Stream, ?Byte", "The next byte of a binary stream, left unread.", |m, a| get(m, a, Datum::Byte, false)),
+    Builtin::inline("put_char", "+Char", "Writes a character.", |m, a| put(m, a, Datum::Char)),
+    Builtin::inline("put_char", "+Stream, +Char", "Writes a character to a stream.", |m, a| put(m, a, Datum::Char)),
+    Builtin::inline("put_code", "+Code", "Writes the character with this code.", |m, a| put(m, a, Datum::Code)),
+    Builtin::inline("put_code", "+Stream, +Code", "Writes the character with this code to a stream.", |m, a| put(m, a, Datum::Code)),
+    Builtin::inline("put_byte", "+Byte", "Writes a byte.", |m, a| put(m, a, Datum::Byte)),
+    Builtin::inline("put_byte", "+Stream, +Byte", "Writes a byte to a binary stream.", |m, a| put(m, a, Datum::Byte)),
     Builtin::inline("nl", "", "Starts a new line.", nl),
     Builtin::inline("nl", "+Stream", "Starts a new line on a stream.", nl),
     Builtin::inline("tab", "+Count", "Writes as many spaces as the expression says.", tab),
@@ -41,15 +41,15 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Unit {
+enum Datum {
     Char,
     Code,
     Byte,
 }
 
-impl Unit {
+impl Datum {
     fn content(self) -> Content {
-        if self == Unit::Byte { Content::Bytes } else { Content::Text }
+        if self == Datum::Byte { Content::Bytes } else { Content::Text }
     }
 }
 
@@ -70,21 +70,21 @@ pub fn text_input(m: &mut Machine, stream: Option<Cell>) -> Result<Id> {
     streams::select(m, stream, Direction::Input, Content::Text)
 }
 
-fn get(m: &mut Machine, a: &[Cell], unit: Unit, consumes: bool) -> Result<bool> {
+fn get(m: &mut Machine, a: &[Cell], unit: Datum, consumes: bool) -> Result<bool> {
     let (stream, [result]) = split_stream(a)?;
-    let end = if unit == Unit::Char { known::END_OF_FILE.into() } else { Cell::int(-1) };
+    let end = if unit == Datum::Char { known::END_OF_FILE.into() } else { Cell::int(-1) };
     match unit {
         _ if result.is_var() || result == end => {}
-        Unit::Char if as_character(m, result).is_none() => {
+        Datum::Char if as_character(m, result).is_none() => {
             return Err(Fault::type_error("in_character", result));
         }
-        Unit::Code if !m.heap.is_integer(result) => {
+        Datum::Code if !m.heap.is_integer(result) => {
             return Err(Fault::type_error("integer", result));
         }
-        Unit::Code if as_code(result).is_none() => {
+        Datum::Code if as_code(result).is_none() => {
             return Err(Fault::representation("in_character_code"));
         }
-        Unit::Byte if as_byte(result).is_none() => {
+        Datum::Byte if as_byte(result).is_none() => {
             return Err(Fault::type_error("in_byte", result));
         }
         _ => {}
@@ -96,7 +96,7 @@ fn get(m: &mut Machine, a: &[Cell], unit: Unit, consumes: bool) -> Result<bool> 
         None if consumes => id.get(m).past_end = true,
         _ => {}
     }
-    let kind = if unit == Unit::Char { TextType::Chars } else { TextType::Codes };
+    let kind = if unit == Datum::Char { TextType::Chars } else { TextType::Codes };
     let found = next.map_or(end, |c| character_cell(m, c, kind));
     Ok(m.unify(result, found))
 }
@@ -105,18 +105,18 @@ fn as_byte(term: Cell) -> Option<u8> {
     u8::try_from(term.as_int()?).ok()
 }
 
-fn put(m: &mut Machine, a: &[Cell], unit: Unit) -> Result<bool> {
+fn put(m: &mut Machine, a: &[Cell], unit: Datum) -> Result<bool> {
     let (stream, [value]) = split_stream(a)?;
     let c = match unit {
-        Unit::Byte => as_byte(value).ok_or_else(|| Fault::expected("byte", value))?.into(),
+        Datum::Byte => as_byte(value).ok_or_else(|| Fault::expected("byte", value))?.into(),
         _ if !m.syntax.iso && as_code(value).is_some() => code_argument(m, value)?,
         _ if !m.syntax.iso && as_character(m, value).is_some() => character_argument(m, value)?,
-        Unit::Char => character_argument(m, value)?,
-        Unit::Code => code_argument(m, value)?,
+        Datum::Char => character_argument(m, value)?,
+        Datum::Code => code_argument(m, value)?,
     };
     let id = streams::select(m, stream, Direction::Output, unit.content())?;
     match unit {
-        Unit::Byte => streams::write_byte(m, id, c as u8)?,
+        Datum::Byte => streams::write_byte(m, id, c as u8)?,
         _ => streams::write(m, id, c.encode_utf8(&mut [0; 4]))?,
     }
     Ok(true)

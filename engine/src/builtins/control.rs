@@ -1,8 +1,8 @@
 //! Control: calling goals, throwing, counting and stopping.
 
-use crate::machine::{Builtin, Machine, Solution};
+use crate::machine::{Builtin, Machine};
 use crate::term::fault::Abort;
-use crate::term::{Cell, Fault, Number, Result, Terms, known};
+use crate::term::{Cell, Fault, Result, known};
 
 const CALL: &str = "Calls the closure with the extra arguments added to its own.";
 
@@ -52,34 +52,16 @@ fn apply(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn between(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    if let (Some(low), Some(high), true) = (a[0].as_int(), a[1].as_int(), a[2].is_var()) {
-        return m.each_integer(a[2], low, high);
+    let is_endless = matches!(a[1].as_atom(), Some(known::INF | known::INFINITE));
+    match (a[0].as_int(), a[1].as_int(), a[2].as_int()) {
+        (Some(low), Some(high), _) if a[2].is_var() => m.each_integer(a[2], low, high),
+        // Counting from here to the last small integer would take centuries.
+        (Some(low @ ..=0xffff_ffff_ffff), ..) if is_endless && a[2].is_var() => {
+            m.each_integer(a[2], low, Cell::MAX_INT)
+        }
+        (Some(low), Some(high), Some(value)) => Ok((low..=high).contains(&value)),
+        _ => m.jump_to_library("$between", a),
     }
-    let integer = |term: Cell| {
-        m.heap
-            .as_number(term)
-            .filter(|_| m.heap.is_integer(term))
-            .ok_or_else(|| Fault::expected("integer", term))
-    };
-    let next = integer(a[0])?;
-    let high = match a[1].as_atom() {
-        Some(known::INF | known::INFINITE) => Number::Float(f64::INFINITY),
-        _ => integer(a[1])?,
-    };
-    let is_ordered =
-        |low: &Number, high: &Number| low.compare(high).is_some_and(|order| order.is_le());
-    if !a[2].is_var() {
-        let value = integer(a[2])?;
-        return Ok(is_ordered(&next, &value) && is_ordered(&value, &high));
-    }
-    m.solutions(&a[2..], (next, high), move |m, a, (next, high)| {
-        let value = m.heap.number(next);
-        let matched = is_ordered(next, high) && m.unify(a[0], value);
-        *next = m
-            .arithmetic
-            .apply(crate::arithmetic::Function::Add, &[next.clone(), Number::Int(1)])?;
-        Ok(Solution::of(matched, is_ordered(next, high)))
-    })
 }
 
 fn throw(_: &mut Machine, a: &[Cell]) -> Result<bool> {

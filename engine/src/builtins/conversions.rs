@@ -5,8 +5,8 @@
 
 use super::sink::Sink;
 use super::text::{
-    Text, any_text, atom_text, atomic_text, character_argument, code_argument, list_text, lower,
-    match_text, name_or_text, optional_count, unify_number, unify_text, upper,
+    TextArgument, any_text, atom_text, atomic_text, character_argument, code_argument, list_text,
+    lower, match_text, name_or_text, optional_count, unify_number, unify_text, upper, word,
 };
 use crate::host::streams::Encoding;
 use crate::machine::{Builtin, Machine};
@@ -126,7 +126,7 @@ fn char_code(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn convert(m: &mut Machine, a: &[Cell], left: TextType, right: TextType) -> Result<bool> {
     let (from, to, kind) = if a[0].is_var() { (a[1], a[0], left) } else { (a[0], a[1], right) };
     let is_name = from == Cell::NIL && kind == TextType::String;
-    let text = if is_name { Text::Owned("[]".into()) } else { any_text(m, from)? };
+    let text = if is_name { TextArgument::Owned("[]".into()) } else { any_text(m, from)? };
     match_text(m, to, kind, &text)
 }
 
@@ -156,9 +156,8 @@ fn atom_number(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn string_bytes(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    m.atom_argument(a[2])?;
-    let encoding = super::options::choice(m, a[2], Encoding::NAMES);
-    let encoding = encoding.ok_or_else(|| Fault::domain("encoding", a[2]))?;
+    let encoding =
+        Encoding::named(&word(m, a[2])?).ok_or_else(|| Fault::domain("encoding", a[2]))?;
     let wrong =
         || Fault::representation("encoding").because(format!("this is not {}", encoding.name()));
     if a[0].is_var() {
@@ -175,8 +174,7 @@ fn string_bytes(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     if !text.chars().all(|c| encoding.can_encode(c)) {
         return Err(wrong());
     }
-    let bytes = m.heap.list(encoding.encode(&text).iter().map(|&byte| Cell::int(byte.into())));
-    Ok(m.unify(a[1], bytes))
+    Ok(m.unify_list(a[1], encoding.encode(&text).iter().map(|&byte| Cell::int(byte.into()))))
 }
 
 fn number_string(m: &mut Machine, a: &[Cell]) -> Result<bool> {
@@ -213,18 +211,11 @@ fn change_case(
 
 fn normalize_space(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let text = any_text(m, a[1])?;
-    let (mut words, mut rest) = (String::new(), &*text);
-    loop {
-        rest = &rest[crate::syntax::characters::span(rest, characters::is_layout)..];
-        if rest.is_empty() {
-            return Sink::of(m, a[0])?.put(m, &words);
-        }
-        let word;
-        (word, rest) =
-            rest.split_at(crate::syntax::characters::span(rest, |c| !characters::is_layout(c)));
-        words.extend((!words.is_empty()).then_some(' '));
-        words.push_str(word);
+    let mut words = String::new();
+    for word in text.split(characters::is_layout).filter(|word| !word.is_empty()) {
+        words.extend([if words.is_empty() { "" } else { " " }, word]);
     }
+    Sink::of(m, a[0])?.put(m, &words)
 }
 
 /// The `md5` or the `sha1` of a text in UTF-8, or else of characters that each stand for a byte.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use super::stream_control::file_error;
-use super::text::{Text, any_text, system_name, unify_number, unify_text};
+use super::text::{TextArgument, any_text, system_name, unify_number, unify_text};
 use crate::machine::{Builtin, Machine, State};
 use crate::syntax::TextType;
 use crate::term::{Cell, Fault, Map, Number, Result};
@@ -152,7 +152,7 @@ fn getenv(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn setenv(m: &mut Machine, name: Cell, value: Option<Cell>) -> Result<bool> {
     let name = system_name(any_text(m, name)?)?.into_string();
-    let value = value.map(|value| any_text(m, value).map(Text::into_string)).transpose()?;
+    let value = value.map(|value| any_text(m, value).map(TextArgument::into_string)).transpose()?;
     m.host.access.check_environment()?;
     m.state::<Environment>().0.insert(name, value);
     Ok(true)

@@ -1,12 +1,12 @@
 //! `format/1,2,3`. The whole text is made before any of it is written.
 //!
-//! Rust never calls Prolog, so a text with `~p` or `~@` is made twice: the first pass gathers
+//! Rust never calls Prolog, so a text with `~p`, `~W` or `~@` is made twice: the first pass gathers
 //! the goals, and Prolog runs them and starts a second pass with what they wrote.
 
 use super::character_io::text_output;
 use super::format_numbers::{exponential, fixed, general, integer_text};
 use super::sink::Sink;
-use super::term_io::{Style, canonical, term_to_text};
+use super::term_io::{canonical, term_to_text};
 use super::text::{any_text, as_code, atomic_text, code_argument};
 use crate::host::streams::column_after;
 use crate::limits::memory;
@@ -195,11 +195,9 @@ impl Page {
             'q' => term_to_text(m, term, WriteOptions::quoted())?,
             'k' => term_to_text(m, term, canonical(m, term))?,
             'W' => {
+                let last = Cell::int(self.text.chars().next_back().unwrap_or(' ') as i64);
                 let options = self.argument()?;
-                match Style::of(m, options)? {
-                    style if style.needs_prolog => self.call(m, "write_term", &[term, options])?,
-                    style => style.text(m, term, self.text.chars().next_back())?,
-                }
+                self.call(m, "$write_after", &[last, term, options])?
             }
             'p' => self.call(m, "print", &[term])?,
             '@' => self.call(m, "call", &[term])?,

@@ -3,12 +3,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::text::{Text, any_text, atomic_text, system_name};
+use super::text::{TextArgument, any_text, atomic_text, system_name, word};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::host::streams::{Position, Stream, Streams};
+use crate::host::streams::{Stream, StreamPosition, Streams};
 use crate::load::autoload;
 use crate::load::decode;
-use crate::load::sources::{self, Source, Sources};
+use crate::load::sources::{self, SourceText, Sources};
 use crate::load::stack::{self, Branch, Loader, Manner, Stage, current};
 use crate::load::{consult, find};
 use crate::machine::{Builtin, Machine};
@@ -19,7 +19,7 @@ use crate::term::{Cell, Fault, Result, Terms, known};
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     Builtin::called(".", ":File, +Files", "A list as a goal consults its files.", consult_list),
-    Builtin::called("unload_file", "+File", "Removes the clauses that a file added.", unload_file),
+    Builtin::called("$unload", "+Source", "", |m, a| { sources::unload(m, a[0].int_value() as u32); Ok(true) }),
     Builtin::inline("$load_library", "+Name, -Module", "", load_library),
     Builtin::inline("$locate", "+Name, -Path", "", |m, a| { let path = locate(m, a[0])?; let path = m.atoms.cell(&path.to_string_lossy()); Ok(m.unify(a[1], path)) }),
     Builtin::called("$load_open", ":File, +How, ?Text, -Depth, -Source", "", open),
@@ -59,7 +59,7 @@ fn file_name(m: &Machine, mut term: Cell) -> Result<String> {
             .filter(|_| parts.len() < 256)
             .unwrap_or([term, term]);
         let text = atomic_text(m, last).filter(|_| !m.heap.is_number(last));
-        let text = text.map(|text| system_name(text).map(Text::into_string)).transpose()?;
+        let text = text.map(|text| system_name(text).map(TextArgument::into_string)).transpose()?;
         parts.push(text.ok_or_else(|| {
             if last.is_var() { Fault::instantiation() } else { Fault::domain("source_sink", last) }
         })?);
@@ -109,19 +109,20 @@ fn typed_text(m: &mut Machine) -> Result<String> {
 /// file's, and `How` is then `stream` if there is no file. The depth is `none` if nothing is to load.
 fn open(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (module, term) = m.strip_module(m.context, a[0]);
-    let (name, how) = (file_name(m, term)?, m.atoms.shared_text(m.atom_argument(a[1])?));
-    let mut text = (!a[2].is_var()).then(|| any_text(m, a[2])).transpose()?.map(Text::into_string);
+    let (name, how) = (file_name(m, term)?, word(m, a[1])?);
+    let mut text =
+        (!a[2].is_var()).then(|| any_text(m, a[2])).transpose()?.map(TextArgument::into_string);
     let (bundled_name, mut path) = (format!("{}:{name}", m.atoms.text(module)), None);
     let source = if &*how == "stream" {
-        Source::text(&name, module, true)
+        SourceText::text(&name, module, true)
     } else if let Some(bundled) = m.host.bundled(&bundled_name) {
         text = Some(bundled);
-        Source::text(&bundled_name, known::USER, true)
+        SourceText::text(&bundled_name, known::USER, true)
     } else if term == known::USER.into() {
         text = Some(typed_text(m)?);
-        Source::text("user", module, false)
+        SourceText::text("user", module, false)
     } else {
-        Source::file(path.insert(locate(m, term)?), module)
+        SourceText::file(path.insert(locate(m, term)?), module)
     };
     let sources = m.state::<Sources>();
     let loaded = sources.find(&source).filter(|&old| sources.get(old).loaded && source.replaces);
@@ -141,22 +142,6 @@ fn open(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     };
     let depth = if depth == 0 { m.atoms.cell("none") } else { Cell::count(depth) };
     Ok(m.unify(a[3], depth) && m.unify(a[4], Cell::int(number.into())))
-}
-
-fn unload_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (module, term) = m.strip_module(m.context, a[0]);
-    let name = file_name(m, term)?;
-    let path = locate(m, term).ok().and_then(|path| Source::file(&path, module).path);
-    let names = [format!("{}:{name}", m.atoms.text(module)), format!("{name}.pl"), name];
-    // A file that has been deleted is still known by its name.
-    let is_meant = |source: &Source| {
-        source.owner.is_none()
-            && (path.is_some() && source.path == path || names.contains(&source.name))
-    };
-    let found =
-        m.state::<Sources>().iter().find(|(_, source)| is_meant(source)).map(|(number, _)| number);
-    found.into_iter().for_each(|number| sources::unload(m, number));
-    Ok(true)
 }
 
 /// Adds clauses that do not count as coming between those around them.
@@ -187,7 +172,7 @@ fn load_into(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 /// Turns a warning on or off, or tells which it is.
 fn style(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let style = m.atoms.shared_text(m.atom_argument(a[0])?);
+    let style = word(m, a[0])?;
     let warns = match (&*style, current(m)) {
         ("singleton", Ok(load)) => &mut load.warns_of_singletons,
         ("discontiguous", Ok(load)) => &mut load.warns_of_scattering,
@@ -213,10 +198,10 @@ fn context(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let Ok(load) = current(m) else { return Ok(false) };
     let (source, is_reload) = (Cell::int(load.source.into()), Cell::boolean(load.is_reload));
     let values = [load.module.into(), source, Cell::count(load.line), is_reload];
-    Ok(a.iter().zip(values).all(|(&argument, value)| m.unify(argument, value)))
+    Ok(m.unify_each(a, values))
 }
 
-fn position_at(text: &str, offset: usize) -> Position {
+fn position_at(text: &str, offset: usize) -> StreamPosition {
     Stream::reading(String::new()).position_after(&text[..offset])
 }
 
@@ -244,7 +229,7 @@ fn stream(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Ok(m.unify(a[0], stream))
 }
 
-fn numbered(m: &mut Machine, number: Cell) -> Result<Option<Source>> {
+fn numbered(m: &mut Machine, number: Cell) -> Result<Option<SourceText>> {
     let index = m.count_argument(number)?.wrapping_sub(1);
     Ok(m.state::<Sources>().iter().nth(index).map(|(_, source)| source.clone()))
 }

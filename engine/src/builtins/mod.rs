@@ -23,7 +23,6 @@ mod loading;
 mod modules;
 mod numbers;
 mod operators;
-mod options;
 mod patterns;
 mod predicates;
 mod references;
@@ -138,6 +137,9 @@ static LIBRARIES: &[Library] = &[
     #[cfg(feature = "puzzle")]
     library!("puzzle"),
     library!("system/output"),
+    library!("system/term_io"),
+    library!("system/streams"),
+    library!("system/flags"),
     library!("system/options"),
     library!("system/numbers"),
     library!("system/records"),

@@ -1,10 +1,10 @@
 //! The builtins that change how text is read: operators and character conversions.
 
-use super::text::{character_argument, character_cell};
+use super::text::character_argument;
 use crate::load::declare;
 use crate::load::stack::source_module;
-use crate::machine::{Builtin, Machine, Solution};
-use crate::syntax::{Fixity, Operator, Specifier, TextType};
+use crate::machine::{Builtin, Machine};
+use crate::syntax::{Fixity, Operator, Specifier};
 use crate::term::{Atom, Cell, Fault, Result, Tag, Terms, known};
 
 #[rustfmt::skip]
@@ -12,7 +12,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("op", "+Priority, +Specifier, +Names", "Defines one operator or a list of them, in the module that is being loaded or else in `user`. Priority 0 removes them.", op),
     Builtin::called("current_op", "?Priority, ?Specifier, ?Name", "Each operator that the module sees.", current_op),
     Builtin::inline("char_conversion", "+From, +To", "Reads one character as another while the `char_conversion` flag is on.", char_conversion),
-    Builtin::called("current_char_conversion", "?From, ?To", "Each character and what it is read as.", current_char_conversion),
+    Builtin::inline("$char_conversions", "-Codes", "", conversions),
 ];
 
 fn priority(term: Cell) -> Result<u16> {
@@ -31,8 +31,8 @@ fn qualified(m: &Machine, module: Atom, term: Cell) -> (Atom, Cell) {
 }
 
 /// The module whose operators a builtin reads with: the one being loaded, or else its caller's.
-pub fn reading_module(m: &mut Machine) -> Atom {
-    let caller = Some(m.context).filter(|&caller| !m.program.is_library(caller));
+pub fn reading_module(m: &mut Machine, caller: Atom) -> Atom {
+    let caller = Some(caller).filter(|&caller| !m.program.is_library(caller));
     source_module(m).filter(|&module| module != known::USER).or(caller).unwrap_or(known::USER)
 }
 
@@ -76,7 +76,7 @@ fn op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn current_op(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let module = reading_module(m);
+    let module = reading_module(m, m.context);
     let (module, name) = qualified(m, module, a[2]);
     let wanted = m.heap.compound(known::COLON, &[a[0], a[1], name]);
     if !m.syntax.iso {
@@ -114,19 +114,8 @@ fn char_conversion(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Ok(true)
 }
 
-fn current_char_conversion(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let [from, to] =
-        [a[0], a[1]].map(|c| (!c.is_var()).then(|| character_argument(m, c)).transpose());
-    let (from, to) = (from?, to?);
-    let (mut next, last) = (from.unwrap_or('\0') as u32, from.unwrap_or(char::MAX) as u32);
-    m.solutions(a, (), move |m, a, ()| {
-        let pair = |c: char| [c, m.syntax.conversions.get(&c).copied().unwrap_or(c)];
-        let mut pairs = (next..=last).filter_map(char::from_u32).map(pair);
-        let Some(pair) = pairs.find(|&[_, read_as]| to.is_none_or(|to| to == read_as)) else {
-            return Ok(Solution::Done);
-        };
-        next = pair[0] as u32 + 1;
-        let [left, right] = pair.map(|c| character_cell(m, c, TextType::Chars));
-        Ok(Solution::of(m.unify(a[0], left) && m.unify(a[1], right), from.is_none()))
-    })
+/// The code of each character that is read as another, and then that of the other.
+fn conversions(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let codes = m.syntax.conversions.iter().flat_map(|(&from, &to)| [from, to]);
+    Ok(m.unify_list(a[0], Vec::from_iter(codes.map(|c| Cell::int(c as i64)))))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use fancy_regex::{CompileError, Error, Regex, RegexBuilder, RegexInput};
 
-use super::text::{Text, any_text, build};
+use super::text::{TextArgument, any_text, build};
 use crate::limits::detach::detached;
 use crate::limits::memory;
 use crate::machine::{Builtin, Machine, State};
@@ -34,9 +34,9 @@ const UNSET: Range<usize> = usize::MAX..usize::MAX;
 
 /// Compiled patterns, by their text and their limit of backtracks, and the most that they can hold.
 #[derive(Clone, Default)]
-struct Compiled(Map<(String, usize), Arc<Regex>>, usize);
+struct PatternCache(Map<(String, usize), Arc<Regex>>, usize);
 
-impl State for Compiled {
+impl State for PatternCache {
     fn bytes(&self) -> usize {
         self.1
     }
@@ -55,11 +55,11 @@ fn resource_error(resource: &'static str, message: &str) -> Fault {
 /// fits, and that is charged.
 fn compile(m: &mut Machine, pattern: &str, backtracks: usize) -> Result<Arc<Regex>> {
     let key = (pattern.to_owned(), backtracks);
-    if let Some(regex) = m.state::<Compiled>().0.get(&key) {
+    if let Some(regex) = m.state::<PatternCache>().0.get(&key) {
         return Ok(regex.clone());
     }
-    if m.state::<Compiled>().1 > memory::PATTERNS.of(m.free_memory()) {
-        *m.state() = Compiled::default();
+    if m.state::<PatternCache>().1 > memory::PATTERNS.of(m.free_memory()) {
+        *m.state() = PatternCache::default();
     }
     // Only a count or a Unicode property makes a part large, and each of those has a brace.
     let large_parts = pattern.matches('{').count() - pattern.matches("\\x{").count();
@@ -73,7 +73,7 @@ fn compile(m: &mut Machine, pattern: &str, backtracks: usize) -> Result<Arc<Rege
         builder.backtrack_limit(backtracks).delegate_dfa_size_limit(SEARCH_CACHE);
         match builder.delegate_size_limit(automaton).build() {
             Ok(regex) => {
-                let Compiled(known, total) = m.state();
+                let PatternCache(known, total) = m.state();
                 *total += bytes;
                 return Ok(known.entry(key).or_insert(regex.into()).clone());
             }
@@ -98,7 +98,7 @@ fn compile(m: &mut Machine, pattern: &str, backtracks: usize) -> Result<Arc<Rege
 fn search<T: Send + 'static>(
     m: &mut Machine,
     pattern: &str,
-    text: &Arc<Text>,
+    text: &Arc<TextArgument>,
     work: impl Fn(&Regex, &str) -> Option<T> + Clone + Send + 'static,
 ) -> Result<T> {
     if text.len() <= SHORT_TEXT
@@ -170,8 +170,7 @@ fn pieces(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         m.poll()?;
     }
     pieces.push(build(m, TextType::String, &text[copied..])?);
-    let pieces = m.heap.list(pieces);
-    Ok(m.unify(a[4], pieces))
+    Ok(m.unify_list(a[4], pieces))
 }
 
 fn glob_match(m: &mut Machine, a: &[Cell]) -> Result<bool> {

@@ -162,7 +162,7 @@ fn properties(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         ("discontiguous", predicate.discontiguous),
         ("multifile", predicate.multifile),
         ("nodebug", m.program.is_library(owner)),
-        ("iso", owner == known::SYSTEM && clauses::is_protected(m, functor)),
+        ("iso", is_built_in(m, id) && clauses::is_protected(m, functor)),
         ("defined", true),
         ("library", owner != known::SYSTEM && m.program.is_library(owner)),
     ];
@@ -189,8 +189,7 @@ fn properties(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         properties.extend(value.map(|value| m.heap.compound(m.atoms.intern(name), &[value])));
     }
     properties.insert(0, m.heap.compound(m.atoms.own("$module"), &[owner.into()]));
-    let list = m.heap.list(properties);
-    Ok(m.unify(a[1], list))
+    Ok(m.unify_list(a[1], properties))
 }
 
 /// `File:Line` for each clause in turn, or `[]` for one that was asserted.
@@ -207,6 +206,5 @@ fn clause_sources(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         m.heap.compound(known::COLON, &[m.atoms.cell(&name), Cell::int(origin.line.into())])
     };
     let places: Vec<Cell> = origins.into_iter().map(place).collect();
-    let list = m.heap.list(places);
-    Ok(m.unify(a[1], list))
+    Ok(m.unify_list(a[1], places))
 }

@@ -111,8 +111,7 @@ fn finish(
         });
         stop?;
     }
-    let list = m.heap.list(items.into_iter().map(|(_, item)| item));
-    Ok(m.unify(output, list))
+    Ok(m.unify_list(output, items.into_iter().map(|(_, item)| item)))
 }
 
 /// For each key, its index and a number that orders it rightly wherever two such numbers differ.

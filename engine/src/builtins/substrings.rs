@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
 use super::text::{
-    Text, any_text, atom_text, atomic_text, build, character_set, match_text, name_or_text,
+    TextArgument, any_text, atom_text, atomic_text, build, character_set, match_text, name_or_text,
     optional_count, unify_text,
 };
 use crate::limits::memory::{BUILT_TEXT, Footprint};
@@ -37,7 +37,7 @@ fn optional(
     term: Cell,
     kind: TextType,
     expected: &'static str,
-) -> Result<Option<Text>> {
+) -> Result<Option<TextArgument>> {
     match kind {
         _ if term.is_var() => Ok(None),
         TextType::Atom => atom_text(m, term, expected).map(Some),
@@ -74,27 +74,35 @@ fn concat(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {
 
 /// The text of an argument, in which character positions are found quickly if each is near the one
 /// before. A string is read where it lies, so each method is given the argument again.
-struct Cursor {
+struct TextCursor {
     /// Unless the argument is a string.
-    copy: Option<Text>,
+    copy: Option<TextArgument>,
     characters: usize,
     /// A position, in characters and in bytes.
     known: (usize, usize),
 }
 
-impl Footprint for Cursor {
+impl Footprint for TextCursor {
     fn bytes(&self) -> usize {
-        self.copy.as_ref().map_or(0, Text::bytes)
+        self.copy.as_ref().map_or(0, TextArgument::bytes)
     }
 }
 
-impl Cursor {
+impl TextCursor {
     /// `text` gives the text of anything but a string.
-    fn new(m: &Machine, term: Cell, text: impl FnOnce() -> Result<Text>) -> Result<Cursor> {
+    fn new(
+        m: &Machine,
+        term: Cell,
+        text: impl FnOnce() -> Result<TextArgument>,
+    ) -> Result<TextCursor> {
         if let Some(string) = m.heap.as_indexed(term) {
-            return Ok(Cursor { copy: None, characters: string.count(), known: (0, 0) });
+            return Ok(TextCursor { copy: None, characters: string.count(), known: (0, 0) });
         }
-        text().map(|text| Cursor { characters: text.characters(), copy: Some(text), known: (0, 0) })
+        text().map(|text| TextCursor {
+            characters: text.characters(),
+            copy: Some(text),
+            known: (0, 0),
+        })
     }
 
     fn text<'a>(&'a self, m: &'a Machine, term: Cell) -> &'a str {
@@ -164,7 +172,7 @@ impl Cursor {
 fn string_code(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let index = optional_count(m, a[0])?.ok_or_else(Fault::instantiation)?;
     let Some(at) = index.checked_sub(1) else { return Ok(false) };
-    let mut cursor = Cursor::new(m, a[1], || any_text(m, a[1]))?;
+    let mut cursor = TextCursor::new(m, a[1], || any_text(m, a[1]))?;
     let found = (at < cursor.characters).then(|| cursor.part(m, a[1], at, 1).chars().next());
     Ok(found.flatten().is_some_and(|c| m.unify(a[2], Cell::int(c as i64))))
 }
@@ -178,8 +186,8 @@ const LANDMARK: usize = 64;
 impl State for Landmarks {}
 
 /// A position at or shortly before `position`, in characters and in bytes.
-fn landmark(m: &mut Machine, text: &Text, position: usize) -> (usize, usize) {
-    let Text::Shared(text, characters) = text else { return (0, 0) };
+fn landmark(m: &mut Machine, text: &TextArgument, position: usize) -> (usize, usize) {
+    let TextArgument::Shared(text, characters) = text else { return (0, 0) };
     if position < 4 * LANDMARK || *characters == text.len() {
         return (0, 0);
     }
@@ -201,11 +209,11 @@ fn sub_text(m: &mut Machine, a: &[Cell], kind: TextType) -> Result<bool> {
     if kind == TextType::Atom && m.syntax.iso {
         text()?;
     }
-    let mut cursor = Cursor::new(m, a[0], text)?;
+    let mut cursor = TextCursor::new(m, a[0], text)?;
     let part = optional(m, a[4], kind, "atom")?;
     let [before, length, after] = [1, 2, 3].map(|i| optional_count(m, a[i]));
     let (before, length, after) = (before?, length?, after?);
-    let length = part.as_ref().map(Text::characters).or(length);
+    let length = part.as_ref().map(TextArgument::characters).or(length);
     let total = cursor.characters;
     let given = [before, length, after].into_iter().flatten().fold(0, usize::saturating_add);
     let Some(slack) = total.checked_sub(given) else { return Ok(false) };
@@ -278,8 +286,7 @@ fn unify_parts<'a>(
         }
         cells.push(build(m, kind, part)?);
     }
-    let built = m.heap.list(cells);
-    Ok(m.unify(list, built))
+    Ok(m.unify_list(list, cells))
 }
 
 fn join_or_split(m: &mut Machine, a: &[Cell]) -> Result<bool> {
@@ -293,14 +300,7 @@ fn join_or_split(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             .because("splitting needs a separator; atom_chars/2 gives the characters"));
     }
     let whole = if a[2].is(Tag::Atom) { atom_text(m, a[2], "text")? } else { any_text(m, a[2])? };
-    let mut rest = Some(&*whole);
-    let parts = std::iter::from_fn(|| {
-        let field = rest.take()?;
-        let end = field.find(&*separator);
-        rest = end.map(|end| &field[end + separator.len()..]);
-        Some(&field[..end.unwrap_or(field.len())])
-    });
-    unify_parts(m, a[0], TextType::Atom, parts)
+    unify_parts(m, a[0], TextType::Atom, whole.split(&*separator))
 }
 
 /// The whole text is stripped first, and a run of separators that are also padding counts as one.

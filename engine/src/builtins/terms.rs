@@ -2,7 +2,7 @@
 
 use crate::machine::{Builtin, Machine, Solution};
 use crate::term::stored::Attributes;
-use crate::term::{Cell, Fault, Functor, Result, Terms, known, walk};
+use crate::term::{Cell, Fault, Functor, Result, Tag, Terms, known, walk};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -68,7 +68,7 @@ fn compound_arguments(m: &Machine, term: Cell) -> Result<&[Cell]> {
 /// The index of an argument, from 0, if the term has it.
 #[inline]
 fn argument_index(m: &Machine, number: Cell, term: Cell) -> Result<Option<usize>> {
-    if !m.heap.is_integer(number) {
+    if !number.is(Tag::Integer) && !m.heap.is_integer(number) {
         return Err(Fault::expected("integer", number));
     }
     let count = compound_arguments(m, term)?.len();
@@ -211,8 +211,7 @@ fn skip_list(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn term_singletons(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let singletons = walk::singletons(&m.heap, a[0]);
-    let list = m.heap.list(singletons);
-    Ok(m.unify(a[1], list))
+    Ok(m.unify_list(a[1], singletons))
 }
 
 /// Only the first nodes count, so that a cyclic or heavily shared term ends the walk too.

@@ -10,73 +10,78 @@ use crate::term::{Cell, Fault, Number, Result, Tag, Terms, View};
 
 /// The characters of an argument. Those of an atom are not copied.
 #[derive(Clone)]
-pub enum Text {
+pub enum TextArgument {
     /// With its length in characters.
     Shared(Arc<str>, usize),
     Owned(String),
 }
 
-impl Deref for Text {
+impl Deref for TextArgument {
     type Target = str;
 
     fn deref(&self) -> &str {
         match self {
-            Text::Shared(text, _) => text,
-            Text::Owned(text) => text,
+            TextArgument::Shared(text, _) => text,
+            TextArgument::Owned(text) => text,
         }
     }
 }
 
-impl Footprint for Text {
+impl Footprint for TextArgument {
     fn bytes(&self) -> usize {
-        if let Text::Owned(text) = self { text.capacity() } else { 0 }
+        if let TextArgument::Owned(text) = self { text.capacity() } else { 0 }
     }
 }
 
-impl Text {
+impl TextArgument {
     pub fn into_string(self) -> String {
         match self {
-            Text::Shared(text, _) => text.to_string(),
-            Text::Owned(text) => text,
+            TextArgument::Shared(text, _) => text.to_string(),
+            TextArgument::Owned(text) => text,
         }
     }
 
     pub fn characters(&self) -> usize {
         match self {
-            Text::Shared(_, count) => *count,
-            Text::Owned(text) => text.chars().count(),
+            TextArgument::Shared(_, count) => *count,
+            TextArgument::Owned(text) => text.chars().count(),
         }
     }
 }
 
 /// The text of an atom, a string or a number.
-pub fn atomic_text(m: &Machine, term: Cell) -> Option<Text> {
+pub fn atomic_text(m: &Machine, term: Cell) -> Option<TextArgument> {
     Some(match m.heap.view(term) {
-        View::Atom(atom) => Text::Shared(m.atoms.shared_text(atom), m.atoms.length(atom)),
-        View::String(text) => Text::Owned(text.to_owned()),
-        View::Number(number) => Text::Owned(literals::number_text(&number)),
+        View::Atom(atom) => TextArgument::Shared(m.atoms.shared_text(atom), m.atoms.length(atom)),
+        View::String(text) => TextArgument::Owned(text.to_owned()),
+        View::Number(number) => TextArgument::Owned(literals::number_text(&number)),
         _ => return None,
     })
 }
 
+/// The name of an argument that must be an atom.
+pub fn word(m: &Machine, term: Cell) -> Result<Arc<str>> {
+    m.atom_argument(term).map(|atom| m.atoms.shared_text(atom))
+}
+
 /// What the standard wants as an atom. Outside `--iso` anything atomic will do, and `expected`
 /// names the type in the error.
-pub fn atom_text(m: &Machine, term: Cell, expected: &'static str) -> Result<Text> {
+pub fn atom_text(m: &Machine, term: Cell, expected: &'static str) -> Result<TextArgument> {
     let text = atomic_text(m, term).filter(|_| !m.syntax.iso || term.is(Tag::Atom));
     text.ok_or_else(|| Fault::expected(if m.syntax.iso { "atom" } else { expected }, term))
 }
 
 /// Anything atomic, or a list of characters or codes. `[]` is the empty list.
-pub fn any_text(m: &Machine, term: Cell) -> Result<Text> {
+pub fn any_text(m: &Machine, term: Cell) -> Result<TextArgument> {
     if term == Cell::NIL || term.is(Tag::List) {
         let text = list_text(m, term, None)?.ok_or_else(Fault::instantiation)?;
-        return Ok(Text::Owned(text));
+        return Ok(TextArgument::Owned(text));
     }
     atomic_text(m, term).ok_or_else(|| Fault::expected("text", term))
 }
 
 /// As [`any_text`], but `[]` is the atom.
-pub fn name_or_text(m: &Machine, term: Cell) -> Result<Text> {
+pub fn name_or_text(m: &Machine, term: Cell) -> Result<TextArgument> {
     atomic_text(m, term).map_or_else(|| any_text(m, term), Ok)
 }
 

@@ -84,8 +84,7 @@ fn unifiable(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         .rev()
         .map(|&(variable, value)| m.heap.compound(known::EQUALS, &[variable, value]))
         .collect();
-    let list = m.heap.list(equations);
-    Ok(m.unify(a[2], list))
+    Ok(m.unify_list(a[2], equations))
 }
 
 fn is_decided(m: &mut Machine, a: &[Cell]) -> Result<bool> {

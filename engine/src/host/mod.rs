@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use self::sandbox::Access;
+use self::sandbox::Sandbox;
 use crate::diagnostic::Diagnostic;
 
 pub type SharedWriter = Arc<Mutex<dyn Write + Send>>;
@@ -51,7 +51,7 @@ fn call_host<T>(
 
 #[derive(Clone)]
 pub struct Host {
-    pub access: Access,
+    pub access: Sandbox,
     pub output: SharedWriter,
     pub errors: SharedWriter,
     pub input: SharedReader,
@@ -74,7 +74,7 @@ pub struct Host {
 impl Default for Host {
     fn default() -> Host {
         Host {
-            access: Access::default(),
+            access: Sandbox::default(),
             output: Arc::new(Mutex::new(io::stdout())),
             errors: Arc::new(Mutex::new(io::stderr())),
             input: Arc::new(Mutex::new(io::empty())),

@@ -8,14 +8,14 @@ use std::path::{Component, Path, PathBuf};
 use crate::term::{Fault, Result};
 
 #[derive(Clone, Default)]
-pub struct Access {
+pub struct Sandbox {
     pub all_files: bool,
     /// Each resolved folder, and whether it may be written.
     pub folders: Vec<(PathBuf, bool)>,
     pub environment: bool,
 }
 
-impl Access {
+impl Sandbox {
     pub fn check_read(&self, path: &Path) -> Result<PathBuf> {
         self.check(path, false)
     }

@@ -17,7 +17,6 @@ use crate::machine::Machine;
 use crate::program::Placement;
 use crate::program::{Kind, Origin};
 use crate::syntax::{Reader, Sentence, TextType, grammar};
-use crate::tabling;
 use crate::term::fault::Cause;
 use crate::term::{Atom, Cell, Fault, Functor, Result, Stored, Terms, known};
 
@@ -258,7 +257,9 @@ pub fn add(m: &mut Machine, module: Atom, mut term: Cell) -> Result<()> {
         term = grammar::translate_rule(&mut m.heap, &mut m.atoms, term)?;
     }
     let mut clause = m.clause(module, term)?;
-    tabling::redirect(m, &mut clause);
+    if let Some(hooks) = m.state::<Sources>().hooks {
+        (hooks.redirect)(m, &mut clause);
+    }
     let load = current(m)?;
     let (origin, previous) =
         (Origin { source: load.source, line: load.line as u32 }, load.previous);

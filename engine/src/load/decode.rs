@@ -86,10 +86,8 @@ fn declared_encodings(
             && let Some([name]) = m.heap.matching(goal, m.atoms.intern("encoding"))
         {
             // The directive itself was readable a byte at a time, so the text is not UTF-16.
-            let text = name.as_atom().map(|name| m.atoms.text(name));
-            let named = Encoding::NAMES.iter().find(|(known, _)| Some(*known) == text);
-            let named = named.map(|&(_, named)| named).filter(|named| named.length("a") == 1);
-            match named {
+            let named = name.as_atom().and_then(|name| Encoding::named(m.atoms.text(name)));
+            match named.filter(|named| named.length("a") == 1) {
                 Some(encoding) => found.push((start, encoding)),
                 None => {
                     let line = bytes[..start].split(|&byte| byte == b'\n').count();

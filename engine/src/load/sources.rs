@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::machine::{Machine, State};
+use crate::machine::{Clause, Machine, State};
 use crate::program::Kind;
-use crate::tabling;
 use crate::term::Atom;
 
 #[derive(Clone)]
-pub struct Source {
+pub struct SourceText {
     /// As the user wrote it.
     pub name: String,
     /// The real path of a file.
@@ -31,18 +30,18 @@ fn modification_time(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|file| file.modified()).ok()
 }
 
-impl Source {
+impl SourceText {
     /// Text that is not a file.
-    pub fn text(name: &str, context: Atom, replaces: bool) -> Source {
+    pub fn text(name: &str, context: Atom, replaces: bool) -> SourceText {
         let (name, path, modified, module, owner) = (name.to_owned(), None, None, None, None);
-        Source { name, path, modified, context, module, owner, loaded: true, replaces }
+        SourceText { name, path, modified, context, module, owner, loaded: true, replaces }
     }
 
-    pub fn file(path: &Path, context: Atom) -> Source {
-        Source {
+    pub fn file(path: &Path, context: Atom) -> SourceText {
+        SourceText {
             path: Some(path.canonicalize().unwrap_or_else(|_| path.to_owned())),
             modified: modification_time(path),
-            ..Source::text(&path.display().to_string(), context, true)
+            ..SourceText::text(&path.display().to_string(), context, true)
         }
     }
 
@@ -55,19 +54,29 @@ impl Source {
     }
 }
 
-/// Numbered from 1, as in [`Origin`](crate::program::Origin).
+/// What tabling asks of the loader, once a predicate is tabled.
+#[derive(Clone, Copy)]
+pub struct LoadHooks {
+    pub redirect: fn(&mut Machine, &mut Clause),
+    pub after_unloading: fn(&mut Machine),
+}
+
 #[derive(Clone, Default)]
-pub struct Sources(Vec<Source>);
+pub struct Sources {
+    /// Numbered from 1, as in [`Origin`](crate::program::Origin).
+    all: Vec<SourceText>,
+    pub hooks: Option<LoadHooks>,
+}
 
 impl State for Sources {}
 
 impl Sources {
-    pub fn get(&mut self, number: u32) -> &mut Source {
-        &mut self.0[number as usize - 1]
+    pub fn get(&mut self, number: u32) -> &mut SourceText {
+        &mut self.all[number as usize - 1]
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (u32, &Source)> {
-        (1..).zip(&self.0)
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &SourceText)> {
+        (1..).zip(&self.all)
     }
 
     /// The source whose loading added the clauses of this one.
@@ -76,18 +85,18 @@ impl Sources {
     }
 
     /// An earlier loading of the same source.
-    pub fn find(&self, wanted: &Source) -> Option<u32> {
-        let is_same = |source: &Source| {
+    pub fn find(&self, wanted: &SourceText) -> Option<u32> {
+        let is_same = |source: &SourceText| {
             (&source.path, source.owner) == (&wanted.path, wanted.owner)
                 && (source.path.is_some() || source.name == wanted.name)
         };
         self.iter().find(|(_, source)| is_same(source)).map(|(number, _)| number)
     }
 
-    pub fn record(&mut self, source: Source) -> u32 {
+    pub fn record(&mut self, source: SourceText) -> u32 {
         let Some(number) = self.find(&source) else {
-            self.0.push(source);
-            return self.0.len() as u32;
+            self.all.push(source);
+            return self.all.len() as u32;
         };
         *self.get(number) = source;
         number
@@ -98,7 +107,7 @@ impl Sources {
 /// predicate that is left with no clauses is undefined again.
 pub fn unload(m: &mut Machine, number: u32) {
     let mut numbers = Vec::new();
-    for (own, source) in (1..).zip(&mut m.state::<Sources>().0) {
+    for (own, source) in (1..).zip(&mut m.state::<Sources>().all) {
         if own == number || source.owner == Some(number) {
             source.loaded = false;
             numbers.push(own);
@@ -108,7 +117,6 @@ pub fn unload(m: &mut Machine, number: u32) {
     if let Some(module) = declared.and_then(|(name, _)| m.program.modules.get_mut(&name)) {
         (module.exports, module.operators, module.exported_operators) = Default::default();
     }
-    tabling::forget_answers(m);
     for id in m.program.ids() {
         if m.erase_where(id, |source| numbers.contains(&source)) {
             let predicate = &m.program[id];
@@ -120,5 +128,5 @@ pub fn unload(m: &mut Machine, number: u32) {
             }
         }
     }
-    tabling::after_unloading(m);
+    m.state::<Sources>().hooks.into_iter().for_each(|hooks| (hooks.after_unloading)(m));
 }

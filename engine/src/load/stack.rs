@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::sources::{self, Source, Sources};
+use super::sources::{self, SourceText, Sources};
 use crate::compile::PredicateId;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::host::streams::Id;
@@ -122,7 +122,7 @@ impl Load {
 /// source's number.
 pub fn begin(
     m: &mut Machine,
-    mut source: Source,
+    mut source: SourceText,
     text: String,
     manner: Manner,
 ) -> Result<(usize, u32)> {

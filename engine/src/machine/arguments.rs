@@ -95,6 +95,15 @@ impl Machine {
         }
     }
 
+    pub fn unify_list(&mut self, term: Cell, items: impl IntoIterator<Item = Cell>) -> bool {
+        let list = self.heap.list(items);
+        self.unify(term, list)
+    }
+
+    pub fn unify_each(&mut self, terms: &[Cell], values: impl IntoIterator<Item = Cell>) -> bool {
+        terms.iter().zip(values).all(|(&term, value)| self.unify(term, value))
+    }
+
     /// In ISO mode, checks that an output could become a list.
     #[inline]
     pub fn check_list_output(&self, term: Cell) -> Result<()> {

@@ -13,7 +13,7 @@ use crate::program::Kind;
 use crate::term::{AtomMarks, Cell, Functor, Heap, Result, known};
 
 /// Takes resolved arguments, and gives true to succeed.
-pub type Function = fn(&mut Machine, &[Cell]) -> Result<bool>;
+pub type BuiltinFunction = fn(&mut Machine, &[Cell]) -> Result<bool>;
 
 /// A predicate that a host registered.
 pub type Foreign = Arc<dyn Fn(&mut Machine, &[Cell]) -> Result<bool> + Send + Sync>;
@@ -25,7 +25,7 @@ pub struct Builtin {
     /// One for each argument, between commas.
     pub modes: &'static str,
     pub help: &'static str,
-    pub(super) function: Function,
+    pub(super) function: BuiltinFunction,
     pub(super) inline: bool,
 }
 
@@ -35,7 +35,7 @@ impl Builtin {
         name: &'static str,
         modes: &'static str,
         help: &'static str,
-        function: Function,
+        function: BuiltinFunction,
     ) -> Builtin {
         Builtin { name, modes, help, function, inline: true }
     }
@@ -45,7 +45,7 @@ impl Builtin {
         name: &'static str,
         modes: &'static str,
         help: &'static str,
-        function: Function,
+        function: BuiltinFunction,
     ) -> Builtin {
         Builtin { name, modes, help, function, inline: false }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::parser::{Item, Kind, Parser, Place, Waiting};
+use super::parser::{Item, ItemKind, Parser, Place, Waiting};
 use super::{Fixity, SyntaxError, characters};
 
 /// The kind of error after which the reader looks for the start of another clause.
@@ -121,22 +121,22 @@ impl Parser<'_> {
         let waiting = self.stacks.frames.last().map(|frame| frame.waiting);
         let error = |message: String| self.error_here("cannot_start_term", message);
         match self.kind(0) {
-            Kind::BackQuoted => error("standard Prolog has no back-quoted text".into()),
-            Kind::End | Kind::EndOfText if self.at == 0 => {
+            ItemKind::BackQuoted => error("standard Prolog has no back-quoted text".into()),
+            ItemKind::End | ItemKind::EndOfText if self.at == 0 => {
                 self.error_here("end_of_clause", "a full stop has no clause before it")
             }
-            Kind::End | Kind::EndOfText => {
+            ItemKind::End | ItemKind::EndOfText => {
                 let kind = if found.is_empty() { "end_of_file" } else { "end_of_clause" };
                 let last = self.items[self.at - 1];
                 let message = format!("a term is missing after `{before}`");
                 SyntaxError::new(last.start..last.end, kind, message)
             }
-            Kind::Punctuation(b')') if before == "(" => match waiting {
+            ItemKind::Punctuation(b')') if before == "(" => match waiting {
                 Some(Waiting::Arguments(_)) => error("a compound term needs an argument".into())
                     .help("without arguments, leave out the `()`"),
                 _ => error("these brackets are empty".into()),
             },
-            Kind::Punctuation(b'|') if before == "|" => {
+            ItemKind::Punctuation(b'|') if before == "|" => {
                 error("`||` is not an operator".into()).help("write `;` for or")
             }
             _ if before == "," => error(format!("a term is missing between `,` and `{found}`"))
@@ -160,29 +160,29 @@ impl Parser<'_> {
         let on_new_line = self.text[previous.end..item.start].contains(['\n', '\r']);
         let open = self.open_bracket();
         match (previous.kind, item.kind, open) {
-            (_, Kind::End | Kind::EndOfText, Some((open, _))) => self.unclosed(open),
-            (_, Kind::End | Kind::EndOfText, None) => self
+            (_, ItemKind::End | ItemKind::EndOfText, Some((open, _))) => self.unclosed(open),
+            (_, ItemKind::End | ItemKind::EndOfText, None) => self
                 .missing_full_stop("end_of_file", "the last clause has no full stop")
                 .help("end it with `.`"),
-            (_, Kind::Punctuation(b')' | b']' | b'}'), Some((open, _))) => self.unclosed(open),
-            (_, Kind::Punctuation(b')' | b']' | b'}'), None) => {
+            (_, ItemKind::Punctuation(b')' | b']' | b'}'), Some((open, _))) => self.unclosed(open),
+            (_, ItemKind::Punctuation(b')' | b']' | b'}'), None) => {
                 self.error_here("unopened_bracket", format!("this `{found}` closes nothing"))
             }
-            (_, Kind::Punctuation(b',' | b'|'), Some((_, Waiting::Tail)))
+            (_, ItemKind::Punctuation(b',' | b'|'), Some((_, Waiting::Tail)))
                 if self.place == Place::Element =>
             {
                 error("only one term may follow the `|` of a list".into())
                     .help("put the elements before the bar, as in `[A, B|Rest]`")
             }
             _ if self.operator_name().is_some_and(is_operator) => self.clash(),
-            (Kind::Variable(_), Kind::Punctuation(b'('), _) if self.touches(0) => {
+            (ItemKind::Variable(_), ItemKind::Punctuation(b'('), _) if self.touches(0) => {
                 let mut letters = before.trim_start_matches('_').chars();
                 let first = letters.next().unwrap_or('p').to_lowercase();
                 let name = format!("{first}{}", letters.as_str());
                 on_previous(format!("`{before}` is a variable, as a capital letter starts one"))
                     .help(format!("write `{name}(...)` for a name, or `call({before}, ...)`"))
             }
-            (Kind::Name(_), Kind::Punctuation(b'('), _) if !on_new_line => {
+            (ItemKind::Name(_), ItemKind::Punctuation(b'('), _) if !on_new_line => {
                 let message = format!("there is a space between `{before}` and its `(`");
                 SyntaxError::new(previous.end..item.start, "operator_expected", message)
                     .help(format!("remove the space: `{before}(`"))
@@ -198,7 +198,7 @@ impl Parser<'_> {
         let (previous, item) = (self.items[self.at - 1], self.items[self.at]);
         let error = |span, message: String| SyntaxError::new(span, "operator_expected", message);
         // `!=` is two tokens.
-        let joined = self.source(item) == "!" && self.kind(1) != Kind::End && self.touches(1);
+        let joined = self.source(item) == "!" && self.kind(1) != ItemKind::End && self.touches(1);
         let whole =
             Item { end: if joined { self.items[self.at + 1].end } else { item.end }, ..item };
         for suspect in [whole, previous] {

@@ -7,7 +7,7 @@ use super::{Fixity, Syntax, SyntaxError};
 use crate::term::{Atom, Atoms, Cell, Heap, Terms, dict, known};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum ItemKind {
     Name(Atom),
     Variable(Cell),
     Number(Cell),
@@ -22,7 +22,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy)]
 pub(super) struct Item {
-    pub kind: Kind,
+    pub kind: ItemKind,
     pub start: usize,
     pub end: usize,
 }
@@ -84,7 +84,7 @@ pub(super) struct Parser<'a> {
 }
 
 /// A term with its priority, or `None` when a new frame waits for an operand.
-type Operand = Option<(Cell, u16)>;
+type Parsed = Option<(Cell, u16)>;
 
 impl<'a> Parser<'a> {
     pub fn new(
@@ -107,15 +107,15 @@ impl<'a> Parser<'a> {
                 operand = match self.operator_after(term, priority) {
                     Some(extended) => extended,
                     None if !self.stacks.frames.is_empty() => self.reduce(term)?,
-                    None if self.kind(0) == Kind::End => return Ok(term),
+                    None if self.kind(0) == ItemKind::End => return Ok(term),
                     None => return Err(self.unexpected_after_term()),
                 };
             }
         }
     }
 
-    pub fn kind(&self, ahead: usize) -> Kind {
-        self.items.get(self.at + ahead).map_or(Kind::End, |item| item.kind)
+    pub fn kind(&self, ahead: usize) -> ItemKind {
+        self.items.get(self.at + ahead).map_or(ItemKind::End, |item| item.kind)
     }
 
     /// Whether no layout comes before the item `ahead` of this one.
@@ -124,16 +124,16 @@ impl<'a> Parser<'a> {
     }
 
     fn opens_arguments(&self, ahead: usize) -> bool {
-        self.kind(ahead) == Kind::Punctuation(b'(') && self.touches(ahead)
+        self.kind(ahead) == ItemKind::Punctuation(b'(') && self.touches(ahead)
     }
 
     fn closes(&self, ahead: usize) -> bool {
-        use Kind::{End, EndOfText, Punctuation};
+        use ItemKind::{End, EndOfText, Punctuation};
         matches!(self.kind(ahead), End | EndOfText | Punctuation(b')' | b']' | b'}' | b',' | b'|'))
     }
 
     /// Takes the current item as the start of a frame, and reads on under new limits.
-    fn open(&mut self, waiting: Waiting, limit: u16, place: Place) -> Operand {
+    fn open(&mut self, waiting: Waiting, limit: u16, place: Place) -> Parsed {
         let (item, base) = (self.at, self.stacks.values.len());
         let frame = Frame { waiting, item, base, limit: self.limit, place: self.place };
         self.stacks.frames.push(frame);
@@ -146,15 +146,15 @@ impl<'a> Parser<'a> {
         if self.syntax.iso { 999 } else { 1200 }
     }
 
-    fn primary(&mut self) -> Result<Operand, SyntaxError> {
-        use Kind::Punctuation;
+    fn primary(&mut self) -> Result<Parsed, SyntaxError> {
+        use ItemKind::Punctuation;
         Ok(match (self.kind(0), self.kind(1)) {
-            (Kind::Variable(tag), Punctuation(b'{')) if self.opens_dict() => self.dict(tag)?,
-            (Kind::Variable(cell) | Kind::Number(cell) | Kind::Text(cell), _) => {
+            (ItemKind::Variable(tag), Punctuation(b'{')) if self.opens_dict() => self.dict(tag)?,
+            (ItemKind::Variable(cell) | ItemKind::Number(cell) | ItemKind::Text(cell), _) => {
                 self.at += 1;
                 Some((cell, 0))
             }
-            (Kind::Name(name), _) => self.name(name)?,
+            (ItemKind::Name(name), _) => self.name(name)?,
             (Punctuation(open @ b'['), Punctuation(b']'))
             | (Punctuation(open @ b'{'), Punctuation(b'}')) => {
                 self.at += 1;
@@ -178,11 +178,11 @@ impl<'a> Parser<'a> {
     }
 
     /// A term that starts with a name: a compound, a negative number, an operator or an atom.
-    fn name(&mut self, name: Atom) -> Result<Operand, SyntaxError> {
+    fn name(&mut self, name: Atom) -> Result<Parsed, SyntaxError> {
         let (iso, operators) = (self.syntax.iso, &self.syntax.operators);
         if self.opens_arguments(1) {
             self.at += 1;
-            if !iso && self.kind(1) == Kind::Punctuation(b')') {
+            if !iso && self.kind(1) == ItemKind::Punctuation(b')') {
                 (self.at, self.stacks.has_functions) = (self.at + 2, true);
                 return Ok(Some((self.heap.compound(known::NO_ARGUMENTS, &[name.into()]), 0)));
             }
@@ -190,7 +190,7 @@ impl<'a> Parser<'a> {
         }
         let item = self.items[self.at];
         if name == known::MINUS
-            && let Kind::Number(cell) = self.kind(1)
+            && let ItemKind::Number(cell) = self.kind(1)
             && (iso || self.touches(1) && item.end == item.start + 1)
             && let Some(number) = self.heap.as_number(cell)
         {
@@ -198,7 +198,7 @@ impl<'a> Parser<'a> {
             return Ok(Some((self.heap.number(&number.negated()), 0)));
         }
         let prefix = operators.get(name, Fixity::Prefix).filter(|_| !self.follows_dot());
-        if prefix.is_none() && self.kind(1) == Kind::Punctuation(b'{') && self.opens_dict() {
+        if prefix.is_none() && self.kind(1) == ItemKind::Punctuation(b'{') && self.opens_dict() {
             return self.dict(name.into());
         }
         if let Some(operator) = prefix
@@ -224,9 +224,9 @@ impl<'a> Parser<'a> {
         !self.syntax.iso && self.touches(1)
     }
 
-    fn dict(&mut self, tag: Cell) -> Result<Operand, SyntaxError> {
+    fn dict(&mut self, tag: Cell) -> Result<Parsed, SyntaxError> {
         self.at += 1;
-        if self.kind(1) == Kind::Punctuation(b'}') {
+        if self.kind(1) == ItemKind::Punctuation(b'}') {
             self.at += 2;
             return Ok(Some((self.heap.compound(known::DICT, &[tag]), 0)));
         }
@@ -236,16 +236,20 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes a key of a dict and its colon.
-    fn key(&mut self) -> Result<Operand, SyntaxError> {
+    fn key(&mut self) -> Result<Parsed, SyntaxError> {
         let (key, length) = match (self.kind(0), self.kind(1)) {
-            (Kind::Name(known::MINUS), Kind::Number(n)) => (n.as_int().map(|n| Cell::int(-n)), 2),
-            (Kind::Name(name), _) => (Some(name.into()), 1),
-            (Kind::Punctuation(b'['), Kind::Punctuation(b']')) => (Some(Cell::NIL), 2),
-            (Kind::Punctuation(b'{'), Kind::Punctuation(b'}')) => (Some(known::CURLY.into()), 2),
-            (Kind::Number(number), _) => (number.as_int().map(Cell::int), 1),
+            (ItemKind::Name(known::MINUS), ItemKind::Number(n)) => {
+                (n.as_int().map(|n| Cell::int(-n)), 2)
+            }
+            (ItemKind::Name(name), _) => (Some(name.into()), 1),
+            (ItemKind::Punctuation(b'['), ItemKind::Punctuation(b']')) => (Some(Cell::NIL), 2),
+            (ItemKind::Punctuation(b'{'), ItemKind::Punctuation(b'}')) => {
+                (Some(known::CURLY.into()), 2)
+            }
+            (ItemKind::Number(number), _) => (number.as_int().map(Cell::int), 1),
             _ => (None, 0),
         };
-        let key = key.filter(|_| self.kind(length) == Kind::Name(known::COLON));
+        let key = key.filter(|_| self.kind(length) == ItemKind::Name(known::COLON));
         let key = key.ok_or_else(|| self.expected_key())?;
         self.stacks.values.push(key);
         self.at += length + 1;
@@ -267,7 +271,7 @@ impl<'a> Parser<'a> {
 
     /// Whether the prefix operator here applies to what follows, rather than being an atom.
     fn operand_follows(&self) -> bool {
-        let Kind::Name(next) = self.kind(1) else { return !self.closes(1) };
+        let ItemKind::Name(next) = self.kind(1) else { return !self.closes(1) };
         let is = |fixity| self.syntax.operators.get(next, fixity).is_some();
         !is(Fixity::Infix) || is(Fixity::Prefix) || self.opens_arguments(2) || self.closes(2)
     }
@@ -276,15 +280,15 @@ impl<'a> Parser<'a> {
     fn is_quoted_operand(&self) -> bool {
         let is_infix = |next| self.syntax.operators.get(next, Fixity::Infix).is_some();
         self.text[self.items[self.at].start..].starts_with('\'')
-            && matches!(self.kind(1), Kind::Name(next) if is_infix(next) && !self.closes(2))
+            && matches!(self.kind(1), ItemKind::Name(next) if is_infix(next) && !self.closes(2))
     }
 
     /// Whether the atom here is no operator's operand.
     fn stands_alone(&self) -> bool {
         let waiting = self.stacks.frames.last().map(|frame| frame.waiting);
         let is_infix = match self.kind(1) {
-            Kind::Punctuation(b',') => self.place == Place::Free,
-            Kind::Punctuation(b'|') => self.place != Place::Element,
+            ItemKind::Punctuation(b',') => self.place == Place::Free,
+            ItemKind::Punctuation(b'|') => self.place != Place::Element,
             _ => !self.closes(1),
         };
         !is_infix && !matches!(waiting, Some(Waiting::Prefix(..) | Waiting::Infix(..)))
@@ -294,15 +298,15 @@ impl<'a> Parser<'a> {
     pub fn operator_name(&self) -> Option<Atom> {
         match self.kind(0) {
             // The quoted forms of the comma and the bar are plain atoms.
-            Kind::Name(name) if name != known::COMMA && name != known::BAR => Some(name),
-            Kind::Punctuation(b',') if self.place == Place::Free => Some(known::COMMA),
-            Kind::Punctuation(b'|') if self.place != Place::Element => Some(known::BAR),
+            ItemKind::Name(name) if name != known::COMMA && name != known::BAR => Some(name),
+            ItemKind::Punctuation(b',') if self.place == Place::Free => Some(known::COMMA),
+            ItemKind::Punctuation(b'|') if self.place != Place::Element => Some(known::BAR),
             _ => None,
         }
     }
 
     /// Makes `left` the operand of the operator that follows it, if one does and may.
-    fn operator_after(&mut self, left: Cell, priority: u16) -> Option<Operand> {
+    fn operator_after(&mut self, left: Cell, priority: u16) -> Option<Parsed> {
         let name = self.operator_name()?;
         if name == known::DOT && self.is_dict_call(left) {
             self.open(Waiting::Infix(known::DICT_CALL, 0), 0, self.place);
@@ -328,8 +332,8 @@ impl<'a> Parser<'a> {
     }
 
     /// Gives a finished term to the innermost frame.
-    fn reduce(&mut self, term: Cell) -> Result<Operand, SyntaxError> {
-        use Kind::Punctuation;
+    fn reduce(&mut self, term: Cell) -> Result<Parsed, SyntaxError> {
+        use ItemKind::Punctuation;
         let next = self.kind(0);
         let Stacks { frames, values, .. } = &mut *self.stacks;
         let Some(frame) = frames.last_mut() else { return Ok(Some((term, 0))) };

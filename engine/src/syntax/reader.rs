@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::parser::{Item, Kind, Parser, Stacks};
+use super::parser::{Item, ItemKind, Parser, Stacks};
 use super::tokens::{Lexer, Token, line_ends_clause, sentence_end};
 use super::{Syntax, SyntaxError, diagnosis};
 use crate::term::Map;
@@ -117,33 +117,33 @@ impl<'a> Reader<'a> {
                 long_quote = lexer.broken_quote().map(|end| lexer.start..end);
             }
             let kind = match token {
-                Ok(Token::Name(name)) => Kind::Name(atoms.intern(name)),
+                Ok(Token::Name(name)) => ItemKind::Name(atoms.intern(name)),
                 Ok(Token::Quoted('\'', name)) if syntax.has_private_names => {
-                    Kind::Name(atoms.own(&name))
+                    ItemKind::Name(atoms.own(&name))
                 }
-                Ok(Token::Quoted('\'', name)) => Kind::Name(atoms.intern(&name)),
+                Ok(Token::Quoted('\'', name)) => ItemKind::Name(atoms.intern(&name)),
                 Ok(Token::Quoted('"', text)) => {
-                    Kind::Text(syntax.double_quotes.build(heap, atoms, &text, Cell::NIL))
+                    ItemKind::Text(syntax.double_quotes.build(heap, atoms, &text, Cell::NIL))
                 }
-                Ok(Token::Quoted(..)) if syntax.iso => Kind::BackQuoted,
+                Ok(Token::Quoted(..)) if syntax.iso => ItemKind::BackQuoted,
                 Ok(Token::Quoted(_, text)) => {
-                    Kind::Text(syntax.back_quotes.build(heap, atoms, &text, Cell::NIL))
+                    ItemKind::Text(syntax.back_quotes.build(heap, atoms, &text, Cell::NIL))
                 }
                 Ok(Token::Variable(name)) => {
-                    Kind::Variable(variables.cell(heap, name, lexer.start))
+                    ItemKind::Variable(variables.cell(heap, name, lexer.start))
                 }
-                Ok(Token::Number(number)) => Kind::Number(heap.number(&number)),
-                Ok(Token::Punctuation(mark)) => Kind::Punctuation(mark),
-                Ok(Token::FullStop) => Kind::End,
-                Ok(Token::EndOfText) if self.full_stop_optional => Kind::End,
-                Ok(Token::EndOfText) => Kind::EndOfText,
+                Ok(Token::Number(number)) => ItemKind::Number(heap.number(&number)),
+                Ok(Token::Punctuation(mark)) => ItemKind::Punctuation(mark),
+                Ok(Token::FullStop) => ItemKind::End,
+                Ok(Token::EndOfText) if self.full_stop_optional => ItemKind::End,
+                Ok(Token::EndOfText) => ItemKind::EndOfText,
                 Err(error) => {
                     bad_token.get_or_insert(*error);
                     continue;
                 }
             };
             self.items.push(Item { kind, start: lexer.start, end: lexer.offset });
-            if matches!(kind, Kind::End | Kind::EndOfText) {
+            if matches!(kind, ItemKind::End | ItemKind::EndOfText) {
                 break;
             }
         }
@@ -180,7 +180,8 @@ impl<'a> Reader<'a> {
             let ends_clause = line_ends_clause(text, quote.start, quote.end);
             // A well-formed long quote is not to blame for an error elsewhere in its clause.
             let next = self.items.iter().find(|item| item.start > quote.start);
-            let closed_well = next.is_some_and(|item| matches!(item.kind, Kind::Punctuation(_)))
+            let closed_well = next
+                .is_some_and(|item| matches!(item.kind, ItemKind::Punctuation(_)))
                 && self.items.iter().any(|item| item.start == quote.start);
             if ends_clause || !closed_well {
                 let rest = &text[quote.end..];

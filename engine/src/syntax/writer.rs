@@ -9,7 +9,7 @@ use crate::term::Map;
 use crate::term::{Atom, Atoms, Cell, Fault, Heap, Number, Result, Tag, Terms, View};
 use crate::term::{dict, known, walk};
 
-pub type Names = Map<Cell, String>;
+pub type VariableNames = Map<Cell, String>;
 
 #[derive(Clone)]
 pub struct WriteOptions {
@@ -30,7 +30,7 @@ pub struct WriteOptions {
     /// Bracket the term if its priority is higher.
     pub priority: u16,
     /// Text to write in place of resolved cells: variables, or compound terms below the top.
-    pub names: Names,
+    pub names: VariableNames,
     /// More output than this is a resource error.
     pub max_bytes: usize,
 }
@@ -47,7 +47,7 @@ impl Default for WriteOptions {
             spacing: false,
             max_depth: 0,
             priority: 1200,
-            names: Names::default(),
+            names: VariableNames::default(),
             max_bytes: usize::MAX,
         }
     }
@@ -97,19 +97,20 @@ pub fn write(
         if is_shared && options.names.keys().all(|named| named.is_var()) {
             writer.check_room(walk::tree_size(cells, term))?;
         }
-        let slot = Slot { priority: options.priority, operand: options.priority < 999, depth: 1 };
+        let slot =
+            Surroundings { priority: options.priority, operand: options.priority < 999, depth: 1 };
         writer.unnamed(term, slot)?;
         return writer.finish();
     }
     writer.token("@(");
-    writer.term(term, Slot::argument(1))?;
+    writer.term(term, Surroundings::argument(1))?;
     writer.finish()?;
     for (index, &point) in cycles.iter().enumerate() {
         writer.comma();
         writer.token(if index == 0 { "[" } else { "" });
-        writer.term(point, Slot::argument(1))?;
+        writer.term(point, Surroundings::argument(1))?;
         writer.token("=");
-        writer.unnamed(point, Slot::operand(699, 1))?;
+        writer.unnamed(point, Surroundings::operand(699, 1))?;
         writer.finish()?;
     }
     writer.token("])");
@@ -118,29 +119,29 @@ pub fn write(
 
 /// Where a term is written.
 #[derive(Clone, Copy)]
-struct Slot {
+struct Surroundings {
     priority: u16,
     /// Beside an operator, where an atom that is itself an operator needs brackets.
     operand: bool,
     depth: u32,
 }
 
-impl Slot {
-    fn argument(depth: u32) -> Slot {
-        Slot { priority: 999, operand: false, depth }
+impl Surroundings {
+    fn argument(depth: u32) -> Surroundings {
+        Surroundings { priority: 999, operand: false, depth }
     }
 
-    fn operand(priority: u16, depth: u32) -> Slot {
-        Slot { priority, operand: true, depth }
+    fn operand(priority: u16, depth: u32) -> Surroundings {
+        Surroundings { priority, operand: true, depth }
     }
 
-    fn bracketed(depth: u32) -> Slot {
-        Slot { priority: 1200, operand: false, depth }
+    fn bracketed(depth: u32) -> Surroundings {
+        Surroundings { priority: 1200, operand: false, depth }
     }
 }
 
-enum Task {
-    Term(Cell, Slot),
+enum Piece {
+    Term(Cell, Surroundings),
     /// The arguments of a compound from this index on, and its closing bracket.
     Arguments(Cell, u32, u32),
     /// What follows an element of a list: the tail, at this depth.
@@ -161,7 +162,7 @@ struct Writer<'a> {
     syntax: &'a Syntax,
     options: &'a WriteOptions,
     cycles: Map<Cell, String>,
-    tasks: Vec<Task>,
+    tasks: Vec<Piece>,
     /// The prefix operator that was the last token, if one was.
     after_prefix: Option<Atom>,
 }
@@ -175,15 +176,15 @@ impl Writer<'_> {
                 crate::limits::checkpoint::check()?;
             }
             match task {
-                Task::Term(term, slot) => self.term(term, slot)?,
-                Task::Arguments(term, index, depth) => self.arguments(term, index, depth),
-                Task::Elements(tail, depth) => self.elements(tail, depth),
-                Task::Pairs(term, index, depth) => self.pairs(term, index, depth)?,
-                Task::Infix(name) => self.infix(name),
-                Task::Postfix(name) => drop(self.atom(name)),
-                Task::Close(bracket) => self.out.push(bracket),
+                Piece::Term(term, slot) => self.term(term, slot)?,
+                Piece::Arguments(term, index, depth) => self.arguments(term, index, depth),
+                Piece::Elements(tail, depth) => self.elements(tail, depth),
+                Piece::Pairs(term, index, depth) => self.pairs(term, index, depth)?,
+                Piece::Infix(name) => self.infix(name),
+                Piece::Postfix(name) => drop(self.atom(name)),
+                Piece::Close(bracket) => self.out.push(bracket),
             }
-            self.check_room(self.tasks.len() * size_of::<Task>())?;
+            self.check_room(self.tasks.len() * size_of::<Piece>())?;
         }
         Ok(())
     }
@@ -241,7 +242,7 @@ impl Writer<'_> {
 
     fn open(&mut self, opening: &str, closing: char) {
         self.token(opening);
-        self.tasks.push(Task::Close(closing));
+        self.tasks.push(Piece::Close(closing));
     }
 
     fn is_named(&self, term: Cell) -> bool {
@@ -252,7 +253,7 @@ impl Writer<'_> {
         self.options.max_depth != 0 && depth as usize > self.options.max_depth
     }
 
-    fn term(&mut self, term: Cell, slot: Slot) -> Result<()> {
+    fn term(&mut self, term: Cell, slot: Surroundings) -> Result<()> {
         let term = self.cells.resolve(term);
         if self.too_deep(slot.depth) {
             self.token("...");
@@ -265,7 +266,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn unnamed(&mut self, term: Cell, slot: Slot) -> Result<()> {
+    fn unnamed(&mut self, term: Cell, slot: Surroundings) -> Result<()> {
         match self.cells.view(term) {
             View::Variable(cell) => drop(match self.options.names.get(&cell) {
                 Some(name) => self.token(name),
@@ -322,7 +323,7 @@ impl Writer<'_> {
         self.operator(functor.name(), functor.arity()).filter(|_| !has_notation)
     }
 
-    fn compound(&mut self, term: Cell, name: Atom, arguments: &[Cell], slot: Slot) {
+    fn compound(&mut self, term: Cell, name: Atom, arguments: &[Cell], slot: Surroundings) {
         let depth = slot.depth.saturating_add(1);
         if term.is(Tag::List) && !self.options.dotted_lists {
             self.open("[", ']');
@@ -330,8 +331,8 @@ impl Writer<'_> {
         } else if let Some(variable) = self.numbered_variable(name, arguments) {
             self.token(&variable);
         } else if name == known::DICT && self.is_dict(term) {
-            let tag = Task::Term(arguments[0], Slot::argument(slot.depth));
-            self.tasks.extend([Task::Pairs(term, 0, depth), tag]);
+            let tag = Piece::Term(arguments[0], Surroundings::argument(slot.depth));
+            self.tasks.extend([Piece::Pairs(term, 0, depth), tag]);
         } else if let (known::NO_ARGUMENTS, &[inner], false) = (name, arguments, self.syntax.iso)
             && let Some(name) = self.cells.resolve(inner).as_atom()
         {
@@ -342,7 +343,7 @@ impl Writer<'_> {
             && self.options.braces.unwrap_or(!self.options.ignore_ops)
         {
             self.open("{", '}');
-            self.tasks.push(Task::Term(arguments[0], Slot::bracketed(depth)));
+            self.tasks.push(Piece::Term(arguments[0], Surroundings::bracketed(depth)));
         } else if let Some(operator) = self.operator(name, arguments.len()) {
             if operator.priority > slot.priority {
                 self.open("(", ')');
@@ -384,16 +385,16 @@ impl Writer<'_> {
             self.out.push_str("...}");
             return Ok(());
         }
-        self.unnamed(key, Slot::argument(depth))?;
+        self.unnamed(key, Surroundings::argument(depth))?;
         self.token(":");
-        let rest = Task::Pairs(term, index + 1, depth);
-        self.tasks.extend([rest, Task::Term(value, Slot::argument(depth))]);
+        let rest = Piece::Pairs(term, index + 1, depth);
+        self.tasks.extend([rest, Piece::Term(value, Surroundings::argument(depth))]);
         Ok(())
     }
 
     fn operation(&mut self, name: Atom, operator: Operator, arguments: &[Cell], depth: u32) {
         let first = arguments[0];
-        let right = Slot::operand(operator.right(), depth);
+        let right = Surroundings::operand(operator.right(), depth);
         match operator.specifier.fixity() {
             Fixity::Prefix => {
                 self.atom(name);
@@ -401,23 +402,23 @@ impl Writer<'_> {
                 // The standard reads `- 1` as a number.
                 if name == known::MINUS && self.syntax.iso && self.starts_with_digit(first) {
                     self.open("(", ')');
-                    self.tasks.push(Task::Term(first, Slot::bracketed(depth)));
+                    self.tasks.push(Piece::Term(first, Surroundings::bracketed(depth)));
                 } else {
-                    self.tasks.push(Task::Term(first, right));
+                    self.tasks.push(Piece::Term(first, right));
                 }
                 return;
             }
             Fixity::Infix => {
-                self.tasks.extend([Task::Term(arguments[1], right), Task::Infix(name)])
+                self.tasks.extend([Piece::Term(arguments[1], right), Piece::Infix(name)])
             }
-            Fixity::Postfix => self.tasks.push(Task::Postfix(name)),
+            Fixity::Postfix => self.tasks.push(Piece::Postfix(name)),
         }
         // A left operand that is open to the right at this priority would take in the operator.
         let is_open = self.operator_of(first).is_some_and(|inner| {
             inner.specifier.fixity() != Fixity::Postfix && inner.right() >= operator.priority
         });
         let priority = if is_open { 0 } else { operator.left() };
-        self.tasks.push(Task::Term(first, Slot::operand(priority, depth)));
+        self.tasks.push(Piece::Term(first, Surroundings::operand(priority, depth)));
     }
 
     fn starts_with_digit(&self, mut term: Cell) -> bool {
@@ -453,13 +454,15 @@ impl Writer<'_> {
             self.comma();
         }
         let is_last = index as usize + 1 == arguments.len();
-        let rest = if is_last { Task::Close(')') } else { Task::Arguments(term, index + 1, depth) };
-        self.tasks.extend([rest, Task::Term(arguments[index as usize], Slot::argument(depth))]);
+        let rest =
+            if is_last { Piece::Close(')') } else { Piece::Arguments(term, index + 1, depth) };
+        self.tasks
+            .extend([rest, Piece::Term(arguments[index as usize], Surroundings::argument(depth))]);
     }
 
     fn element(&mut self, pair: &[Cell], depth: u32) {
-        let rest = Task::Elements(pair[1], depth.saturating_add(1));
-        self.tasks.extend([rest, Task::Term(pair[0], Slot::argument(depth))]);
+        let rest = Piece::Elements(pair[1], depth.saturating_add(1));
+        self.tasks.extend([rest, Piece::Term(pair[0], Surroundings::argument(depth))]);
     }
 
     fn elements(&mut self, tail: Cell, depth: u32) {
@@ -469,7 +472,7 @@ impl Writer<'_> {
             self.element(self.cells.arguments(tail), depth);
         } else if tail != Cell::NIL {
             self.out.push('|');
-            self.tasks.push(Task::Term(tail, Slot::argument(depth)));
+            self.tasks.push(Piece::Term(tail, Surroundings::argument(depth)));
         }
     }
 }

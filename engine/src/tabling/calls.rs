@@ -7,24 +7,24 @@ use crate::term::variants::{Flattener, Rows};
 
 /// A call's row with its hash, which is the same for all the tables of an engine.
 #[derive(Clone)]
-pub struct Call {
+pub struct TabledCall {
     /// Holds the one row.
     pub row: Rows,
     hash: u64,
 }
 
-impl Call {
-    pub fn new(flattener: &Flattener, hash: u64) -> Call {
+impl TabledCall {
+    pub fn new(flattener: &Flattener, hash: u64) -> TabledCall {
         let mut row = Rows::default();
         row.push(flattener);
         row.shrink();
-        Call { row, hash }
+        TabledCall { row, hash }
     }
 }
 
 #[derive(Clone)]
 pub struct Calls<T> {
-    pub entries: Vec<(Call, T)>,
+    pub entries: Vec<(TabledCall, T)>,
     numbers: HashTable<usize>,
 }
 
@@ -57,14 +57,14 @@ impl<T> Calls<T> {
         self.numbers.find(hash, |&number| self.entries[number].0.row.words() == row).copied()
     }
 
-    pub fn push(&mut self, call: Call, value: T) {
+    pub fn push(&mut self, call: TabledCall, value: T) {
         self.numbers
             .insert_unique(call.hash, self.entries.len(), |&other| self.entries[other].0.hash);
         self.entries.push((call, value));
     }
 
     /// The last entry takes the number of the one removed.
-    pub fn remove(&mut self, number: usize) -> (Call, T) {
+    pub fn remove(&mut self, number: usize) -> (TabledCall, T) {
         let (removed, last) = (self.entries.swap_remove(number), self.entries.len());
         if let Ok(entry) = self.numbers.find_entry(removed.0.hash, |&other| other == number) {
             entry.remove();

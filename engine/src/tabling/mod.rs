@@ -11,6 +11,7 @@ mod tables;
 use self::tables::{Status, Tables};
 use crate::compile::PredicateId;
 use crate::limits::memory::{Charged, TABLES};
+use crate::load::sources::{LoadHooks, Sources};
 use crate::load::{clauses, stack};
 use crate::machine::{Builtin, Clause, Machine, Solution, State};
 use crate::program::{Kind, Placement};
@@ -29,7 +30,7 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 /// Sends a clause that is being loaded to its worker, if its predicate is tabled.
-pub fn redirect(m: &mut Machine, clause: &mut Clause) {
+fn redirect(m: &mut Machine, clause: &mut Clause) {
     let tables = m.state::<Tables>();
     if let Some(&worker) = tables.workers.get(&(clause.module, clause.functor)) {
         tables.abolish(|_| true);
@@ -47,12 +48,13 @@ pub fn worker(m: &mut Machine, id: PredicateId) -> Option<PredicateId> {
     m.program.defined(module, worker)
 }
 
-pub fn forget_answers(m: &mut Machine) {
+fn forget_answers(m: &mut Machine) {
     m.state::<Tables>().abolish(|_| true);
 }
 
-/// Forgets the declarations that went with the clauses of a file.
-pub fn after_unloading(m: &mut Machine) {
+/// Forgets the answers, and the declarations that went with the clauses of a file.
+fn after_unloading(m: &mut Machine) {
+    forget_answers(m);
     let mut workers = std::mem::take(&mut m.state::<Tables>().workers);
     workers.retain(|&(module, functor), _| {
         let table = m.program.defined(module, functor).and_then(|id| m.program.table(id));
@@ -88,6 +90,7 @@ fn declare(m: &mut Machine, a: &[Cell]) -> Result<bool> {
             .because("table a static predicate that calls it"));
     }
     let worker_id = clauses::own_predicate(m, module, worker)?;
+    m.state::<Sources>().hooks = Some(LoadHooks { redirect, after_unloading });
     let is_first = m.state::<Tables>().workers.insert((module, functor), worker).is_none();
     if is_first {
         m.program.copy_clauses(id, worker_id);

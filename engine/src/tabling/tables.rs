@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use foldhash::fast::RandomState;
 
-use super::calls::{Call, Calls};
+use super::calls::{Calls, TabledCall};
 use super::rows::RowSet;
 use crate::machine::State;
 use crate::term::variants::{Flattener, Rows};
@@ -90,7 +90,7 @@ impl Incomplete {
 }
 
 #[derive(Clone)]
-struct Pass {
+struct Round {
     table: usize,
     /// The number of choice points below the pass's own.
     level: usize,
@@ -116,7 +116,7 @@ pub struct Tables {
     hasher: RandomState,
     complete: Calls<Arc<Rows>>,
     incomplete: Calls<Incomplete>,
-    passes: Vec<Pass>,
+    passes: Vec<Round>,
     /// The incomplete tables whose passes have begun in this round, in that order.
     evaluated: Vec<usize>,
     /// Abolished tables that a choice point may still be reading.
@@ -206,7 +206,7 @@ impl Tables {
         let table = self.incomplete.find(call.row(), hash).unwrap_or_else(|| {
             let (lowest, best) = (self.incomplete.len(), has_modes.then(Box::default));
             let table = Incomplete { lowest, best, ..Default::default() };
-            let call = Call::new(call, hash);
+            let call = TabledCall::new(call, hash);
             self.incomplete_bytes += INCOMPLETE_OVERHEAD + call.row.bytes();
             self.incomplete.push(call, table);
             lowest
@@ -220,14 +220,14 @@ impl Tables {
 
     fn begin_pass(&mut self, table: usize, level: usize) {
         let mark = self.evaluated.len();
-        self.passes.push(Pass { table, level, mark, readers_begun: 0, readers_ended: 0 });
+        self.passes.push(Round { table, level, mark, readers_begun: 0, readers_ended: 0 });
         self.evaluated.push(table);
         self.incomplete[table].is_evaluated = true;
     }
 
     /// Ends the newest pass, whose clauses have no more solutions.
     pub fn end_pass(&mut self) -> Option<Status> {
-        let &Pass { table, level, mark, readers_begun, readers_ended } = self.passes.last()?;
+        let &Round { table, level, mark, readers_begun, readers_ended } = self.passes.last()?;
         self.incomplete[table].is_nonlinear |= readers_begun != readers_ended;
         let members = &mut self.incomplete.entries[table..];
         let status = if members[0].1.lowest < table {
@@ -272,7 +272,7 @@ impl Tables {
     }
 
     /// Drops the top incomplete table, and gives its call.
-    fn pop(&mut self) -> Call {
+    fn pop(&mut self) -> TabledCall {
         let (call, table) = self.incomplete.remove(self.incomplete.len() - 1);
         let bytes = table.counted;
         self.incomplete_bytes -= INCOMPLETE_OVERHEAD + call.row.bytes() + bytes;

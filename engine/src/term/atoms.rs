@@ -56,7 +56,7 @@ const PUBLIC_NAMES: [&str; 10] = [
 ];
 
 #[derive(Clone, Default)]
-struct Entry {
+struct AtomEntry {
     /// `None` if the entry is free.
     text: Option<Arc<str>>,
     characters: usize,
@@ -66,12 +66,12 @@ struct Entry {
 }
 
 /// What an atom costs beside its text: its entry, its allocation and its place in the hash table.
-const OVERHEAD: usize = size_of::<Entry>() + 48;
+const OVERHEAD: usize = size_of::<AtomEntry>() + 48;
 const PAGE: usize = 256;
 const SHARDS: usize = 16;
 
 /// An atom with the hash of its text, so that a table can grow without reading any text.
-type Slot = (u32, Atom);
+type AtomSlot = (u32, Atom);
 
 /// The hash within a shard, which the lowest bits chose.
 fn spread(hash: u32) -> u64 {
@@ -79,26 +79,26 @@ fn spread(hash: u32) -> u64 {
 }
 
 #[derive(Clone, Default)]
-struct Table {
-    pages: Vec<Arc<[Entry; PAGE]>>,
-    by_text: [Arc<HashTable<Slot>>; SHARDS],
+struct AtomTable {
+    pages: Vec<Arc<[AtomEntry; PAGE]>>,
+    by_text: [Arc<HashTable<AtomSlot>>; SHARDS],
     hasher: foldhash::fast::RandomState,
     /// The first free entry. The last leads to the start of a page that is yet to be made.
     free: u32,
     bytes: usize,
 }
 
-impl Table {
+impl AtomTable {
     #[inline]
-    fn entry(&self, atom: Atom) -> &Entry {
+    fn entry(&self, atom: Atom) -> &AtomEntry {
         &self.pages[atom.number() / PAGE][atom.number() % PAGE]
     }
 
-    fn entry_mut(&mut self, atom: Atom) -> &mut Entry {
+    fn entry_mut(&mut self, atom: Atom) -> &mut AtomEntry {
         &mut Arc::make_mut(&mut self.pages[atom.number() / PAGE])[atom.number() % PAGE]
     }
 
-    fn shard_mut(&mut self, hash: u32) -> &mut HashTable<Slot> {
+    fn shard_mut(&mut self, hash: u32) -> &mut HashTable<AtomSlot> {
         Arc::make_mut(&mut self.by_text[hash as usize % SHARDS])
     }
 
@@ -106,20 +106,22 @@ impl Table {
         let atom = Atom(self.free);
         assert!(!atom.is_private(), "there are more than 2^31 atoms");
         if atom.number() == self.pages.len() * PAGE {
-            let free = |index| Entry { link: atom.0 + index as u32 + 1, ..Entry::default() };
+            let free =
+                |index| AtomEntry { link: atom.0 + index as u32 + 1, ..AtomEntry::default() };
             self.pages.push(Arc::new(std::array::from_fn(free)));
         }
         self.bytes += text.len() + OVERHEAD;
         self.shard_mut(hash).insert_unique(spread(hash), (hash, atom), |slot| spread(slot.0));
         let characters = text.chars().count();
-        let entry = Entry { text: Some(text.into()), characters, link: hash, is_pinned: false };
+        let entry = AtomEntry { text: Some(text.into()), characters, link: hash, is_pinned: false };
         self.free = std::mem::replace(self.entry_mut(atom), entry).link;
         atom
     }
 
     fn remove(&mut self, atom: Atom) {
-        let free = Entry { link: std::mem::replace(&mut self.free, atom.0), ..Entry::default() };
-        let Entry { text, link: hash, .. } = std::mem::replace(self.entry_mut(atom), free);
+        let free =
+            AtomEntry { link: std::mem::replace(&mut self.free, atom.0), ..AtomEntry::default() };
+        let AtomEntry { text, link: hash, .. } = std::mem::replace(self.entry_mut(atom), free);
         if let Ok(slot) = self.shard_mut(hash).find_entry(spread(hash), |slot| slot.1 == atom) {
             slot.remove();
         }
@@ -128,7 +130,7 @@ impl Table {
 }
 
 #[derive(Clone)]
-pub struct Atoms(Arc<Table>);
+pub struct Atoms(Arc<AtomTable>);
 
 impl Default for Atoms {
     fn default() -> Atoms {
@@ -145,7 +147,7 @@ impl Default for Atoms {
 impl Atoms {
     pub fn intern(&mut self, text: &str) -> Atom {
         let hash = self.0.hasher.hash_one(text) as u32;
-        let is_it = |slot: &Slot| slot.0 == hash && self.text(slot.1) == text;
+        let is_it = |slot: &AtomSlot| slot.0 == hash && self.text(slot.1) == text;
         match self.0.by_text[hash as usize % SHARDS].find(spread(hash), is_it) {
             Some(slot) => slot.1,
             None => Arc::make_mut(&mut self.0).add(text, hash),
@@ -199,7 +201,7 @@ impl Atoms {
         // Last first, so that the entries are used again in rising order.
         for atom in (0..marks.len()).rev().filter(|&number| !marks[number]) {
             let atom = Atom(atom as u32);
-            if let Entry { text: Some(_), is_pinned: false, .. } = self.0.entry(atom) {
+            if let AtomEntry { text: Some(_), is_pinned: false, .. } = self.0.entry(atom) {
                 Arc::make_mut(&mut self.0).remove(atom);
             }
         }

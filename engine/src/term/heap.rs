@@ -234,7 +234,7 @@ pub trait Terms<S: Space> {
     }
 
     /// The arguments of a compound term; anything else has none.
-    #[inline]
+    #[inline(always)]
     fn arguments(&self, cell: Tagged<S>) -> &[Tagged<S>] {
         self.callable(cell).map_or(&[], |(_, arguments)| arguments)
     }

@@ -4,15 +4,15 @@
 use super::{Atom, Functor};
 
 const fn known(position: u32, text: &str) -> Atom {
-    let is_public = position >= Position::NUMBERED_VARIABLE as u32 || text.as_bytes()[0] != b'$';
+    let is_public = position >= KnownAtom::NUMBERED_VARIABLE as u32 || text.as_bytes()[0] != b'$';
     if is_public { Atom(position) } else { Atom(position).private() }
 }
 
 macro_rules! known_atoms {
     ($($name:ident $text:literal)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-        enum Position { $($name),* }
-        $(pub const $name: Atom = known(Position::$name as u32, $text);)*
+        enum KnownAtom { $($name),* }
+        $(pub const $name: Atom = known(KnownAtom::$name as u32, $text);)*
         pub(super) const ALL: &[(Atom, &str)] = &[$(($name, $text)),*];
     };
 }
@@ -73,7 +73,6 @@ pub const IF_THEN: Functor = Functor::new(ARROW, 2);
 pub const SOFT_IF_THEN: Functor = Functor::new(SOFT_ARROW, 2);
 pub const QUALIFIED: Functor = Functor::new(COLON, 2);
 pub const INDICATOR: Functor = Functor::new(SLASH, 2);
-pub const UNIFY: Functor = Functor::new(EQUALS, 2);
 
 pub fn contains(atom: Atom) -> bool {
     atom.number() < ALL.len()

@@ -186,7 +186,7 @@ pub fn singletons(cells: &Heap, term: Cell) -> Vec<Cell> {
 /// these leaves it finite; an acyclic term has none.
 pub fn cycle_points(cells: &Heap, term: Cell) -> Vec<Cell> {
     #[derive(PartialEq)]
-    enum State {
+    enum Visit {
         Open,
         Reported,
         Closed,
@@ -195,24 +195,24 @@ pub fn cycle_points(cells: &Heap, term: Cell) -> Vec<Cell> {
         return Vec::new();
     }
     let root = cells.resolve(term);
-    let mut states: Map<Cell, State> = Map::from_iter([(root, State::Open)]);
+    let mut states: Map<Cell, Visit> = Map::from_iter([(root, Visit::Open)]);
     let mut path = vec![(root, 0)];
     let mut points = Vec::new();
     while let Some((parent, next)) = path.last_mut() {
         let Some(&argument) = cells.arguments(*parent).get(*next) else {
-            states.insert(*parent, State::Closed);
+            states.insert(*parent, Visit::Closed);
             path.pop();
             continue;
         };
         *next += 1;
         let child = cells.resolve(argument);
         match states.get_mut(&child) {
-            Some(state @ State::Open) => {
-                *state = State::Reported;
+            Some(state @ Visit::Open) => {
+                *state = Visit::Reported;
                 points.push(child);
             }
             None if child.is_compound() => {
-                states.insert(child, State::Open);
+                states.insert(child, Visit::Open);
                 path.push((child, 0));
             }
             _ => {}

@@ -54,12 +54,12 @@ impl<T: Serialize> HostValue for Serde<T> {
 impl Term {
     /// The term for a value; [`Serde`] says what it looks like.
     pub fn serialize<T: Serialize + ?Sized>(value: &T) -> Result<Term> {
-        write::Writer::write(value, false)
+        write::TermWriter::write(value, false)
     }
 
     /// The value of a term. One nested more than 64 levels deep is an error.
     pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
-        T::deserialize(read::Reader::new::<T>(self))
+        T::deserialize(read::TermReader::new::<T>(self))
     }
 }
 

@@ -14,30 +14,30 @@ const MAX_DEPTH: usize = 64;
 const UNTAGGED: &str = "the term does not say which of its untagged variants it is";
 
 #[derive(Clone, Copy)]
-pub struct Reader<'a> {
+pub struct TermReader<'a> {
     term: &'a Term,
     depth: usize,
     /// The type of the field or element that is being read.
     owner: &'static str,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new<T>(term: &'a Term) -> Reader<'a> {
-        Reader { term, depth: 0, owner: type_name::<T>() }
+impl<'a> TermReader<'a> {
+    pub fn new<T>(term: &'a Term) -> TermReader<'a> {
+        TermReader { term, depth: 0, owner: type_name::<T>() }
     }
 
-    fn inner(self, term: &'a Term) -> Result<Reader<'a>> {
+    fn inner(self, term: &'a Term) -> Result<TermReader<'a>> {
         let too_deep =
             || conversion(format!("the term is nested more than {MAX_DEPTH} levels deep"));
         (self.depth < MAX_DEPTH)
-            .then_some(Reader { term, depth: self.depth + 1, ..self })
+            .then_some(TermReader { term, depth: self.depth + 1, ..self })
             .ok_or_else(too_deep)
     }
 
     /// Reads a part of this term, which takes room in the whole value.
     fn part<'de, S: DeserializeSeed<'de>>(self, term: &'a Term, seed: S) -> Result<S::Value> {
         budget::spend(size_of::<S::Value>().max(1))?;
-        seed.deserialize(Reader { owner: type_name::<S::Value>(), ..self.inner(term)? })
+        seed.deserialize(TermReader { owner: type_name::<S::Value>(), ..self.inner(term)? })
     }
 
     /// What has been written with this term's name and arity, for the owner or else for `T`.
@@ -54,8 +54,8 @@ impl<'a> Reader<'a> {
         conversion(format!("cannot be sure of the {} in a term: {cause}", self.owner))
     }
 
-    fn parts<I: IntoIterator>(self, terms: I) -> Parts<'a, I::IntoIter> {
-        Parts { whole: self, rest: terms.into_iter(), has_ended: false }
+    fn parts<I: IntoIterator>(self, terms: I) -> PartsReader<'a, I::IntoIter> {
+        PartsReader { whole: self, rest: terms.into_iter(), has_ended: false }
     }
 
     /// Reads a struct or a variant. Aliases count among its `count` fields, and fields may have
@@ -134,13 +134,13 @@ impl<'a> Reader<'a> {
 }
 
 /// The elements of a sequence, or the keys and values of a map in turn.
-struct Parts<'a, I> {
-    whole: Reader<'a>,
+struct PartsReader<'a, I> {
+    whole: TermReader<'a>,
     rest: I,
     has_ended: bool,
 }
 
-impl<'a, I: Iterator<Item = &'a Term>> Parts<'a, I> {
+impl<'a, I: Iterator<Item = &'a Term>> PartsReader<'a, I> {
     /// `kind` is what the term is not, if it has too few parts or too many.
     fn visit<'de, V: Visitor<'de>>(&mut self, kind: &str, visitor: V) -> Result<V::Value> {
         match visitor.visit_seq(&mut *self) {
@@ -157,7 +157,7 @@ fn is_same_name(one: &str, other: &str) -> bool {
     one == other || plain(one) == plain(other)
 }
 
-impl<'de, 'a, I: Iterator<Item = &'a Term>> de::SeqAccess<'de> for Parts<'a, I> {
+impl<'de, 'a, I: Iterator<Item = &'a Term>> de::SeqAccess<'de> for PartsReader<'a, I> {
     type Error = Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
@@ -167,7 +167,7 @@ impl<'de, 'a, I: Iterator<Item = &'a Term>> de::SeqAccess<'de> for Parts<'a, I> 
     }
 }
 
-impl<'de, 'a, I: Iterator<Item = &'a Term>> de::MapAccess<'de> for Parts<'a, I> {
+impl<'de, 'a, I: Iterator<Item = &'a Term>> de::MapAccess<'de> for PartsReader<'a, I> {
     type Error = Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
@@ -187,7 +187,7 @@ macro_rules! plain {
     )*};
 }
 
-impl<'de> de::Deserializer<'de> for Reader<'_> {
+impl<'de> de::Deserializer<'de> for TermReader<'_> {
     type Error = Error;
 
     plain!(deserialize_bool visit_bool, deserialize_char visit_char, deserialize_f32 visit_f32, deserialize_f64 visit_f64);
@@ -318,7 +318,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 }
 
-struct Variant<'a>(Reader<'a>, &'static str);
+struct Variant<'a>(TermReader<'a>, &'static str);
 
 impl<'de> de::EnumAccess<'de> for Variant<'_> {
     type Error = Error;
@@ -354,9 +354,9 @@ impl<'de> de::VariantAccess<'de> for Variant<'_> {
 }
 
 /// A key, and the name and value of its variable.
-type Entry<'a> = (&'a str, &'a str, &'a Term);
+type MapEntry<'a> = (&'a str, &'a str, &'a Term);
 
-struct Entries<'a>(&'a [Entry<'a>]);
+struct Entries<'a>(&'a [MapEntry<'a>]);
 
 impl<'de> de::MapAccess<'de> for Entries<'_> {
     type Error = Error;
@@ -368,7 +368,8 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
         let entry = self.0.split_off_first();
         let (_, name, value) = entry.ok_or_else(|| conversion("the answer has no more values"))?;
-        seed.deserialize(Reader::new::<S::Value>(value)).map_err(|error| error.of_variable(name))
+        seed.deserialize(TermReader::new::<S::Value>(value))
+            .map_err(|error| error.of_variable(name))
     }
 }
 
@@ -378,7 +379,8 @@ impl<'de> de::Deserializer<'de> for AnswerReader<'_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let entries: Vec<Entry> = self.0.iter().map(|(name, value)| (name, name, value)).collect();
+        let entries: Vec<MapEntry> =
+            self.0.iter().map(|(name, value)| (name, name, value)).collect();
         visitor.visit_map(Entries(&entries))
     }
 
@@ -388,7 +390,7 @@ impl<'de> de::Deserializer<'de> for AnswerReader<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        let mut entries: Vec<Entry> = Vec::new();
+        let mut entries: Vec<MapEntry> = Vec::new();
         for &field in fields {
             let namesakes = self.0.iter().filter(|(name, _)| is_same_name(name, field));
             // A field and its alias may both suit one variable.

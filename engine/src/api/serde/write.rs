@@ -9,16 +9,20 @@ use super::written::{self, Field, Form};
 use crate::api::{Error, Result, Term, convert};
 
 #[derive(Clone, Copy)]
-pub struct Writer {
+pub struct TermWriter {
     /// The type of this field or element, and the type within any newtypes around it.
     owner: &'static str,
     inner: &'static str,
     is_in_untyped: bool,
 }
 
-impl Writer {
+impl TermWriter {
     pub fn write<T: Serialize + ?Sized>(value: &T, is_in_untyped: bool) -> Result<Term> {
-        value.serialize(Writer { owner: type_name::<T>(), inner: type_name::<T>(), is_in_untyped })
+        value.serialize(TermWriter {
+            owner: type_name::<T>(),
+            inner: type_name::<T>(),
+            is_in_untyped,
+        })
     }
 
     /// Whether the bare value that is being written may be read without a type to go by. It may if
@@ -30,12 +34,12 @@ impl Writer {
         self.is_in_untyped || path.contains("::") && !is_own && !path.ends_with('<')
     }
 
-    fn parts(self, shape: Shape) -> Parts {
+    fn parts(self, shape: Shape) -> PartsWriter {
         let is_untyped = !matches!(shape, Shape::Named(_)) && self.is_untyped();
-        Parts { shape, owner: self.owner, is_untyped, terms: Vec::new() }
+        PartsWriter { shape, owner: self.owner, is_untyped, terms: Vec::new() }
     }
 
-    fn named(self, name: &'static str, is_variant: bool) -> Parts {
+    fn named(self, name: &'static str, is_variant: bool) -> PartsWriter {
         self.parts(Shape::Named(Form { name, is_variant, fields: Vec::new() }))
     }
 }
@@ -47,17 +51,17 @@ enum Shape {
     Named(Form),
 }
 
-pub struct Parts {
+pub struct PartsWriter {
     shape: Shape,
     owner: &'static str,
     is_untyped: bool,
     terms: Vec<Term>,
 }
 
-impl Parts {
+impl PartsWriter {
     /// With no value, the field is skipped. Fields go by position, so `none` keeps its place.
     fn add<T: Serialize + ?Sized>(&mut self, key: &'static str, value: Option<&T>) -> Result<()> {
-        let term = value.map(|value| Writer::write(value, self.is_untyped)).transpose()?;
+        let term = value.map(|value| TermWriter::write(value, self.is_untyped)).transpose()?;
         if let Shape::Named(form) = &mut self.shape {
             let was_none = term.as_ref().is_some_and(super::is_none);
             form.fields.push(Field { key, was_skipped: term.is_none(), was_none });
@@ -90,16 +94,16 @@ macro_rules! plain {
     )*};
 }
 
-impl ser::Serializer for Writer {
+impl ser::Serializer for TermWriter {
     type Ok = Term;
     type Error = Error;
-    type SerializeSeq = Parts;
-    type SerializeTuple = Parts;
-    type SerializeTupleStruct = Parts;
-    type SerializeTupleVariant = Parts;
-    type SerializeMap = Parts;
-    type SerializeStruct = Parts;
-    type SerializeStructVariant = Parts;
+    type SerializeSeq = PartsWriter;
+    type SerializeTuple = PartsWriter;
+    type SerializeTupleStruct = PartsWriter;
+    type SerializeTupleVariant = PartsWriter;
+    type SerializeMap = PartsWriter;
+    type SerializeStruct = PartsWriter;
+    type SerializeStructVariant = PartsWriter;
 
     plain!(serialize_bool bool, serialize_char char, serialize_bytes &[u8]);
     plain!(serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64, serialize_i128 i128);
@@ -136,7 +140,7 @@ impl ser::Serializer for Writer {
         _: &'static str,
         value: &T,
     ) -> Result<Term> {
-        value.serialize(Writer { inner: type_name::<T>(), ..self })
+        value.serialize(TermWriter { inner: type_name::<T>(), ..self })
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -151,23 +155,23 @@ impl ser::Serializer for Writer {
         parts.finish()
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Parts> {
+    fn serialize_seq(self, _: Option<usize>) -> Result<PartsWriter> {
         Ok(self.parts(Shape::List))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Parts> {
+    fn serialize_map(self, _: Option<usize>) -> Result<PartsWriter> {
         Ok(self.parts(Shape::Map))
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Parts> {
+    fn serialize_tuple(self, _: usize) -> Result<PartsWriter> {
         Ok(self.parts(Shape::Tuple))
     }
 
-    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Parts> {
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<PartsWriter> {
         Ok(self.named(name, false))
     }
 
-    fn serialize_tuple_struct(self, name: &'static str, length: usize) -> Result<Parts> {
+    fn serialize_tuple_struct(self, name: &'static str, length: usize) -> Result<PartsWriter> {
         self.serialize_struct(name, length)
     }
 
@@ -177,7 +181,7 @@ impl ser::Serializer for Writer {
         _: u32,
         name: &'static str,
         _: usize,
-    ) -> Result<Parts> {
+    ) -> Result<PartsWriter> {
         Ok(self.named(name, true))
     }
 
@@ -187,14 +191,14 @@ impl ser::Serializer for Writer {
         _: u32,
         name: &'static str,
         _: usize,
-    ) -> Result<Parts> {
+    ) -> Result<PartsWriter> {
         Ok(self.named(name, true))
     }
 }
 
 macro_rules! collects {
     ($($trait:ident $method:ident $($key:ident)?),*) => {$(
-        impl ser::$trait for Parts {
+        impl ser::$trait for PartsWriter {
             type Ok = Term;
             type Error = Error;
 
@@ -219,7 +223,7 @@ collects!(SerializeSeq serialize_element, SerializeTuple serialize_element);
 collects!(SerializeTupleStruct serialize_field, SerializeTupleVariant serialize_field);
 collects!(SerializeStruct serialize_field key, SerializeStructVariant serialize_field key);
 
-impl ser::SerializeMap for Parts {
+impl ser::SerializeMap for PartsWriter {
     type Ok = Term;
     type Error = Error;
 

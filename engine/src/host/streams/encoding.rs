@@ -17,7 +17,7 @@ pub enum Encoding {
 
 impl Encoding {
     /// An encoding is shown by the first of its names.
-    pub const NAMES: &[(&str, Encoding)] = &[
+    const NAMES: &[(&str, Encoding)] = &[
         ("utf8", Encoding::Utf8),
         ("text", Encoding::Utf8),
         ("UTF-8", Encoding::Utf8),
@@ -29,6 +29,10 @@ impl Encoding {
         ("octet", Encoding::Octet),
         ("ascii", Encoding::Ascii),
     ];
+
+    pub fn named(name: &str) -> Option<Encoding> {
+        Encoding::NAMES.iter().find(|(listed, _)| *listed == name).map(|&(_, encoding)| encoding)
+    }
 
     pub fn name(self) -> &'static str {
         Encoding::NAMES.iter().find(|(_, listed)| *listed == self).map_or("", |(name, _)| name)

@@ -15,12 +15,12 @@ use crate::machine::{Machine, State};
 use crate::term::{Cell, Fault, Result, Terms, fault::Part, known};
 pub use encoding::Encoding;
 pub use stream::{
-    Buffering, Device, Direction, EofAction, Position, Stream, Unrepresentable, column_after,
+    Buffering, Device, Direction, EofAction, Stream, StreamPosition, Unrepresentable, column_after,
 };
 
 /// The number of an open stream.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Id(usize);
+pub struct Id(pub usize);
 
 impl Id {
     pub const INPUT: Id = Id(0);
@@ -247,7 +247,7 @@ pub fn fetch(m: &mut Machine, id: Id) -> Result<bool> {
 /// Says where the first wrong bytes are, and lets the stream read past those and any others.
 fn warn_of_wrong_bytes(m: &mut Machine, id: Id) {
     let stream = id.get(m);
-    let Position { line, column, .. } = stream.position_after(stream.unread());
+    let StreamPosition { line, column, .. } = stream.position_after(stream.unread());
     let (name, encoding) = (stream.file_name.as_deref(), stream.encoding().name());
     let (name, line, column) = (name.unwrap_or("the input"), line + 1, column + 1);
     let warning = format!("{name}, line {line}, column {column}: bytes that are not {encoding}");
@@ -265,7 +265,8 @@ pub fn read_mark(m: &mut Machine, id: Id) -> Result<bool> {
     let stream = id.get(m);
     let start: Vec<u8> = stream.unread().chars().take(3).map(|c| c as u8).collect();
     let (encoding, length) = Encoding::marked(&start).unwrap_or((given, 0));
-    let position = Position { bytes: stream.position.bytes + length as u64, ..stream.position };
+    let position =
+        StreamPosition { bytes: stream.position.bytes + length as u64, ..stream.position };
     stream.consume(stream.unread().chars().take(length).map(char::len_utf8).sum());
     (stream.position, stream.has_mark) = (position, length > 0);
     stream.set_encoding(encoding);

@@ -51,7 +51,7 @@ pub enum Device {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Position {
+pub struct StreamPosition {
     pub characters: u64,
     /// Counted from 0.
     pub line: u64,
@@ -78,7 +78,7 @@ pub struct Stream {
     pub eof_action: EofAction,
     pub reposition: bool,
     pub file_name: Option<String>,
-    pub position: Position,
+    pub position: StreamPosition,
     /// Whether a goal has had an `io_error` from this stream.
     pub(super) has_failed: bool,
     /// Whether the end has been read.
@@ -121,7 +121,7 @@ impl Stream {
             reposition: false,
             file_name: None,
             has_failed: false,
-            position: Position::default(),
+            position: StreamPosition::default(),
             past_end: false,
             buffering: Buffering::Full,
             unrepresentable: Unrepresentable::Error,
@@ -269,9 +269,9 @@ impl Stream {
     }
 
     /// The position after a text that is read or written next.
-    pub fn position_after(&self, text: &str) -> Position {
+    pub fn position_after(&self, text: &str) -> StreamPosition {
         let before = self.position;
-        let mut after = Position {
+        let mut after = StreamPosition {
             characters: before.characters + text.chars().count() as u64,
             line: before.line + text.bytes().filter(|&byte| byte == b'\n').count() as u64,
             column: column_after(before.column, text),
@@ -310,7 +310,7 @@ impl Stream {
     pub(super) fn put<'a>(&mut self, text: &'a str) -> io::Result<Cow<'a, [u8]>> {
         let bytes = self.encode(text)?;
         let written = self.position.bytes + bytes.len() as u64;
-        self.position = Position { bytes: written, ..self.position_after(text) };
+        self.position = StreamPosition { bytes: written, ..self.position_after(text) };
         self.last = text.chars().next_back();
         match &mut self.device {
             Device::FileOutput(file) => file.write_all(&bytes)?,
