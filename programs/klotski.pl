@@ -3,7 +3,7 @@
 %
 %   ?- puzzle_solve(Moves), puzzle_play(Moves).     % 116 steps of one cell
 %   ?- puzzle_census(Counts), sum_list(Counts, States).
-%   ?- puzzle_solve(_, [backend(Backend)]).         % native: the moves are facts
+%   ?- puzzle_solve(_, [backend(Backend)]).         % native: the rule unfolds
 
 starting([['┌┐', '╔═', '═╗', '┌┐'],
           ['└┘', '╚═', '═╝', '└┘'],
@@ -24,34 +24,22 @@ direction(left, 0, -1).
 direction(down, 1, 0).
 direction(right, 0, 1).
 
-% One way for one block to move, as a pair of boards with variables in all other cells.
-slide(Move, Before, After) :-
+% Lift a block off the board, and put it down on empty cells one step away.
+move(Move, Board, Next) :-
     block(Block, Parts),
     between(1, 5, Row), between(1, 4, Column),
+    foldl(lift(Row, Column), Parts, Board, Lifted),
     direction(Direction, Down, Right),
-    Move =.. [Direction, Block, Row/Column],
-    placed(Parts, Row, Column, Old),
-    placed(Parts, Row + Down, Column + Right, New),
-    maplist(row(Old, New), [1,2,3,4,5], Before, After).
+    foldl(put(Row + Down, Column + Right), Parts, Lifted, Next),
+    Move =.. [Direction, Block, Row/Column].
 
-placed(Parts, Row, Column, Cells) :-
-    findall(R/C-Part, (member(I/J-Part, Parts), R is Row + I, C is Column + J), Cells),
-    forall(member(R/C-_, Cells), (between(1, 5, R), between(1, 4, C))).
+lift(Row, Column, I/J-Part, Board, Next) :- replace(Row + I, Column + J, Part, '  ', Board, Next).
+put(Row, Column, I/J-Part, Board, Next) :- replace(Row + I, Column + J, '  ', Part, Board, Next).
 
-row(Old, New, Row, Before, After) :-
-    maplist(cell(Old, New), [Row/1, Row/2, Row/3, Row/4], Before, After).
-
-cell(Old, New, Cell, Before, After) :-
-    (   ( memberchk(Cell-_, Old) ; memberchk(Cell-_, New) )
-    ->  ( memberchk(Cell-Before, Old) -> true ; Before = '  ' ),
-        ( memberchk(Cell-After, New) -> true ; After = '  ' )
-    ;   Before = After
-    ).
-
-% Asserting each slide as a fact lets the search run natively.
-:- dynamic move/3.
-:- retractall(move(_, _, _)),
-   forall(slide(Move, Before, After), assertz(move(Move, Before, After))).
+replace(Y, X, Old, New, Board, Next) :-
+    Row is Y, Row > 0, Column is X, Column > 0,
+    nth1(Row, Board, Cells, Rows), nth1(Column, Cells, Old, Others),
+    nth1(Column, Changed, New, Others), nth1(Row, Next, Changed, Rows).
 
 show(Board) :-
     format("+--------+~n"),

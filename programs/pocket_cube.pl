@@ -3,7 +3,7 @@
 %
 %   ?- puzzle_solve(Moves), puzzle_play(Moves).
 %   ?- puzzle_scramble(40, Cube), show(Cube), puzzle_solve(Moves, [from(Cube)]).
-%   ?- solution(Cube), puzzle_census(Counts, [from(Cube)]).     % all 3,674,160 positions
+%   ?- puzzle_census(Counts).                                   % all 3,674,160 positions
 %
 % A state lists the stickers of each face:          A B
 % up, left, front, right, back and down.            C D
@@ -13,7 +13,14 @@
 %                                                   W X
 
 starting([[g,w,y,y], [o,r,o,b], [g,g,w,g], [o,r,w,r], [b,w,b,b], [o,r,y,y]]).
-solution([[w,w,w,w], [o,o,o,o], [g,g,g,g], [r,r,r,r], [b,b,b,b], [y,y,y,y]]).
+
+% Each face has one colour, whichever way up the cube is held.
+solution([[U,U,U,U], [L,L,L,L], [F,F,F,F], [R,R,R,R], [B,B,B,B], [D,D,D,D]]) :-
+    permutation([w-y, o-r, g-b], Axes),
+    maplist(either_way, Axes, [U-D, L-R, F-B]).
+
+either_way(A-B, A-B).
+either_way(A-B, B-A).
 
 :- multifile move/3.
 

@@ -59,8 +59,8 @@ fn new_moves_take_effect_at_once() {
         "puzzle_solve([_, _, _], [backend(native)]), dynamic(move/2),
          assertz(move(ends, ([A,B,C] --> [C,B,A]))), puzzle_solve([ends], [backend(native)])",
     );
-    let session =
-        session.with("more.pl", ":- multifile move/2.\nmove(flip, S --> T) :- reverse(S, T).\n");
+    let session = session
+        .with("more.pl", ":- multifile move/2.\nmove(flip, S --> T) :- reverse(S, T), nl.\n");
     let run = session.proves("puzzle_solve([flip], [backend(clauses), trace(true)])");
     assert!(
         run.messages.contains("more.pl:2") && run.messages.contains("flip"),

@@ -66,6 +66,24 @@ fn pocket_cube() {
 }
 
 #[test]
+fn a_pocket_cube_may_be_held_any_way_up() {
+    program("pocket_cube").proves(
+        "foldl(move, [u, r2, f3], [[g,g,g,g], [o,o,o,o], [y,y,y,y], [r,r,r,r], [w,w,w,w], [b,b,b,b]], Cube),
+         puzzle_solve([f, r2, u3], [from(Cube), backend(native)])",
+    );
+}
+
+#[test]
+fn puzzles_that_need_derived_tables() {
+    solves("pegs", 31, "· · · ● · · · \n· · · · · · · \n    · · ·     \n    · · ·     \n");
+    program("oxyd_ring").with_memory("32M").proves(
+        "solution([a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r]), puzzle_solve(Moves, [backend(native), states(States)]),
+         last(States, End), solution(End), puzzle_play(Moves)",
+    );
+    solves("cube", 12, "       🟨🟨🟨 \n");
+}
+
+#[test]
 fn river() {
     let session = solves("river", 7, " ~~~~ farmer wolf goat cabbage\n");
     session.proves("findall(M, puzzle_solve(M, [solutions(all)]), [_, _])");

@@ -3,6 +3,7 @@
 mod clauses;
 mod gallery;
 mod tiles;
+mod unfolding;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,8 +1,9 @@
 //! What a search needs from whoever runs it: cancellation, memory and a place for messages.
 //!
 //! Every allocation that grows with the problem is covered by a [`Claim`] made beforehand, and
-//! every long loop calls [`Host::poll`] at least once in a few milliseconds.
+//! every long loop calls [`SearchHost::poll`] at least once in a few milliseconds.
 
+use std::collections::BinaryHeap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -27,7 +28,7 @@ impl Stop {
     }
 }
 
-pub type Outcome<T> = Result<T, Stop>;
+pub type SearchResult<T> = Result<T, Stop>;
 
 /// The account that claims are charged to. It outlives single calls, as tables do.
 pub trait Memory: Send + Sync {
@@ -38,13 +39,13 @@ pub trait Memory: Send + Sync {
 }
 
 /// An account for one thread at a time. Behind a mutex it is a [`Memory`].
-pub trait Budget: Send {
+pub trait MemoryBudget: Send {
     fn grow(&mut self, bytes: usize) -> bool;
     fn shrink(&mut self, bytes: usize);
     fn room(&self) -> usize;
 }
 
-impl<B: Budget> Memory for Mutex<B> {
+impl<B: MemoryBudget> Memory for Mutex<B> {
     fn reserve(&self, bytes: usize) -> bool {
         self.lock().unwrap_or_else(PoisonError::into_inner).grow(bytes)
     }
@@ -58,9 +59,9 @@ impl<B: Budget> Memory for Mutex<B> {
     }
 }
 
-pub trait Host {
+pub trait SearchHost {
     /// Fails if the search must end. The host calls `status` when it wants a progress line.
-    fn poll(&mut self, status: &dyn Fn() -> String) -> Outcome<()>;
+    fn poll(&mut self, status: &dyn Fn() -> String) -> SearchResult<()>;
     /// Prints a line that the user asked for with `trace(true)`.
     fn trace(&mut self, line: &str);
     fn memory(&self) -> Arc<dyn Memory>;
@@ -75,11 +76,15 @@ pub struct Claim {
 }
 
 impl Claim {
-    pub fn new(host: &dyn Host) -> Claim {
-        Claim { memory: host.memory(), bytes: 0 }
+    pub fn new(host: &dyn SearchHost) -> Claim {
+        Claim::on(host.memory())
     }
 
-    pub fn of(host: &dyn Host, bytes: usize) -> Outcome<Claim> {
+    pub fn on(memory: Arc<dyn Memory>) -> Claim {
+        Claim { memory, bytes: 0 }
+    }
+
+    pub fn of(host: &dyn SearchHost, bytes: usize) -> SearchResult<Claim> {
         let mut claim = Claim::new(host);
         claim.add(bytes)?;
         Ok(claim)
@@ -89,7 +94,7 @@ impl Claim {
         self.bytes
     }
 
-    pub fn add(&mut self, bytes: usize) -> Outcome<()> {
+    pub fn add(&mut self, bytes: usize) -> SearchResult<()> {
         if !self.memory.reserve(bytes) {
             return Err(Stop::NO_MEMORY);
         }
@@ -99,20 +104,30 @@ impl Claim {
 
     /// Makes room for `extra` more items in a vector whose capacity this claim covers.
     #[inline]
-    pub fn make_room<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Outcome<()> {
+    pub fn make_room<T>(&mut self, items: &mut Vec<T>, extra: usize) -> SearchResult<()> {
         if items.capacity() - items.len() >= extra { Ok(()) } else { self.enlarge(items, extra) }
     }
 
     #[cold]
-    fn enlarge<T>(&mut self, items: &mut Vec<T>, extra: usize) -> Outcome<()> {
+    fn enlarge<T>(&mut self, items: &mut Vec<T>, extra: usize) -> SearchResult<()> {
         // Growing by a quarter leaves little of the limit claimed but unused.
         let capacity = items.len() + extra.max(items.len() / 4).max(16);
         self.add((capacity - items.capacity()) * size_of::<T>())?;
         items.try_reserve_exact(capacity - items.len()).map_err(|_| Stop::NO_MEMORY)
     }
 
+    pub fn push_heap<T: Ord>(&mut self, heap: &mut BinaryHeap<T>, item: T) -> SearchResult<()> {
+        if heap.len() == heap.capacity() {
+            let extra = heap.len() / 4 + 16;
+            self.add(extra * size_of::<T>())?;
+            heap.try_reserve_exact(extra).map_err(|_| Stop::NO_MEMORY)?;
+        }
+        heap.push(item);
+        Ok(())
+    }
+
     #[inline]
-    pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Outcome<()> {
+    pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> SearchResult<()> {
         self.make_room(items, 1)?;
         items.push(item);
         Ok(())

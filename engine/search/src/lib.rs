@@ -1,13 +1,21 @@
 //! The native searches behind oxylog's `library(puzzle)` and `library(nm_puzzle)`.
 //!
-//! They know nothing of Prolog, and reach their caller only through [`host::Host`]. This crate is
-//! a part of `oxylog`, and its interface may change in any release.
+//! They know nothing of Prolog, and reach their caller only through [`host::SearchHost`]. This
+//! crate is a part of `oxylog`, and its interface may change in any release.
 
-mod crew;
+#![deny(unsafe_code)]
+
+#[allow(unsafe_code)]
+mod bits;
+mod cache;
+pub mod derived;
+mod forecast;
 pub mod host;
 pub mod packed;
 pub mod search;
 #[cfg(test)]
 mod testing;
 pub mod tiles;
+#[allow(unsafe_code)]
 mod words;
+mod workers;

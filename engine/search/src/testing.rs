@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::host::{Host, Memory, Outcome, Stop};
+use super::host::{Memory, SearchHost, SearchResult, Stop};
 
 pub struct Account {
     limit: usize,
@@ -45,8 +45,8 @@ impl TestHost {
     }
 }
 
-impl Host for TestHost {
-    fn poll(&mut self, _: &dyn Fn() -> String) -> Outcome<()> {
+impl SearchHost for TestHost {
+    fn poll(&mut self, _: &dyn Fn() -> String) -> SearchResult<()> {
         self.polls_left = self.polls_left.checked_sub(1).ok_or(Stop::Interrupted)?;
         Ok(())
     }

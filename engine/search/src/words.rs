@@ -3,9 +3,12 @@
 //! Tables that are probed at random spend much of their time on address translation when they
 //! lie on ordinary pages, and `Vec` has no way to ask for others.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, AtomicU64};
+
 use memmap2::MmapMut;
 
-use super::host::{Claim, Host, Outcome, Stop};
+use super::host::{Claim, Memory, SearchHost, SearchResult, Stop};
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -28,15 +31,20 @@ fn prefer_huge_pages(_map: &MmapMut) {
 }
 
 impl Words {
-    pub fn zeroed(host: &dyn Host, len: usize) -> Outcome<Words> {
-        let claim = Claim::of(host, mapped_bytes(len))?;
+    pub fn zeroed(host: &dyn SearchHost, len: usize) -> SearchResult<Words> {
+        Words::charged_to(host.memory(), len)
+    }
+
+    pub fn charged_to(memory: Arc<dyn Memory>, len: usize) -> SearchResult<Words> {
+        let mut claim = Claim::on(memory);
+        claim.add(mapped_bytes(len))?;
         let map = MmapMut::map_anon(claim.bytes()).map_err(|_| Stop::NO_MEMORY)?;
         prefer_huge_pages(&map);
         Ok(Words { map, len, claim })
     }
 
     /// Extends an array made by `zeroed` with zeros, to at least `len` words.
-    pub fn grow(&mut self, len: usize) -> Outcome<()> {
+    pub fn grow(&mut self, len: usize) -> SearchResult<()> {
         let bytes = mapped_bytes(len).max(self.map.len());
         self.claim.add(bytes - self.map.len())?;
         #[cfg(target_os = "linux")]
@@ -62,6 +70,16 @@ impl Words {
 
     pub fn bytes_mut(&mut self) -> &mut [u8] {
         &mut self.map[..self.len * 8]
+    }
+
+    pub fn atomic_bytes(&mut self) -> &[AtomicU8] {
+        // SAFETY: atomics have the layout of their integers, and `&mut self` excludes other access.
+        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), self.len * 8) }
+    }
+
+    pub fn atomic_words(&mut self) -> &[AtomicU64] {
+        // SAFETY: as in `atomic_bytes`, and the mapping is page-aligned.
+        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), self.len) }
     }
 
     #[inline]

@@ -135,7 +135,7 @@ static LIBRARIES: &[Library] = &[
     #[cfg(feature = "puzzle")]
     library!("nm_puzzle", crate::puzzle::install_tiles),
     #[cfg(feature = "puzzle")]
-    library!("puzzle"),
+    library!("puzzle": "options" "problem" "search" "facts" "unfolding" "symbolic" "play"),
     library!("system/output"),
     library!("system/term_io"),
     library!("system/streams"),

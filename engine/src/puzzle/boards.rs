@@ -3,7 +3,7 @@
 use crate::{Error, Result, Term};
 use oxylog_search::host::grouped;
 use oxylog_search::tiles::{
-    Board, BoardError, Formula, Heuristic, MOST_CELLS, Method, Move, Options, Shape,
+    Board, BoardError, BoardShape, Formula, Heuristic, MOST_CELLS, Method, Move, Options,
 };
 
 pub const FORMULAS: [(&str, Formula); 3] = [
@@ -51,7 +51,7 @@ pub fn direction(term: &Term) -> Result<Move> {
     choice(term, "move", &Move::ALL.map(|direction| (direction.name(), direction)))
 }
 
-pub fn shape(rows: u64, columns: u64) -> Result<Shape> {
+pub fn shape(rows: u64, columns: u64) -> Result<BoardShape> {
     if rows.saturating_mul(columns) > MOST_CELLS as u64 {
         let formal = Term::compound("representation_error", ["max_board_size"]);
         let error = Error::throw(Term::compound("error", [formal, Term::Variable(usize::MAX)]));
@@ -59,7 +59,7 @@ pub fn shape(rows: u64, columns: u64) -> Result<Shape> {
             error.because(format!("a board has at most {} cells", grouped(MOST_CELLS as u64)))
         );
     }
-    Ok(Shape { rows: rows as usize, columns: columns as usize })
+    Ok(BoardShape { rows: rows as usize, columns: columns as usize })
 }
 
 pub fn tile_count(count: usize) -> String {
@@ -86,7 +86,7 @@ pub fn board(term: &Term) -> Result<Board> {
 
 /// There must be a tile for each cell of the shape. `whole` is the term to blame.
 pub fn board_of_tiles<'a>(
-    shape: Shape,
+    shape: BoardShape,
     tiles: impl Iterator<Item = &'a Term>,
     whole: &Term,
 ) -> Result<Board> {

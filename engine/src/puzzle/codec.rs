@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use crate::machine::Machine;
 use crate::term::{Cell, Fault, Functor, Heap, Result, Stored, Tag, Terms, Word, walk};
-use oxylog_search::host::{Claim, Outcome};
+use oxylog_search::host::{Claim, SearchResult};
 
 const SYMBOL: u64 = 0;
 const INTEGER: u64 = 1;
@@ -62,7 +62,7 @@ impl Codec {
     }
 
     /// Charges for the symbols met since the last call.
-    pub fn settle(&mut self) -> Outcome<()> {
+    pub fn settle(&mut self) -> SearchResult<()> {
         let owed = self.symbols.capacity() * 28 + self.box_bytes - self.claim.bytes();
         if owed > 0 { self.claim.add(owed) } else { Ok(()) }
     }
@@ -118,6 +118,24 @@ impl Codec {
             }
         }
         Ok(form)
+    }
+
+    /// Replaces `bytes` by the two sides of `Key-State`, and tells where the state begins. A key
+    /// that is a variable takes no bytes. Fails unless the rest is ground.
+    pub fn keyed(
+        &mut self,
+        machine: &mut Machine,
+        pair: Cell,
+        bytes: &mut Vec<u8>,
+    ) -> Result<Option<usize>> {
+        let &[key, state] = machine.heap.arguments(pair) else { return Ok(None) };
+        bytes.clear();
+        if !machine.heap.resolve(key).is_var() && self.encode(machine, key, bytes)? != Form::Ground
+        {
+            return Ok(None);
+        }
+        let key_end = bytes.len();
+        Ok((self.encode(machine, state, bytes)? == Form::Ground).then_some(key_end))
     }
 
     /// Builds the first term of `bytes`, and steps past it.

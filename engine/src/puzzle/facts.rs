@@ -1,106 +1,178 @@
 //! The builtins that compile a puzzle's facts and search them natively.
 //!
-//! The library passes `rows(Columns, Costs)`. There is a column for each slot, which lists what
-//! stands there in the start, before and after each move, and in each goal: a variable or a
-//! ground term. There is a cost for each move.
+//! The library passes `rows(Values, Start, Facts, Goals)`. A row lists what stands in each slot: a
+//! variable, or one of the ground terms that are the arguments of `Values`. Each fact is
+//! `fact(Name, Before, After, Cost)`, with two rows.
 
 use indexmap::IndexSet;
 
-use super::codec::{Codec, Form};
-use super::stepping::{Link, Task, counts_term, float, lack_of_memory};
+use super::codec::Codec;
+use super::kept::{self, Kept};
+use super::link::{Link, counts_term, float, lack_of_memory, natural, settings, word};
 use crate::limits::memory::Charged;
-use crate::machine::{Machine, Solution};
-use crate::term::{Cell, Result, Terms};
+use crate::machine::{Machine, Solution, State};
+use crate::term::{Cell, Fault, Result, Terms};
 use oxylog_search::host::Claim;
-use oxylog_search::packed::{self, Fact, Puzzle, Solutions};
+use oxylog_search::packed::{self, Fact, Puzzle, Report, SlotTerm, Solver, SolverOptions};
 use oxylog_search::search::Store;
 
-/// What each cell of the columns takes, as a row and then in a rule for each direction.
+/// What each cell of a row takes, as such and then in a rule for each direction.
 const CELL_BYTES: usize = 64;
+/// The effort of an inference, and of handing a state to the heuristic.
+const INFERENCE_EFFORT: u64 = 15;
+const ESTIMATE_EFFORT: u64 = 600;
 
-fn compile(machine: &mut Machine, link: &mut Link, term: Cell) -> Result<Option<(Puzzle, Claim)>> {
-    let &[columns, costs] = machine.heap.arguments(term) else { return Ok(None) };
-    let (mut codec, mut values, mut claim) = link.run(machine, |host| {
-        Ok((Codec::new(Claim::new(host)), Store::new(host), Claim::new(host)))
-    })?;
-    let (mut variables, mut buffer) = (IndexSet::new(), Vec::new());
-    let mut rows: Vec<Vec<packed::Cell>> = Vec::new();
-    for column in machine.list_argument(columns)? {
-        machine.poll()?;
-        let column = machine.list_argument(column)?;
-        claim.add(column.len() * CELL_BYTES).map_err(lack_of_memory)?;
-        rows.resize(column.len(), Vec::new());
-        for (row, cell) in rows.iter_mut().zip(column) {
-            buffer.clear();
-            row.push(if cell.is_var() {
-                packed::Cell::Variable(variables.insert_full(cell).0 as u32)
-            } else if codec.encode(machine, cell, &mut buffer)? == Form::Ground {
-                packed::Cell::Value(values.intern(&buffer, ()).map_err(lack_of_memory)?)
-            } else {
-                return Ok(None);
-            });
-        }
-    }
-    let costs: Option<Vec<f64>> =
-        machine.list_argument(costs)?.into_iter().map(|cost| float(machine, cost)).collect();
-    Ok(costs.and_then(|costs| assemble(&rows, &costs)).map(|puzzle| (puzzle, claim)))
+struct RowReader {
+    codec: Codec,
+    values: Store<()>,
+    variables: IndexSet<Cell, foldhash::fast::RandomState>,
+    buffer: Vec<u8>,
+    claim: Claim,
 }
 
-fn assemble(rows: &[Vec<packed::Cell>], costs: &[f64]) -> Option<Puzzle> {
-    let (start, rest) = rows.split_first()?;
-    let (moves, goals) = rest.split_at_checked(2 * costs.len())?;
-    if rest.iter().any(|row| row.len() != start.len()) {
-        return None;
+impl RowReader {
+    fn value(&mut self, machine: &mut Machine, cell: Cell) -> Result<u32> {
+        self.buffer.clear();
+        self.codec.encode(machine, cell, &mut self.buffer)?;
+        self.values.intern(&self.buffer, ()).map_err(lack_of_memory)
     }
-    let value = |cell: &packed::Cell| {
-        if let packed::Cell::Value(value) = *cell { Some(value) } else { None }
-    };
-    let start: Vec<u32> = start.iter().map(value).collect::<Option<_>>()?;
-    let fact = |(sides, &cost): (&[Vec<_>], _)| Fact {
-        before: sides[0].clone(),
-        after: sides[1].clone(),
-        cost,
-    };
-    Puzzle::compile(&start, &moves.chunks(2).zip(costs).map(fact).collect::<Vec<_>>(), goals)
+
+    fn row(&mut self, machine: &mut Machine, list: Cell) -> Result<Vec<SlotTerm>> {
+        machine.poll()?;
+        let cells = machine.list_argument(list)?;
+        self.claim.add(cells.len() * CELL_BYTES).map_err(lack_of_memory)?;
+        let term = |cell: Cell| match cell.is_var() {
+            true => Ok(SlotTerm::Variable(self.variables.insert_full(cell).0 as u32)),
+            false => self.value(machine, cell).map(SlotTerm::Value),
+        };
+        cells.into_iter().map(term).collect()
+    }
+}
+
+fn parts<const N: usize>(machine: &Machine, term: Cell) -> Result<[Cell; N]> {
+    let parts = <[Cell; N]>::try_from(machine.heap.arguments(term));
+    let parts = parts.map_err(|_| Fault::type_error("compound", term))?;
+    Ok(parts.map(|part| machine.heap.resolve(part)))
+}
+
+/// Fails if a slot can hold too many values.
+pub fn compile(
+    machine: &mut Machine,
+    link: &mut Link,
+    rows: Cell,
+) -> Result<Option<(Puzzle, Claim)>> {
+    let [values, start, moves, goal_rows] = parts(machine, rows)?;
+    let mut reader = link.run(machine, |host| {
+        Ok(RowReader {
+            codec: Codec::new(Claim::new(host)),
+            values: Store::new(host),
+            variables: IndexSet::default(),
+            buffer: Vec::new(),
+            claim: Claim::new(host),
+        })
+    })?;
+    for value in machine.heap.arguments(values).to_vec() {
+        reader.value(machine, value)?;
+    }
+    let start = machine.list_argument(start)?.into_iter().map(|cell| reader.value(machine, cell));
+    let start: Vec<u32> = start.collect::<Result<_>>()?;
+    let (mut facts, mut goals) = (Vec::new(), Vec::new());
+    for fact in machine.list_argument(moves)? {
+        let [_, before, after, cost] = parts(machine, fact)?;
+        facts.push(Fact {
+            before: reader.row(machine, before)?,
+            after: reader.row(machine, after)?,
+            cost: float(machine, cost).ok_or_else(|| Fault::type_error("number", cost))?,
+        });
+    }
+    for goal in machine.list_argument(goal_rows)? {
+        goals.push(reader.row(machine, goal)?);
+    }
+    Ok(Puzzle::compile(&start, &facts, &goals).map(|puzzle| (puzzle, reader.claim)))
 }
 
 pub fn compiles(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
     Ok(compile(machine, &mut Link::new(machine), arguments[0])?.is_some())
 }
 
-/// Gives the counts of a census, or else each solution as the numbers of its moves, from 1.
+/// The heuristic's answer, on its way back into the search that asked.
+#[derive(Default, Clone)]
+struct Estimate(f64);
+
+impl State for Estimate {}
+
+/// Fails unless it is given a number.
+pub fn estimate(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
+    let estimate = float(machine, arguments[0]);
+    Ok(estimate.map(|estimate| *machine.state() = Estimate(estimate.max(0.0))).is_some())
+}
+
+/// A list of these numbers, counted from 1.
+pub fn ordinals(machine: &mut Machine, numbers: impl IntoIterator<Item = u32>) -> Result<Cell> {
+    let numbers: Vec<u64> = numbers.into_iter().map(|number| u64::from(number) + 1).collect();
+    counts_term(machine, &numbers)
+}
+
+fn found(machine: &mut Machine, result: Cell, expanded: u64) -> Cell {
+    machine.heap.compound(machine.atoms.intern("found"), &[result, Cell::count(expanded as usize)])
+}
+
+struct NativeSearch {
+    link: Link,
+    solver: Solver,
+    /// The machine's inferences when an estimate was asked for, until it is handed on.
+    asked_at: Option<u64>,
+    _claim: Claim,
+}
+
+/// Takes the rows, the settings and `native(Tables, Guided, Threads)`, and gives each event in turn.
+/// `estimate(Values)` asks about a state, and `found(Result, Expanded)` has the counts of a census
+/// or else a solution. Values and moves are given by their numbers.
 pub fn search(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
-    let Task { settings, is_census, is_auto } = Task::new(machine, arguments[1])?;
+    let (settings, method) = settings(machine, arguments[1])?;
+    let [tables, guided, threads] = parts(machine, arguments[2])?;
+    let options = SolverOptions {
+        settings,
+        is_auto: method == "auto",
+        derives_tables: method == "auto" && word(machine, tables) == "true",
+        is_guided: word(machine, guided) == "true",
+        threads: natural(machine, threads).unwrap_or(machine.host.threads),
+    };
+    kept::make_room(machine, options.derives_tables);
     let mut link = Link::new(machine);
-    let Some((puzzle, claim)) = compile(machine, &mut link, arguments[0])? else {
+    let Some((puzzle, _claim)) = compile(machine, &mut link, arguments[0])? else {
         return Ok(false);
     };
-    let answer = |machine: &mut Machine, arguments: &[Cell], numbers: &[u64], expanded: u64| {
-        let list = counts_term(machine, numbers)?;
-        Ok(machine.unify(arguments[2], list)
-            && machine.unify(arguments[3], Cell::count(expanded as usize)))
-    };
-    if is_census {
+    if method == "census" {
         let (counts, expanded) = link.run(machine, |host| {
             packed::census(&puzzle, settings.max_length, settings.trace, host)
         })?;
-        return answer(machine, arguments, &counts, expanded);
+        let counts = counts_term(machine, &counts)?;
+        let event = found(machine, counts, expanded);
+        return Ok(machine.unify(arguments[3], event));
     }
-    let solutions = link.run(machine, |host| Solutions::find(&puzzle, settings, is_auto, host))?;
-    let held = Charged((link, puzzle, solutions, claim));
-    machine.solutions(
-        arguments,
-        held,
-        move |machine, arguments, Charged((link, puzzle, solutions, _))| {
-            let Some(moves) = link.run(machine, |host| solutions.next(puzzle, host))? else {
-                return Ok(Solution::Done);
-            };
-            link.clear_progress();
-            let numbers: Vec<u64> = moves.iter().map(|&number| u64::from(number) + 1).collect();
-            Ok(Solution::of(
-                answer(machine, arguments, &numbers, solutions.expanded())?,
-                settings.all,
-            ))
-        },
-    )
+    let tables = machine.state::<Kept>().tables.clone();
+    let solver = link.run(machine, |host| Solver::new(puzzle, options, tables, host))?;
+    let search = Charged(NativeSearch { link, solver, asked_at: None, _claim });
+    machine.solutions(arguments, search, move |machine, arguments, Charged(search)| {
+        let NativeSearch { link, solver, asked_at, .. } = search;
+        if let Some(then) = asked_at.take() {
+            let effort = ESTIMATE_EFFORT + INFERENCE_EFFORT * (machine.inferences() - then);
+            solver.estimate(machine.state::<Estimate>().0, effort);
+        }
+        let event = match link.run(machine, |host| solver.advance(host))? {
+            Report::Finished => return Ok(Solution::Done),
+            Report::WantsEstimate(values) => {
+                *asked_at = Some(machine.inferences());
+                let values = ordinals(machine, values)?;
+                machine.heap.compound(machine.atoms.intern("estimate"), &[values])
+            }
+            Report::Solution(moves) => {
+                link.clear_progress();
+                let moves = ordinals(machine, moves)?;
+                found(machine, moves, solver.expanded)
+            }
+        };
+        Ok(Solution::of(machine.unify(arguments[3], event), asked_at.is_some() || settings.all))
+    })
 }

@@ -6,20 +6,35 @@
 mod boards;
 mod codec;
 mod facts;
+mod kept;
+mod link;
 mod stepping;
 mod tiles;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use oxylog_search::host::Budget;
+use oxylog_search::host::MemoryBudget;
 
 use crate::Reservation;
 use crate::api::define_host_predicate;
-use crate::machine::Machine;
-use crate::term::{Atom, Result};
+use crate::machine::{Builtin, Machine};
+use crate::term::{Atom, Cell, Result};
 
-pub use stepping::BUILTINS;
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::called("$puzzle_search", "+Sources, +Settings, -Search, -Event", "", stepping::begin),
+    Builtin::called("$puzzle_offer", "+Search, +Name, +Keyed, +Cost, +Estimate", "", stepping::offer),
+    Builtin::inline("$puzzle_accept", "+Search", "", stepping::accept),
+    Builtin::inline("$puzzle_compiles", "+Rows", "", facts::compiles),
+    Builtin::called("$puzzle_native", "+Rows, +Settings, +Native, -Event", "", facts::search),
+    Builtin::inline("$puzzle_estimate", "+Estimate", "", facts::estimate),
+    Builtin::inline("$puzzle_dependencies", "+Term, +Atoms, -Stamp, -Mentioned", "", kept::dependencies),
+    Builtin::inline("$puzzle_generation", "-Generation", "", |machine, arguments| {
+        Ok(machine.unify(arguments[0], Cell::int(machine.program.generation() as i64)))
+    }),
+    Builtin::inline("$puzzle_terminal", "", "", |machine, _| Ok(machine.host.terminal)),
+];
 
 pub fn install_tiles(machine: &mut Machine, module: Atom) -> Result<()> {
     tiles::predicates()
@@ -32,7 +47,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Budget for Reservation {
+impl MemoryBudget for Reservation {
     fn grow(&mut self, bytes: usize) -> bool {
         Reservation::grow(self, bytes)
     }

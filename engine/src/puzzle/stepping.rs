@@ -4,156 +4,34 @@
 //! the query frees it. The other builtins find it by number, through a weak reference. They fail
 //! on bad input, and leave it to the library to say what is wrong.
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, Weak};
 
 use super::codec::{Codec, Form};
-use super::{Ticker, facts, lock, progress_made};
-use crate::Reservation;
-use crate::host::{Progress, guarded};
+use super::link::{Link, counts_term, float, lack_of_memory, settings};
+use super::{kept, lock};
 use crate::limits::memory::Charged;
-use crate::machine::{Builtin, Machine, Solution, State};
-use crate::term::{AtomMarks, Cell, Fault, Result, Terms};
-use oxylog_search::host::{Claim, Host, Memory, Outcome, Stop};
+use crate::machine::{Machine, Solution, State};
+use crate::term::{AtomMarks, Cell, Result};
+use oxylog_search::host::Claim;
 use oxylog_search::search::{
-    self, Census, Event, Method, Search, Settings, Step, Store, Successor,
+    self, BothEnds, Census, Event, Representatives, SolutionStep, SteppedSearch, Store, Successor,
 };
 
-#[rustfmt::skip]
-pub const BUILTINS: &[Builtin] = &[
-    Builtin::called("$puzzle_search", "+Start, +Settings, -Search, -Event", "", begin),
-    Builtin::called("$puzzle_offer", "+Search, +Name, +State, +Cost, +Estimate", "", offer),
-    Builtin::inline("$puzzle_accept", "+Search", "", accept),
-    Builtin::inline("$puzzle_compiles", "+Rows", "", facts::compiles),
-    Builtin::called("$puzzle_native", "+Rows, +Settings, -Result, -Expanded", "", facts::search),
-    Builtin::inline("$puzzle_terminal", "", "", |machine, _| Ok(machine.host.terminal)),
-];
-
-/// What a search keeps of its engine between steps.
-pub struct Link {
-    memory: Arc<dyn Memory>,
-    ticker: Ticker,
-    progress: Option<Progress>,
-}
-
-impl Link {
-    pub fn new(machine: &Machine) -> Link {
-        let memory = Arc::new(Mutex::new(Reservation::empty(machine)));
-        Link { memory, ticker: Ticker::new(), progress: machine.host.progress.clone() }
-    }
-
-    /// Does some work of a search.
-    pub fn run<T>(
-        &mut self,
-        machine: &mut Machine,
-        work: impl FnOnce(&mut dyn Host) -> Outcome<T>,
-    ) -> Result<T> {
-        let mut stepper = Stepper { machine, link: self, interruption: None };
-        work(&mut stepper)
-            .map_err(|stop| stepper.interruption.unwrap_or_else(|| lack_of_memory(stop)))
-    }
-
-    pub fn clear_progress(&mut self) {
-        if self.ticker.clear() {
-            guarded(|| self.progress.iter().for_each(|show| show(None))).ok();
-        }
-    }
-}
-
-impl Drop for Link {
-    fn drop(&mut self) {
-        self.clear_progress();
-    }
-}
-
-pub fn lack_of_memory(stop: Stop) -> Fault {
-    match stop {
-        Stop::OutOfMemory(progress) => Fault::out_of_memory().because(progress_made(&progress)),
-        Stop::Interrupted => unreachable!("an interruption comes with its own fault"),
-    }
-}
-
-struct Stepper<'a> {
-    machine: &'a mut Machine,
-    link: &'a mut Link,
-    interruption: Option<Fault>,
-}
-
-impl Host for Stepper<'_> {
-    fn poll(&mut self, status: &dyn Fn() -> String) -> Outcome<()> {
-        if self.link.progress.is_some() && self.link.ticker.is_due() {
-            self.machine.host.show_progress(Some(&status()));
-        }
-        self.machine.poll().map_err(|fault| {
-            self.interruption = Some(fault);
-            Stop::Interrupted
-        })
-    }
-
-    fn trace(&mut self, line: &str) {
-        self.link.clear_progress();
-        self.machine.host.write_error(format!("{line}\n").as_bytes()).ok();
-    }
-
-    fn memory(&self) -> Arc<dyn Memory> {
-        self.link.memory.clone()
-    }
-
-    fn cache_folder(&self) -> Option<PathBuf> {
-        None
-    }
-}
-
-/// What `settings(Method, Solutions, MaxLength, Trace)` asks for.
-pub struct Task {
-    pub settings: Settings,
-    pub is_census: bool,
-    pub is_auto: bool,
-}
-
-impl Task {
-    pub fn new(machine: &Machine, term: Cell) -> Result<Task> {
-        let &[method, solutions, max_length, trace] = machine.heap.arguments(term) else {
-            return Err(Fault::type_error("settings", term));
-        };
-        let word =
-            |cell| machine.heap.resolve(cell).as_atom().map_or("", |atom| machine.atoms.text(atom));
-        let settings = Settings {
-            method: match word(method) {
-                "bfs" => Method::BreadthFirst,
-                "dfs" => Method::DepthFirst,
-                "iddfs" => Method::IterativeDeepening,
-                "idastar" => Method::IdaStar,
-                "greedy" => Method::Greedy,
-                _ => Method::AStar,
-            },
-            all: word(solutions) == "all",
-            max_length: machine
-                .heap
-                .resolve(max_length)
-                .as_int()
-                .and_then(|length| length.try_into().ok()),
-            trace: word(trace) == "true",
-        };
-        Ok(Task { settings, is_census: word(method) == "census", is_auto: word(method) == "auto" })
-    }
-}
-
-pub fn float(machine: &Machine, cell: Cell) -> Option<f64> {
-    if let Some(value) = cell.as_int() {
-        return Some(value as f64);
-    }
-    machine.heap.as_number(cell)?.to_float().ok().filter(|value| !value.is_nan())
-}
+/// A search reports a milestone after this many inferences, and whenever they have quadrupled.
+const FIRST_MILESTONE: u64 = 1 << 20;
 
 struct Running {
-    search: Box<dyn Search>,
+    search: Box<dyn SteppedSearch>,
     codec: Codec,
     /// The name and the cost of each kind of move offered.
     labels: Store<()>,
+    representatives: Representatives,
     buffer: Vec<u8>,
     link: Link,
     is_visiting: bool,
+    /// The machine's inferences when the search began, and how many more make a milestone.
+    began: u64,
+    milestone: u64,
 }
 
 /// The searches under way, outermost first.
@@ -168,23 +46,41 @@ impl State for Searches {
     }
 }
 
-/// Gives the search's number, and each event in turn: `visit(State)` or `found(Result, Expanded)`.
-fn begin(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
-    let Task { settings, is_census, .. } = Task::new(machine, arguments[1])?;
+/// Gives the search's number, and each event in turn: `visit(State)`, `milestone(Inferences)` or
+/// `found(Result, Expanded)`. Its sources are the start and, to search from both ends, the goals.
+/// Each is `Key-State`, with a variable for a key if the states are their own.
+pub fn begin(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
+    let (settings, method) = settings(machine, arguments[1])?;
+    kept::make_room(machine, false);
     let mut link = Link::new(machine);
-    let (mut codec, labels) =
-        link.run(machine, |host| Ok((Codec::new(Claim::new(host)), Store::new(host))))?;
-    let mut buffer = Vec::new();
-    if codec.encode(machine, arguments[0], &mut buffer)? != Form::Ground {
-        return Ok(false);
-    }
-    let search = link.run(machine, |host| match is_census {
-        true => Ok(Box::new(Census::new(host, &buffer, settings.max_length, settings.trace)?)
-            as Box<dyn Search>),
-        false => search::start(host, &buffer, settings),
+    let (mut codec, labels, mut representatives) = link.run(machine, |host| {
+        Ok((Codec::new(Claim::new(host)), Store::new(host), Representatives::new(host)))
     })?;
-    let running =
-        Arc::new(Mutex::new(Running { search, codec, labels, buffer, link, is_visiting: false }));
+    let mut sources = Vec::new();
+    for source in machine.list_argument(arguments[0])? {
+        let mut buffer = Vec::new();
+        let Some(state) = codec.keyed(machine, source, &mut buffer)? else { return Ok(false) };
+        sources.push(representatives.of(&buffer, state).map_err(lack_of_memory)?.to_vec());
+    }
+    let Some((start, goals)) = sources.split_first() else { return Ok(false) };
+    let search = link.run(machine, |host| {
+        Ok(match &method[..] {
+            "census" => Box::new(Census::new(host, start, settings.max_length, settings.trace)?),
+            _ if goals.is_empty() => search::start(host, start, settings)?,
+            _ => Box::new(BothEnds::new(host, start, goals, settings)?),
+        })
+    })?;
+    let running = Arc::new(Mutex::new(Running {
+        search,
+        codec,
+        labels,
+        representatives,
+        buffer: Vec::new(),
+        link,
+        is_visiting: false,
+        began: machine.inferences(),
+        milestone: FIRST_MILESTONE,
+    }));
     let Searches(searches) = machine.state();
     while searches.pop_if(|search| search.strong_count() == 0).is_some() {}
     let number = searches.len();
@@ -194,12 +90,18 @@ fn begin(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
         let Some(event) = running.next_event(machine)? else { return Ok(Solution::Done) };
         let matched =
             machine.unify(arguments[2], Cell::count(number)) && machine.unify(arguments[3], event);
-        Ok(Solution::of(matched, running.is_visiting || settings.all))
+        Ok(Solution::of(matched, running.milestone < u64::MAX || settings.all))
     })
 }
 
 impl Running {
     fn next_event(&mut self, machine: &mut Machine) -> Result<Option<Cell>> {
+        let spent = machine.inferences() - self.began;
+        if spent >= self.milestone {
+            (self.milestone, self.is_visiting) = (4 * spent, false);
+            let name = machine.atoms.intern("milestone");
+            return Ok(Some(machine.heap.compound(name, &[Cell::count(spent as usize)])));
+        }
         let search = &mut self.search;
         let event = self.link.run(machine, |host| {
             search.advance(host).map_err(|stop| stop.after(|| search.status()))
@@ -215,12 +117,13 @@ impl Running {
             Event::Solution(steps) => self.steps_term(machine, &steps)?,
         };
         self.link.clear_progress();
+        self.milestone = u64::MAX;
         let expanded = Cell::count(self.search.expanded() as usize);
         Ok(Some(machine.heap.compound(machine.atoms.intern("found"), &[result, expanded])))
     }
 
     /// A list of `step(Name, Cost, State)`.
-    fn steps_term(&mut self, machine: &mut Machine, steps: &[Step]) -> Result<Cell> {
+    fn steps_term(&mut self, machine: &mut Machine, steps: &[SolutionStep]) -> Result<Cell> {
         let name = machine.atoms.intern("step");
         let mut terms = Vec::new();
         for step in steps {
@@ -233,11 +136,6 @@ impl Running {
         }
         Ok(machine.heap.list(terms))
     }
-}
-
-pub fn counts_term(machine: &mut Machine, counts: &[u64]) -> Result<Cell> {
-    machine.reserve_cells(2 * counts.len())?;
-    Ok(machine.heap.list(counts.iter().map(|&count| Cell::count(count as usize))))
 }
 
 /// Acts on the search that `number` names, if it is visiting a state.
@@ -255,7 +153,7 @@ fn with_search(
     if running.is_visiting { action(machine, &mut running) } else { Ok(false) }
 }
 
-fn accept(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
+pub fn accept(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
     with_search(machine, arguments[0], |_, running| {
         running.is_visiting = false;
         running.search.accept();
@@ -263,21 +161,23 @@ fn accept(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
     })
 }
 
-fn offer(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
+/// Takes the search, the move's name, `Key-State`, the cost and the estimate.
+pub fn offer(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
     let cost = float(machine, arguments[3]).filter(|cost| (0.0..f64::INFINITY).contains(cost));
     let (Some(cost), Some(estimate)) = (cost, float(machine, arguments[4])) else {
         return Ok(false);
     };
-    with_search(machine, arguments[0], |machine, Running { search, codec, labels, buffer, .. }| {
+    with_search(machine, arguments[0], |machine, running| {
+        let Running { search, codec, labels, representatives, buffer, .. } = running;
         buffer.clear();
-        let name = codec.encode(machine, arguments[1], buffer)?;
-        codec.encode(machine, arguments[3], buffer)?;
-        let label_end = buffer.len();
-        if name == Form::Cyclic || codec.encode(machine, arguments[2], buffer)? != Form::Ground {
+        if codec.encode(machine, arguments[1], buffer)? == Form::Cyclic {
             return Ok(false);
         }
-        let (label, state) = buffer.split_at(label_end);
-        let offered = codec.settle().and_then(|()| labels.intern(label, ())).and_then(|label| {
+        codec.encode(machine, arguments[3], buffer)?;
+        let label = labels.intern(buffer, ());
+        let Some(state) = codec.keyed(machine, arguments[2], buffer)? else { return Ok(false) };
+        let offered = codec.settle().and(label).and_then(|label| {
+            let state = representatives.of(buffer, state)?;
             // An infinite estimate says that no goal can be reached from there.
             let successor = Successor { label, state, cost, estimate: estimate.max(0.0) };
             if estimate == f64::INFINITY { Ok(()) } else { search.offer(successor) }

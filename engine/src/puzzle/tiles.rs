@@ -8,8 +8,8 @@ use std::time::Duration;
 use super::boards::{self, Request, board_term};
 use super::{Ticker, progress_made};
 use crate::{Call, Error, Result, Term};
-use oxylog_search::host::{Host, Memory, Outcome, Stop};
-use oxylog_search::tiles::{Board, Move, Position, Shape, Shelf, Solutions};
+use oxylog_search::host::{Memory, SearchHost, SearchResult, Stop};
+use oxylog_search::tiles::{Board, BoardShape, KeptTables, Move, Solutions, TilePosition};
 
 type Predicate = Box<dyn Fn(&mut Call) -> Result<bool> + Send + Sync>;
 
@@ -17,10 +17,10 @@ type Predicate = Box<dyn Fn(&mut Call) -> Result<bool> + Send + Sync>;
 const MOVE_BYTES: usize = 64;
 
 pub fn predicates() -> [(&'static str, usize, Predicate); 12] {
-    let shelf = Arc::new(Shelf::default());
+    let kept_tables = Arc::new(KeptTables::default());
     let solver = |with_options: bool| -> Predicate {
-        let shelf = shelf.clone();
-        Box::new(move |call| solve(call, with_options, &shelf))
+        let kept_tables = kept_tables.clone();
+        Box::new(move |call| solve(call, with_options, &kept_tables))
     };
     [
         ("nm_board", 3, Box::new(convert)),
@@ -56,8 +56,8 @@ struct Caller<'a, 'b> {
     interruption: Option<Error>,
 }
 
-impl Host for Caller<'_, '_> {
-    fn poll(&mut self, status: &dyn Fn() -> String) -> Outcome<()> {
+impl SearchHost for Caller<'_, '_> {
+    fn poll(&mut self, status: &dyn Fn() -> String) -> SearchResult<()> {
         if self.ticker.is_due() {
             self.call.progress(Some(&status()));
         }
@@ -83,7 +83,10 @@ impl Host for Caller<'_, '_> {
     }
 }
 
-fn search<T>(call: &mut Call, work: impl FnOnce(&mut dyn Host) -> Outcome<T>) -> Result<T> {
+fn search<T>(
+    call: &mut Call,
+    work: impl FnOnce(&mut dyn SearchHost) -> SearchResult<T>,
+) -> Result<T> {
     let memory = Arc::new(Mutex::new(call.reserve(0)?));
     let mut caller = Caller { call, memory, ticker: Ticker::new(), interruption: None };
     let outcome = work(&mut caller);
@@ -109,7 +112,7 @@ fn give(call: &mut Call, index: usize, board: &Board) -> Result<bool> {
     Ok(true)
 }
 
-fn shape(call: &mut Call) -> Result<Shape> {
+fn shape(call: &mut Call) -> Result<BoardShape> {
     let rows = boards::number(&call.get(0)?, 1, &|| "the number of rows".to_owned())?;
     let columns = boards::number(&call.get(1)?, 1, &|| "the number of columns".to_owned())?;
     boards::shape(rows, columns)
@@ -185,7 +188,7 @@ fn estimate(call: &mut Call) -> Result<bool> {
     let formula = boards::choice(&call.get(0)?, "heuristic", &boards::FORMULAS)?;
     let board = board(call, 1)?;
     let goal = boards::goal(&call.get(2)?, &board)?;
-    call.set(3, formula.estimate(&Position::new(&board, &goal)));
+    call.set(3, formula.estimate(&TilePosition::new(&board, &goal)));
     Ok(true)
 }
 
@@ -196,15 +199,16 @@ fn solvable(call: &mut Call, with_goal: bool) -> Result<bool> {
     } else {
         Board::ordered(board.shape())
     };
-    Ok(Position::new(&board, &goal).is_solvable())
+    Ok(TilePosition::new(&board, &goal).is_solvable())
 }
 
-fn solve(call: &mut Call, with_options: bool, shelf: &Shelf) -> Result<bool> {
+fn solve(call: &mut Call, with_options: bool, kept_tables: &KeptTables) -> Result<bool> {
     let board = board(call, 0)?;
     let options = if with_options { call.get(2)? } else { Term::atom("[]") };
     let request = Request::new(&options, &board, call.threads())?;
-    let position = Position::new(&board, &request.goal);
-    let solutions = search(call, |host| Solutions::find(&position, &request.options, shelf, host))?;
+    let position = TilePosition::new(&board, &request.goal);
+    let solutions =
+        search(call, |host| Solutions::find(&position, &request.options, kept_tables, host))?;
     next_solution(call, solutions, with_options.then_some(request))
 }
 

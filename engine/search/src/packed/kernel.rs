@@ -3,23 +3,27 @@
 //! Slots are packed eight at a time, and no eight straddle two words. That lets `shuffles` move
 //! between a key and its bytes with one instruction for each eight.
 
+use std::collections::BTreeMap;
+
+use crate::bits::{all_ones, bit};
+
 /// Where a slot's code lies in a key.
 #[derive(Clone, Copy)]
-pub struct Field {
+pub struct BitField {
     pub word: usize,
     pub shift: u32,
     pub mask: u8,
 }
 
 #[derive(Clone)]
-pub struct Layout {
-    pub fields: Vec<Field>,
+pub struct KeyLayout {
+    pub fields: Vec<BitField>,
     /// The words of a key: at least one.
     pub width: usize,
 }
 
-impl Layout {
-    pub fn new(bits: &[u32]) -> Layout {
+impl KeyLayout {
+    pub fn new(bits: &[u32]) -> KeyLayout {
         let (mut word, mut used) = (0, 0);
         let mut fields = Vec::new();
         for eight in bits.chunks(8) {
@@ -28,11 +32,11 @@ impl Layout {
             }
             for &bits in eight {
                 // Only a slot of no bits can start at the very end of a word.
-                fields.push(Field { word, shift: used % 64, mask: ((1u32 << bits) - 1) as u8 });
+                fields.push(BitField { word, shift: used % 64, mask: ((1u32 << bits) - 1) as u8 });
                 used += bits;
             }
         }
-        Layout { fields, width: word + 1 }
+        KeyLayout { fields, width: word + 1 }
     }
 
     #[inline]
@@ -48,23 +52,27 @@ impl Layout {
 
     #[inline]
     fn pack_from(&self, codes: impl Iterator<Item = u8>, keys: &mut Vec<u64>) {
+        let mut word = 0;
         let start = keys.len();
-        keys.resize(start + self.width, 0);
         for (field, code) in self.fields.iter().zip(codes) {
-            keys[start + field.word] |= u64::from(code) << field.shift;
+            if start + field.word > keys.len() {
+                keys.push(std::mem::take(&mut word));
+            }
+            word |= u64::from(code) << field.shift;
         }
+        keys.push(word);
     }
 }
 
-#[derive(Default)]
-pub struct Test {
+#[derive(Debug, Default, Clone, PartialEq, Eq, Hash)]
+pub struct Condition {
     /// Slots that must hold a given code.
     pub codes: Vec<(usize, u8)>,
     /// Pairs of slots that must hold the same code.
     pub twins: Vec<(usize, usize)>,
 }
 
-impl Test {
+impl Condition {
     #[inline(always)]
     pub fn passes(&self, code: impl Fn(usize) -> u8) -> bool {
         self.codes.iter().all(|&(slot, wanted)| code(slot) == wanted)
@@ -72,24 +80,102 @@ impl Test {
     }
 }
 
+/// Where a slot's code comes from in a move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Origin {
+    Slot(usize),
+    Code(u8),
+}
+
+impl Origin {
+    #[inline]
+    pub fn code(self, codes: &[u8]) -> u8 {
+        match self {
+            Origin::Slot(slot) => codes[slot],
+            Origin::Code(code) => code,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Rule {
-    pub test: Test,
-    /// For each slot, the slot that its code comes from, or else the code itself.
-    pub results: Vec<Result<usize, u8>>,
+    pub test: Condition,
+    /// For each slot.
+    pub results: Vec<Origin>,
+}
+
+/// Finds the rules that apply to a state with one lookup for each slot that any of them tests.
+pub struct RuleFilter {
+    /// The words of a set of rules.
+    pub words: usize,
+    every_rule: Vec<u64>,
+    /// Each slot that is tested, with where its sets begin.
+    slots: Vec<(usize, usize)>,
+    /// For each code of each of those, the rules that allow it.
+    sets: Vec<u64>,
+    with_twins: Vec<usize>,
+}
+
+impl RuleFilter {
+    pub fn new(layout: &KeyLayout, rules: &[Rule]) -> RuleFilter {
+        let words = rules.len().div_ceil(64);
+        let mut every_rule = vec![0; words];
+        (0..rules.len()).for_each(|number| every_rule[number / 64] |= bit(number));
+        let (mut starts, mut sets) = (BTreeMap::new(), Vec::new());
+        for (number, rule) in rules.iter().enumerate() {
+            for &(slot, wanted) in &rule.test.codes {
+                let codes = 0..=layout.fields[slot].mask;
+                let start = *starts.entry(slot).or_insert_with(|| {
+                    let start = sets.len();
+                    codes.clone().for_each(|_| sets.extend_from_slice(&every_rule));
+                    start
+                });
+                for code in codes.filter(|&code| code != wanted) {
+                    sets[start + usize::from(code) * words + number / 64] &= !bit(number);
+                }
+            }
+        }
+        let with_twins = (0..rules.len()).filter(|&n| !rules[n].test.twins.is_empty()).collect();
+        RuleFilter { words, every_rule, slots: starts.into_iter().collect(), sets, with_twins }
+    }
+
+    /// Sets a bit of `selected` for each of the `rules` that applies.
+    #[inline(always)]
+    pub fn select(&self, rules: &[Rule], code: impl Fn(usize) -> u8, selected: &mut [u64]) {
+        let start = |&(slot, start): &(usize, usize)| start + usize::from(code(slot)) * self.words;
+        if self.words <= 2 {
+            for (word, selected) in selected.iter_mut().enumerate() {
+                let allowed = self.slots.iter().map(|slot| self.sets[start(slot) + word]);
+                *selected = allowed.fold(self.every_rule[word], |all, allowed| all & allowed);
+            }
+        } else {
+            selected.copy_from_slice(&self.every_rule);
+            for allowed in self.slots.iter().map(|slot| &self.sets[start(slot)..]) {
+                selected.iter_mut().zip(allowed).for_each(|(word, allowed)| *word &= allowed);
+            }
+        }
+        for &number in &self.with_twins {
+            if rules[number].test.twins.iter().any(|&(first, second)| code(first) != code(second)) {
+                selected[number / 64] &= !bit(number);
+            }
+        }
+    }
 }
 
 pub struct Kernel {
-    pub layout: Layout,
+    pub layout: KeyLayout,
     pub rules: Vec<Rule>,
+    filter: RuleFilter,
     #[cfg(target_arch = "x86_64")]
     shuffles: Option<super::shuffles::Shuffles>,
 }
 
 impl Kernel {
-    pub fn new(layout: Layout, rules: Vec<Rule>) -> Kernel {
+    pub fn new(layout: KeyLayout, rules: Vec<Rule>) -> Kernel {
         Kernel {
             #[cfg(target_arch = "x86_64")]
             shuffles: super::shuffles::Shuffles::new(&layout, &rules),
+            filter: RuleFilter::new(&layout, &rules),
             layout,
             rules,
         }
@@ -99,37 +185,36 @@ impl Kernel {
     pub fn expand(&self, keys: &[u64], next: &mut Vec<u64>) {
         #[cfg(target_arch = "x86_64")]
         if let Some(shuffles) = &self.shuffles {
-            return shuffles.expand(&self.rules, keys, next);
+            return shuffles.expand(&self.rules, &self.filter, keys, next);
         }
         self.expand_portably(keys, next);
     }
 
     pub fn expand_portably(&self, keys: &[u64], next: &mut Vec<u64>) {
         next.clear();
-        let mut codes = Vec::new();
+        let (mut codes, mut selected) = (Vec::new(), vec![0; self.filter.words]);
         for key in keys.chunks_exact(self.layout.width) {
             codes.clear();
             codes.extend((0..self.layout.fields.len()).map(|slot| self.layout.code(key, slot)));
-            for rule in self.rules.iter().filter(|rule| rule.test.passes(|slot| codes[slot])) {
-                let results = rule
-                    .results
-                    .iter()
-                    .map(|result| result.map_or_else(|code| code, |slot| codes[slot]));
+            self.filter.select(&self.rules, |slot| codes[slot], &mut selected);
+            for rule in all_ones(&selected).map(|number| &self.rules[number]) {
+                let results = rule.results.iter().map(|result| result.code(&codes));
                 self.layout.pack_from(results, next);
             }
         }
     }
 
-    /// Each successor of one state, with the number of its rule.
-    pub fn successors(&self, key: &[u64]) -> impl Iterator<Item = (u32, Vec<u64>)> {
-        let mut next = Vec::new();
-        self.expand(key, &mut next);
-        let width = self.layout.width;
-        let applies =
-            move |(_, rule): &(u32, &Rule)| rule.test.passes(|slot| self.layout.code(key, slot));
-        let numbers = (0..).zip(&self.rules).filter(applies).map(|(number, _)| number);
-        numbers
-            .enumerate()
-            .map(move |(index, number)| (number, next[index * width..][..width].to_vec()))
+    /// Replaces `next` by the successors of one state, and `numbers` by their rules.
+    pub fn successors(&self, key: &[u64], next: &mut Vec<u64>, numbers: &mut Vec<u32>) {
+        self.expand(key, next);
+        let mut selected = vec![0; self.filter.words];
+        self.filter.select(&self.rules, |slot| self.layout.code(key, slot), &mut selected);
+        numbers.clear();
+        numbers.extend(all_ones(&selected).map(|number| number as u32));
+    }
+
+    /// About what it costs to find the rules that apply to a state.
+    pub fn selection_effort(&self) -> u64 {
+        (10 + self.filter.slots.len() * (2 + self.filter.words) / 3) as u64
     }
 }

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::kernel::Kernel;
-use crate::host::{Claim, Host, Outcome, Stop, grouped};
+use crate::host::{Claim, SearchHost, SearchResult, Stop, grouped};
 use crate::words::{Words, prefetch};
 
 /// About how many successors are made at a time.
@@ -16,7 +16,7 @@ const BATCH: usize = 1 << 10;
 const LOOKAHEAD: usize = 24;
 
 #[inline(always)]
-fn hash(key: &[u64]) -> u64 {
+pub fn hash(key: &[u64]) -> u64 {
     let fold = |hash: u64, word: &u64| {
         let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
         product as u64 ^ (product >> 64) as u64
@@ -110,7 +110,7 @@ macro_rules! with_width {
 
 impl Layers {
     /// Layer 0 holds the `sources`.
-    pub fn new(width: usize, sources: &[u64], host: &mut dyn Host) -> Outcome<Layers> {
+    pub fn new(width: usize, sources: &[u64], host: &mut dyn SearchHost) -> SearchResult<Layers> {
         let mut layers = Layers {
             width,
             keys: Words::zeroed(host, 512)?,
@@ -151,7 +151,7 @@ impl Layers {
     /// The frontier, in runs whose successors make a batch.
     pub fn batches(&self, kernel: &Kernel) -> impl Iterator<Item = Range<usize>> + use<> {
         let (Range { start, end }, size) =
-            (self.frontier(), BATCH.div_ceil(kernel.rules.len().max(1)));
+            (self.frontier(), BATCH.div_ceil(kernel.rules.len().clamp(1, 32)));
         (start..end).step_by(size).map(move |first| first..end.min(first + size))
     }
 
@@ -172,15 +172,16 @@ impl Layers {
         format!("{} states, depth {}", grouped(self.count as u64), self.depth())
     }
 
-    /// Adds the next layer, which may be empty.
-    pub fn grow(&mut self, kernel: &Kernel, host: &mut dyn Host) -> Outcome<()> {
-        let mut next = Vec::new();
+    /// Adds the next layer, which may be empty, and returns how many successors were made.
+    pub fn grow(&mut self, kernel: &Kernel, host: &mut dyn SearchHost) -> SearchResult<usize> {
+        let (mut next, mut made) = (Vec::new(), 0);
         for batch in self.batches(kernel) {
             host.poll(&|| self.status())?;
             kernel.expand(self.keys(batch), &mut next);
             self.insert(&next, host)?;
+            made += next.len() / self.width;
         }
-        self.claim.push(&mut self.ends, self.count)
+        self.claim.push(&mut self.ends, self.count).map(|()| made)
     }
 
     /// Calls `found` with each key of the batch that is here.
@@ -190,7 +191,7 @@ impl Layers {
 
     #[inline(always)]
     fn select_keys(&mut self, width: usize, batch: &[u64], found: &mut impl FnMut(&[u64])) {
-        self.aim(width, batch);
+        self.locate(width, batch);
         for (key, &(slot, tag)) in batch.chunks_exact(width).zip(&self.probes) {
             if self.slots.find(self.index.halves(), &self.keys, key, slot as usize, tag).is_ok() {
                 found(key);
@@ -200,7 +201,7 @@ impl Layers {
 
     /// Finds the first slot worth a look for each key, and starts to fetch the key that it names.
     #[inline(always)]
-    fn aim(&mut self, width: usize, batch: &[u64]) {
+    fn locate(&mut self, width: usize, batch: &[u64]) {
         let (slots, index, keys) = (self.slots, self.index.halves(), &self.keys[..]);
         self.probes.clear();
         self.probes.extend(
@@ -224,7 +225,7 @@ impl Layers {
         }
     }
 
-    fn insert(&mut self, batch: &[u64], host: &mut dyn Host) -> Outcome<()> {
+    fn insert(&mut self, batch: &[u64], host: &mut dyn SearchHost) -> SearchResult<()> {
         let most = self.count + batch.len() / self.width;
         if most * self.width > self.keys.len() {
             self.keys.grow((most + most / 8) * self.width)?;
@@ -238,7 +239,7 @@ impl Layers {
 
     #[inline(always)]
     fn insert_keys(&mut self, width: usize, batch: &[u64]) {
-        self.aim(width, batch);
+        self.locate(width, batch);
         let (index, keys) = (self.index.halves_mut(), &mut self.keys[..]);
         for (key, &(slot, tag)) in batch.chunks_exact(width).zip(&self.probes) {
             if let Err(slot) = self.slots.find(index, keys, key, slot as usize, tag) {
@@ -250,7 +251,7 @@ impl Layers {
     }
 
     /// The index is refilled from the keys in place, so two are never held at once.
-    fn enlarge_index(&mut self, host: &mut dyn Host) -> Outcome<()> {
+    fn enlarge_index(&mut self, host: &mut dyn SearchHost) -> SearchResult<()> {
         let slots = Slots { bits: self.slots.bits + 1 };
         if slots.bits == u32::BITS {
             return Err(Stop::NO_MEMORY);

@@ -3,73 +3,133 @@
 //! A state is a row of slots, each holding one of a few values. It is packed into a *key* of one
 //! or more words. A fact becomes a rule that tests some slots and shuffles the rest.
 
+mod cheapest;
+mod costs;
 mod kernel;
 mod layers;
 mod meet;
+mod race;
 mod rules;
 #[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
 mod shuffles;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
-pub use meet::{Paths, census};
-pub use rules::{Cell, Fact, Puzzle};
+use std::sync::Arc;
 
-use super::host::{Host, Outcome};
-use super::search::{self, Method, Search, Settings, Successor};
+pub(crate) use costs::IntegerCosts;
+pub(crate) use kernel::{Condition, KeyLayout, Origin, Rule, RuleFilter};
+pub(crate) use layers::hash;
+pub use meet::census;
+pub use race::SolverOptions;
+pub(crate) use race::{Answers, Contender, Turn, TurnResult};
+pub use rules::{Fact, Puzzle, SlotTerm};
 
-/// The solutions of a puzzle, each as the numbers of its facts.
-pub enum Solutions {
-    Met(Paths),
-    Stepped(Box<dyn Search>),
+use self::cheapest::{key_bytes, key_words};
+use self::race::Race;
+use crate::derived::TableStore;
+use crate::host::{SearchHost, SearchResult};
+use crate::search::{self, Method, SteppedSearch, Successor};
+
+/// What a search has come to.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Report {
+    /// The numbers of its facts.
+    Solution(Vec<u32>),
+    /// The caller must give [`Solver::estimate`] for the state with these values in its slots.
+    WantsEstimate(Vec<u32>),
+    Finished,
 }
 
-impl Solutions {
-    /// With `auto`, the method is free, and only a cheapest solution is required.
-    pub fn find(
-        puzzle: &Puzzle,
-        settings: Settings,
-        auto: bool,
-        host: &mut dyn Host,
-    ) -> Outcome<Solutions> {
-        if settings.method == Method::BreadthFirst || auto && puzzle.has_one_cost() {
-            return Paths::find(puzzle, settings, host).map(Solutions::Met);
-        }
-        let start: Vec<u8> = puzzle.start.iter().flat_map(|word| word.to_le_bytes()).collect();
-        search::start(host, &start, settings).map(Solutions::Stepped)
-    }
+enum Phase {
+    Racing(Box<Race>),
+    Listing(Box<dyn Answers>),
+    /// By a method that the caller chose.
+    Stepping(Box<dyn SteppedSearch>),
+}
 
-    pub fn next(&mut self, puzzle: &Puzzle, host: &mut dyn Host) -> Outcome<Option<Vec<u32>>> {
-        let search = match self {
-            Solutions::Met(paths) => return Ok(paths.next(puzzle)),
-            Solutions::Stepped(search) => &mut **search,
+/// The search for the solutions of a puzzle.
+pub struct Solver {
+    puzzle: Arc<Puzzle>,
+    phase: Phase,
+    pub expanded: u64,
+}
+
+impl Solver {
+    pub fn new(
+        mut puzzle: Puzzle,
+        mut options: SolverOptions,
+        store: Arc<TableStore>,
+        host: &dyn SearchHost,
+    ) -> SearchResult<Solver> {
+        let is_breadth_first = !options.is_auto && options.settings.method == Method::BreadthFirst;
+        if is_breadth_first {
+            puzzle.costs.fill(1.0);
+            options.derives_tables = false;
+        }
+        let puzzle = Arc::new(puzzle);
+        let phase = if options.is_auto || is_breadth_first {
+            Phase::Racing(Box::new(Race::new(puzzle.clone(), options, store, host)))
+        } else {
+            let mut start = Vec::new();
+            key_bytes(&puzzle.start, &mut start);
+            Phase::Stepping(search::start(host, &start, options.settings)?)
         };
-        let (mut key, mut bytes) = (Vec::new(), Vec::new());
-        let steps = search::next_solution(search, host, |state, search| {
-            key.clear();
-            key.extend(state.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)));
-            if puzzle.is_goal(&key) {
-                search.accept();
-                return Ok(());
-            }
-            puzzle.forward.successors(&key).try_for_each(|(label, next)| {
-                bytes.clear();
-                bytes.extend(next.iter().flat_map(|word| word.to_le_bytes()));
-                search.offer(Successor {
-                    label,
-                    state: &bytes,
-                    cost: puzzle.costs[label as usize],
-                    estimate: 0.0,
-                })
-            })
-        })?;
-        Ok(steps.map(|steps| steps.iter().map(|step| step.label).collect()))
+        Ok(Solver { puzzle, phase, expanded: 0 })
     }
 
-    pub fn expanded(&self) -> u64 {
-        match self {
-            Solutions::Met(paths) => paths.expanded,
-            Solutions::Stepped(search) => search.expanded(),
+    pub fn advance(&mut self, host: &mut dyn SearchHost) -> SearchResult<Report> {
+        let solution = match &mut self.phase {
+            Phase::Racing(race) => {
+                let answers = match race.advance(host)? {
+                    TurnResult::WantsEstimate(key) => {
+                        return Ok(Report::WantsEstimate(self.puzzle.values(&key).collect()));
+                    }
+                    TurnResult::Solved(answers) => answers,
+                    _ => Box::new(None),
+                };
+                self.expanded = race.expanded();
+                self.phase = Phase::Listing(answers);
+                return self.advance(host);
+            }
+            Phase::Listing(answers) => answers.next(host)?,
+            Phase::Stepping(search) => {
+                let solution = step(&self.puzzle, &mut **search, host)?;
+                self.expanded = search.expanded();
+                solution
+            }
+        };
+        Ok(solution.map_or(Report::Finished, Report::Solution))
+    }
+
+    /// A lower bound on the cost that remains, not negative, and the effort that it took.
+    pub fn estimate(&mut self, estimate: f64, effort: u64) {
+        if let Phase::Racing(race) = &mut self.phase {
+            race.estimate(estimate, effort);
         }
     }
+}
+
+fn step(
+    puzzle: &Puzzle,
+    search: &mut dyn SteppedSearch,
+    host: &mut dyn SearchHost,
+) -> SearchResult<Option<Vec<u32>>> {
+    let (mut key, mut bytes, mut keys, mut rules) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let steps = search::next_solution(search, host, |state, search| {
+        key_words(state, &mut key);
+        if puzzle.is_goal(&key) {
+            search.accept();
+            return Ok(());
+        }
+        puzzle.forward.successors(&key, &mut keys, &mut rules);
+        rules.iter().zip(keys.chunks_exact(key.len())).try_for_each(|(&label, next)| {
+            key_bytes(next, &mut bytes);
+            let cost = puzzle.costs[label as usize];
+            search.offer(Successor { label, state: &bytes, cost, estimate: 0.0 })
+        })
+    })?;
+    Ok(steps.map(|steps| steps.iter().map(|step| step.label).collect()))
 }

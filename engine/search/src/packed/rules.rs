@@ -8,41 +8,46 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 
-use super::kernel::{Kernel, Layout, Rule, Test};
+use super::kernel::{Condition, Kernel, KeyLayout, Origin, Rule};
 
 /// The most goal states to search backward from.
 const MOST_GOAL_STATES: usize = 1 << 12;
 
 /// What a fact says about one slot. Variables are numbered within their fact.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Cell {
+pub enum SlotTerm {
     Variable(u32),
     Value(u32),
 }
 
 #[derive(Debug, Clone)]
 pub struct Fact {
-    pub before: Vec<Cell>,
-    pub after: Vec<Cell>,
+    pub before: Vec<SlotTerm>,
+    pub after: Vec<SlotTerm>,
     pub cost: f64,
 }
 
 pub struct Puzzle {
-    pub(super) start: Vec<u64>,
-    pub(super) forward: Kernel,
+    pub(crate) start: Vec<u64>,
+    pub(crate) forward: Kernel,
     /// The moves undone, if none of them forgets a value.
     pub(super) backward: Option<Kernel>,
-    pub(super) costs: Vec<f64>,
-    goals: Vec<Test>,
+    pub(crate) costs: Vec<f64>,
+    pub(crate) goals: Vec<Condition>,
+    /// For each slot, how many codes it has, and the first slot of its family.
+    pub(crate) sizes: Vec<usize>,
+    pub(crate) families: Vec<usize>,
+    /// By family, the value of each code.
+    values: Vec<IndexSet<u32>>,
     /// The key of every state that matches a goal, if they are few.
     pub(super) goal_keys: Option<Vec<u64>>,
 }
 
 /// The first slot of each variable.
-fn first_slots(cells: &[Cell]) -> HashMap<u32, usize> {
+fn first_slots(cells: &[SlotTerm]) -> HashMap<u32, usize> {
     let mut slots = HashMap::new();
     for (slot, cell) in cells.iter().enumerate() {
-        if let Cell::Variable(variable) = *cell {
+        if let SlotTerm::Variable(variable) = *cell {
             slots.entry(variable).or_insert(slot);
         }
     }
@@ -57,7 +62,7 @@ struct Families {
 }
 
 impl Families {
-    fn new(start: &[u32], facts: &[Fact], goals: &[Vec<Cell>]) -> Families {
+    fn new(start: &[u32], facts: &[Fact], goals: &[Vec<SlotTerm>]) -> Families {
         let mut families = Families {
             parents: (0..start.len()).collect(),
             values: vec![IndexSet::new(); start.len()],
@@ -71,7 +76,7 @@ impl Families {
         for (binding, cells) in sides() {
             let sources = first_slots(binding);
             for (slot, cell) in cells.iter().enumerate() {
-                if let Cell::Variable(variable) = cell
+                if let SlotTerm::Variable(variable) = cell
                     && let Some(&source) = sources.get(variable)
                 {
                     let (first, second) = (families.root(slot), families.root(source));
@@ -79,15 +84,17 @@ impl Families {
                 }
             }
         }
-        let start: Vec<Cell> = start.iter().map(|&value| Cell::Value(value)).collect();
+        let start: Vec<SlotTerm> = start.iter().map(|&value| SlotTerm::Value(value)).collect();
         for cells in std::iter::once(&start).chain(sides().map(|(_, cells)| cells)) {
             for (slot, cell) in cells.iter().enumerate() {
-                if let Cell::Value(value) = *cell {
+                if let SlotTerm::Value(value) = *cell {
                     let root = families.root(slot);
                     families.values[root].insert(value);
                 }
             }
         }
+        // The codes, and so the tables, are then the same from any start with the same values.
+        families.values.iter_mut().for_each(IndexSet::sort_unstable);
         families
     }
 
@@ -106,27 +113,29 @@ impl Families {
         self.values[self.root(slot)].get_index_of(&value).expect("every value was entered") as u8
     }
 
-    fn test(&self, cells: &[Cell]) -> Test {
+    fn test(&self, cells: &[SlotTerm]) -> Condition {
         let sources = first_slots(cells);
-        let mut test = Test::default();
+        let mut test = Condition::default();
         for (slot, cell) in cells.iter().enumerate() {
             match *cell {
-                Cell::Value(value) => test.codes.push((slot, self.code(slot, value))),
-                Cell::Variable(variable) if sources[&variable] != slot => {
+                SlotTerm::Value(value) => test.codes.push((slot, self.code(slot, value))),
+                SlotTerm::Variable(variable) if sources[&variable] != slot => {
                     test.twins.push((slot, sources[&variable]))
                 }
-                Cell::Variable(_) => {}
+                SlotTerm::Variable(_) => {}
             }
         }
         test
     }
 
     /// Fails if `after` has a variable that `before` does not bind.
-    fn rule(&self, before: &[Cell], after: &[Cell]) -> Option<Rule> {
+    fn rule(&self, before: &[SlotTerm], after: &[SlotTerm]) -> Option<Rule> {
         let sources = first_slots(before);
-        let result = |(slot, cell): (usize, &Cell)| match *cell {
-            Cell::Value(value) => Some(Err(self.code(slot, value))),
-            Cell::Variable(variable) => sources.get(&variable).map(|&source| Ok(source)),
+        let result = |(slot, cell): (usize, &SlotTerm)| match *cell {
+            SlotTerm::Value(value) => Some(Origin::Code(self.code(slot, value))),
+            SlotTerm::Variable(variable) => {
+                sources.get(&variable).map(|&source| Origin::Slot(source))
+            }
         };
         Some(Rule {
             test: self.test(before),
@@ -135,7 +144,12 @@ impl Families {
     }
 
     /// Adds the key of each state that matches `goal`, unless that makes too many.
-    fn list_states(&self, goal: &[Cell], layout: &Layout, keys: &mut Vec<u64>) -> Option<()> {
+    fn list_states(
+        &self,
+        goal: &[SlotTerm],
+        layout: &KeyLayout,
+        keys: &mut Vec<u64>,
+    ) -> Option<()> {
         let sources = first_slots(goal);
         let count =
             sources.values().try_fold(1usize, |count, &slot| count.checked_mul(self.size(slot)))?;
@@ -146,11 +160,11 @@ impl Families {
         for mut choice in 0..count {
             for (slot, cell) in goal.iter().enumerate() {
                 codes[slot] = match *cell {
-                    Cell::Value(value) => self.code(slot, value),
-                    Cell::Variable(variable) if sources[&variable] != slot => {
+                    SlotTerm::Value(value) => self.code(slot, value),
+                    SlotTerm::Variable(variable) if sources[&variable] != slot => {
                         codes[sources[&variable]]
                     }
-                    Cell::Variable(_) => {
+                    SlotTerm::Variable(_) => {
                         let code = choice % self.size(slot);
                         choice /= self.size(slot);
                         code as u8
@@ -166,14 +180,22 @@ impl Families {
 impl Puzzle {
     /// Every row of cells must be as long as `start`. Fails if a fact leaves a slot unbound, or
     /// if a slot can hold more than 256 values.
-    pub fn compile(start: &[u32], facts: &[Fact], goals: &[Vec<Cell>]) -> Option<Puzzle> {
+    pub fn compile(start: &[u32], facts: &[Fact], goals: &[Vec<SlotTerm>]) -> Option<Puzzle> {
+        // A goal is out of reach if it differs from the start in a slot that never changes.
+        let is_fixed = |slot: usize| facts.iter().all(|fact| fact.before[slot] == fact.after[slot]);
+        let fixed: Vec<usize> = (0..start.len()).filter(|&slot| is_fixed(slot)).collect();
+        let is_in_reach = |goal: &&Vec<SlotTerm>| {
+            let differs = |&slot: &usize| matches!(goal[slot], SlotTerm::Value(value) if value != start[slot]);
+            !fixed.iter().any(differs)
+        };
+        let goals: &[_] = &goals.iter().filter(is_in_reach).cloned().collect::<Vec<_>>();
         let families = Families::new(start, facts, goals);
         let bits: Vec<u32> =
             (0..start.len()).map(|slot| families.size(slot).next_power_of_two().ilog2()).collect();
         if bits.iter().any(|&bits| bits > 8) {
             return None;
         }
-        let layout = Layout::new(&bits);
+        let layout = KeyLayout::new(&bits);
         let forward = facts
             .iter()
             .map(|fact| families.rule(&fact.before, &fact.after))
@@ -193,7 +215,16 @@ impl Puzzle {
             costs: facts.iter().map(|fact| fact.cost).collect(),
             goals: goals.iter().map(|goal| families.test(goal)).collect(),
             goal_keys: listed.map(|()| goal_keys),
+            sizes: (0..codes.len()).map(|slot| families.size(slot)).collect(),
+            families: (0..codes.len()).map(|slot| families.root(slot)).collect(),
+            values: families.values,
         })
+    }
+
+    /// The value in each slot of a state.
+    pub(crate) fn values<'a>(&'a self, key: &'a [u64]) -> impl Iterator<Item = u32> + 'a {
+        let code = |slot| usize::from(self.forward.layout.code(key, slot));
+        self.families.iter().enumerate().map(move |(slot, &family)| self.values[family][code(slot)])
     }
 
     /// Whether the shortest solutions are exactly the cheapest.

@@ -9,7 +9,8 @@ use std::arch::x86_64::{
     _pext_u64,
 };
 
-use super::kernel::{Layout, Rule};
+use super::kernel::{KeyLayout, Origin, Rule, RuleFilter};
+use crate::bits::ones;
 
 const MOST_LANES: usize = 4;
 /// A shuffle gives zero for this index.
@@ -17,7 +18,7 @@ const NOTHING: u8 = 0x80;
 
 /// Eight slots: their bits as bytes, and where those lie in a key.
 #[derive(Clone, Copy, Default)]
-struct Eight {
+struct SlotGroup {
     mask: u64,
     word: usize,
     shift: u32,
@@ -28,7 +29,7 @@ struct Eight {
 pub struct Shuffles {
     lanes: usize,
     width: usize,
-    eights: [Eight; 2 * MOST_LANES],
+    eights: [SlotGroup; 2 * MOST_LANES],
     /// For each rule and lane of the result: the constants, then the indices into each lane.
     vectors: Vec<__m128i>,
 }
@@ -39,21 +40,24 @@ fn vector(bytes: [u8; 16]) -> __m128i {
 }
 
 impl Shuffles {
-    pub fn new(layout: &Layout, rules: &[Rule]) -> Option<Shuffles> {
+    pub fn new(layout: &KeyLayout, rules: &[Rule]) -> Option<Shuffles> {
         let lanes = layout.fields.len().div_ceil(16);
         if !(1..=MOST_LANES).contains(&lanes)
             || !is_x86_feature_detected!("avx")
+            || !is_x86_feature_detected!("bmi1")
             || !is_x86_feature_detected!("bmi2")
         {
             return None;
         }
         let mut eights =
-            [Eight { word: layout.width - 1, continues: !0, ..Eight::default() }; 2 * MOST_LANES];
+            [SlotGroup { word: layout.width - 1, continues: !0, ..SlotGroup::default() };
+                2 * MOST_LANES];
         for (index, fields) in layout.fields.chunks(8).enumerate() {
             let mask = fields.iter().rev().fold(0, |mask, field| mask << 8 | u64::from(field.mask));
             let continues =
                 if index > 0 && eights[index - 1].word == fields[0].word { !0 } else { 0 };
-            eights[index] = Eight { mask, word: fields[0].word, shift: fields[0].shift, continues };
+            eights[index] =
+                SlotGroup { mask, word: fields[0].word, shift: fields[0].shift, continues };
         }
         let mut vectors = Vec::new();
         for results in rules.iter().flat_map(|rule| rule.results.chunks(16)) {
@@ -61,8 +65,8 @@ impl Shuffles {
             let mut indices = [[NOTHING; 16]; MOST_LANES];
             for (byte, result) in results.iter().enumerate() {
                 match *result {
-                    Ok(slot) => indices[slot / 16][byte] = (slot % 16) as u8,
-                    Err(code) => constants[byte] = code,
+                    Origin::Slot(slot) => indices[slot / 16][byte] = (slot % 16) as u8,
+                    Origin::Code(code) => constants[byte] = code,
                 }
             }
             vectors.push(vector(constants));
@@ -71,28 +75,28 @@ impl Shuffles {
         Some(Shuffles { lanes, width: layout.width, eights, vectors })
     }
 
-    pub fn expand(&self, rules: &[Rule], keys: &[u64], next: &mut Vec<u64>) {
-        next.resize(keys.len() * rules.len(), 0);
-        // SAFETY: `new` found both features on this processor.
+    pub fn expand(&self, rules: &[Rule], filter: &RuleFilter, keys: &[u64], next: &mut Vec<u64>) {
+        // SAFETY: `new` found these features on this processor.
         let filled = unsafe {
             match self.lanes {
-                1 => self.expand_lanes::<1>(rules, keys, next),
-                2 => self.expand_lanes::<2>(rules, keys, next),
-                3 => self.expand_lanes::<3>(rules, keys, next),
-                _ => self.expand_lanes::<4>(rules, keys, next),
+                1 => self.expand_lanes::<1>(rules, filter, keys, next),
+                2 => self.expand_lanes::<2>(rules, filter, keys, next),
+                3 => self.expand_lanes::<3>(rules, filter, keys, next),
+                _ => self.expand_lanes::<4>(rules, filter, keys, next),
             }
         };
         next.truncate(filled);
     }
 
-    #[target_feature(enable = "avx,bmi2")]
+    #[target_feature(enable = "avx,bmi1,bmi2")]
     fn expand_lanes<const LANES: usize>(
         &self,
         rules: &[Rule],
+        filter: &RuleFilter,
         keys: &[u64],
-        next: &mut [u64],
+        next: &mut Vec<u64>,
     ) -> usize {
-        let mut filled = 0;
+        let (mut filled, mut selected) = (0, vec![0; filter.words]);
         for key in keys.chunks_exact(self.width) {
             let mut bytes = [0; 2 * MOST_LANES];
             for (bytes, eight) in bytes.iter_mut().zip(&self.eights).take(2 * LANES) {
@@ -101,26 +105,36 @@ impl Shuffles {
             let lanes: [__m128i; LANES] = std::array::from_fn(|lane| {
                 _mm_set_epi64x(bytes[2 * lane + 1] as i64, bytes[2 * lane] as i64)
             });
-            for (rule, vectors) in rules.iter().zip(self.vectors.chunks_exact(LANES * (LANES + 1)))
-            {
-                if !rule.test.passes(|slot| (bytes[slot / 8] >> (slot % 8 * 8)) as u8) {
-                    continue;
+            filter.select(
+                rules,
+                |slot| (bytes[slot / 8 % 8] >> (slot % 8 * 8)) as u8,
+                &mut selected,
+            );
+            for (first, &applying) in (0..).step_by(64).zip(&selected) {
+                if next.len() < filled + 64 * self.width {
+                    next.resize(filled + 64 * self.width, 0);
                 }
-                let mut word = 0;
-                for lane in 0..LANES {
-                    let vectors = &vectors[lane * (LANES + 1)..];
-                    let mut result = vectors[0];
-                    for (&source, &indices) in lanes.iter().zip(&vectors[1..]) {
-                        result = _mm_or_si128(result, _mm_shuffle_epi8(source, indices));
+                let next = &mut next[..];
+                for number in ones(applying) {
+                    let size = LANES * (LANES + 1);
+                    let vectors = &self.vectors[(first + number) * size..][..size];
+                    let mut word = 0;
+                    for lane in 0..LANES {
+                        let vectors = &vectors[lane * (LANES + 1)..];
+                        let mut result = vectors[0];
+                        for (&source, &indices) in lanes.iter().zip(&vectors[1..]) {
+                            result = _mm_or_si128(result, _mm_shuffle_epi8(source, indices));
+                        }
+                        let halves =
+                            [_mm_extract_epi64::<0>(result), _mm_extract_epi64::<1>(result)];
+                        for (half, eight) in halves.into_iter().zip(&self.eights[2 * lane..]) {
+                            word = word & eight.continues
+                                | _pext_u64(half as u64, eight.mask) << eight.shift;
+                            next[filled + eight.word] = word;
+                        }
                     }
-                    let halves = [_mm_extract_epi64::<0>(result), _mm_extract_epi64::<1>(result)];
-                    for (half, eight) in halves.into_iter().zip(&self.eights[2 * lane..]) {
-                        word = word & eight.continues
-                            | _pext_u64(half as u64, eight.mask) << eight.shift;
-                        next[filled + eight.word] = word;
-                    }
+                    filled += self.width;
                 }
-                filled += self.width;
             }
         }
         filled

@@ -3,38 +3,39 @@
 use std::collections::{HashMap, HashSet};
 
 use super::*;
+use crate::search::Settings;
 use crate::testing::{TestHost, seeded};
 
-fn matched(cells: &[Cell], state: &[u32]) -> Option<HashMap<u32, u32>> {
+pub fn matched(cells: &[SlotTerm], state: &[u32]) -> Option<HashMap<u32, u32>> {
     let mut bindings = HashMap::new();
     let fits = cells.iter().zip(state).all(|(cell, &value)| match *cell {
-        Cell::Value(wanted) => wanted == value,
-        Cell::Variable(variable) => *bindings.entry(variable).or_insert(value) == value,
+        SlotTerm::Value(wanted) => wanted == value,
+        SlotTerm::Variable(variable) => *bindings.entry(variable).or_insert(value) == value,
     });
     fits.then_some(bindings)
 }
 
-fn applied(fact: &Fact, state: &[u32]) -> Option<Vec<u32>> {
+pub fn applied(fact: &Fact, state: &[u32]) -> Option<Vec<u32>> {
     let bindings = matched(&fact.before, state)?;
-    let value = |cell: &Cell| match *cell {
-        Cell::Value(value) => value,
-        Cell::Variable(variable) => bindings[&variable],
+    let value = |cell: &SlotTerm| match *cell {
+        SlotTerm::Value(value) => value,
+        SlotTerm::Variable(variable) => bindings[&variable],
     };
     Some(fact.after.iter().map(value).collect())
 }
 
 /// A permutation, at times with conditions, repeated variables, constant results or copies.
-fn random_fact(slots: usize, values: usize, random: &mut impl FnMut(usize) -> usize) -> Fact {
-    let mut before: Vec<Cell> = (0..slots as u32).map(Cell::Variable).collect();
+pub fn random_fact(slots: usize, values: usize, random: &mut impl FnMut(usize) -> usize) -> Fact {
+    let mut before: Vec<SlotTerm> = (0..slots as u32).map(SlotTerm::Variable).collect();
     match random(5) {
-        0 => before[random(slots)] = Cell::Value(random(values) as u32),
+        0 => before[random(slots)] = SlotTerm::Value(random(values) as u32),
         1 => before[random(slots)] = before[random(slots)],
         _ => {}
     }
     let mut after = before.clone();
     (0..1 + random(slots)).for_each(|_| after.swap(random(slots), random(slots)));
     match random(12) {
-        0 => after[random(slots)] = Cell::Value(random(values) as u32),
+        0 => after[random(slots)] = SlotTerm::Value(random(values) as u32),
         1 => after[random(slots)] = before[random(slots)],
         _ => {}
     }
@@ -69,8 +70,8 @@ fn census_and_solutions_agree_with_plain_matching() {
     for round in 0..400 {
         // Slots that never move are added to reach keys of several words.
         let (moving, values, padding) = (2 + random(5), 2 + random(3), [0, 0, 70, 200][round % 4]);
-        let padded = |cells: Vec<Cell>| {
-            (100..100 + padding).map(Cell::Variable).chain(cells).collect::<Vec<_>>()
+        let padded = |cells: Vec<SlotTerm>| {
+            (100..100 + padding).map(SlotTerm::Variable).chain(cells).collect::<Vec<_>>()
         };
         let start: Vec<u32> =
             (0..padding as usize + moving).map(|_| random(values) as u32).collect();
@@ -82,11 +83,12 @@ fn census_and_solutions_agree_with_plain_matching() {
         for _ in 0..20 {
             target = applied(&facts[random(facts.len())], &target).unwrap_or(target);
         }
-        let mut goals = vec![target.iter().map(|&value| Cell::Value(value)).collect::<Vec<_>>()];
+        let mut goals =
+            vec![target.iter().map(|&value| SlotTerm::Value(value)).collect::<Vec<_>>()];
         for _ in 0..random(3) {
-            goals[0][padding as usize + random(moving)] = Cell::Variable(random(2) as u32);
+            goals[0][padding as usize + random(moving)] = SlotTerm::Variable(random(2) as u32);
         }
-        goals.push((0..start.len()).map(|_| Cell::Value(random(values) as u32)).collect());
+        goals.push((0..start.len()).map(|_| SlotTerm::Value(random(values) as u32)).collect());
 
         let (mut counts, mut expected) = (Vec::new(), Vec::new());
         let mut seen = HashSet::from([start.clone()]);
@@ -121,9 +123,20 @@ fn census_and_solutions_agree_with_plain_matching() {
         assert_eq!(census(&puzzle, None, false, host).unwrap().0, counts, "round {round}");
         for (all, auto) in [(true, true), (true, false), (false, true)] {
             let settings = Settings { method: Method::AStar, all, max_length: None, trace: false };
-            let mut solutions = Solutions::find(&puzzle, settings, auto, host).unwrap();
-            let mut found: Vec<_> =
-                std::iter::from_fn(|| solutions.next(&puzzle, host).unwrap()).collect();
+            let options = SolverOptions {
+                settings,
+                is_auto: auto,
+                derives_tables: true,
+                is_guided: false,
+                threads: 1,
+            };
+            let puzzle = Puzzle::compile(&start, &facts, &goals).unwrap();
+            let mut solver = Solver::new(puzzle, options, Arc::default(), host).unwrap();
+            let mut found = Vec::new();
+            while let Report::Solution(moves) = solver.advance(host).unwrap() {
+                found.push(moves);
+            }
+            assert!(!auto || expected.starts_with(&found), "round {round}: in move order");
             found.sort();
             assert_eq!(
                 found.len(),

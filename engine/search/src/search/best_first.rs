@@ -8,28 +8,31 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
-use super::{Event, Method, POLL_INTERVAL, Search, Settings, Step, Store, Successor};
-use crate::host::{Claim, Host, Outcome, Stop, grouped};
+use super::solution_graph::SolutionGraph;
+use super::{
+    Event, Method, POLL_INTERVAL, Settings, SolutionStep, SteppedSearch, Store, Successor,
+};
+use crate::host::{Claim, SearchHost, SearchResult, Stop, grouped};
 
 const NONE: u32 = u32::MAX;
 
 /// A move into a node. Further equally cheap moves are chained through `next`.
 #[derive(Clone, Copy)]
-struct Link {
+struct ParentEdge {
     parent: u32,
     label: u32,
     next: u32,
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct SearchNode {
     cost: f64,
     /// `NONE` once the node is retired.
     depth: u32,
     state: u32,
     /// The previous node of the same state.
     rival: u32,
-    link: Link,
+    link: ParentEdge,
 }
 
 enum Frontier {
@@ -45,10 +48,12 @@ pub struct BestFirst {
     settings: Settings,
     /// Each state with its latest node.
     states: Store<u32>,
-    nodes: Vec<Node>,
-    links: Vec<Link>,
+    nodes: Vec<SearchNode>,
+    links: Vec<ParentEdge>,
     frontier: Frontier,
     current: u32,
+    /// That of the current node.
+    priority: f64,
     goals: Vec<u32>,
     /// The cost of the first goal.
     best: f64,
@@ -63,12 +68,12 @@ pub struct BestFirst {
 struct Trail {
     goals_done: usize,
     /// Each node with the link by which the path enters it.
-    path: Vec<(u32, Link)>,
+    path: Vec<(u32, ParentEdge)>,
     states: HashSet<u32>,
 }
 
 impl BestFirst {
-    pub fn new(host: &dyn Host, start: &[u8], settings: Settings) -> Outcome<BestFirst> {
+    pub fn new(host: &dyn SearchHost, start: &[u8], settings: Settings) -> SearchResult<BestFirst> {
         let mut search = BestFirst {
             settings,
             states: Store::new(host),
@@ -80,6 +85,7 @@ impl BestFirst {
                 _ => Frontier::Heap(BinaryHeap::new()),
             },
             current: 0,
+            priority: 0.0,
             goals: Vec::new(),
             best: f64::INFINITY,
             trail: None,
@@ -88,12 +94,12 @@ impl BestFirst {
             claim: Claim::new(host),
         };
         let state = search.states.intern(start, NONE)?;
-        let link = Link { parent: NONE, label: 0, next: NONE };
-        search.add(Node { cost: 0.0, depth: 0, state, rival: NONE, link }, 0.0)?;
+        let link = ParentEdge { parent: NONE, label: 0, next: NONE };
+        search.add(SearchNode { cost: 0.0, depth: 0, state, rival: NONE, link }, 0.0)?;
         Ok(search)
     }
 
-    fn add(&mut self, node: Node, priority: f64) -> Outcome<()> {
+    fn add(&mut self, node: SearchNode, priority: f64) -> SearchResult<()> {
         let id = self.nodes.len() as u32;
         if id == NONE {
             return Err(Stop::NO_MEMORY);
@@ -104,12 +110,7 @@ impl BestFirst {
             Frontier::Queue(_) => {}
             Frontier::Stack { nodes, .. } => self.claim.push(nodes, id)?,
             Frontier::Heap(heap) => {
-                if heap.len() == heap.capacity() {
-                    let extra = heap.len() / 4 + 16;
-                    self.claim.add(extra * size_of::<(u64, u32)>())?;
-                    heap.try_reserve_exact(extra).map_err(|_| Stop::NO_MEMORY)?;
-                }
-                heap.push(Reverse((priority.abs().to_bits(), id)));
+                self.claim.push_heap(heap, Reverse((priority.abs().to_bits(), id)))?;
             }
         }
         Ok(())
@@ -133,7 +134,48 @@ impl BestFirst {
                 heap.pop().map(|Reverse((bits, id))| (f64::from_bits(bits), id))?
             }
         };
+        self.priority = priority;
         (priority <= self.best).then_some(id)
+    }
+
+    /// In A*, no solution costs less, unless the estimates are too high.
+    pub fn priority(&self) -> f64 {
+        self.priority
+    }
+
+    /// Whether A* would make use of the successor's estimate. It would not for a state that it has
+    /// reached as cheaply before.
+    pub fn needs_estimate(&mut self, successor: Successor) -> bool {
+        let cost = self.nodes[self.current as usize].cost + successor.cost;
+        let known =
+            self.states.find(successor.state).filter(|_| self.settings.max_length.is_none());
+        let latest = known.and_then(|state| self.nodes.get(*self.states.value(state) as usize));
+        cost <= self.best && latest.is_none_or(|node| node.cost > cost)
+    }
+
+    /// Of a search for all solutions that has found them.
+    pub fn solution_graph(
+        &self,
+        wants_all: bool,
+        is_free: impl Fn(u32) -> bool,
+        host: &mut dyn SearchHost,
+    ) -> SearchResult<SolutionGraph> {
+        let is_cheapest = |&goal: &u32| self.nodes[goal as usize].cost == self.best;
+        let entering = |id: u32| {
+            let node = &self.nodes[id as usize];
+            let links =
+                std::iter::successors(Some(&node.link), |link| self.links.get(link.next as usize));
+            let edges =
+                links.filter(|link| link.parent != NONE).map(|link| (link.label, link.parent));
+            (node.state, edges.collect())
+        };
+        SolutionGraph::new(
+            self.goals.iter().copied().filter(is_cheapest),
+            entering,
+            is_free,
+            wants_all,
+            host,
+        )
     }
 
     fn frontier_size(&self) -> usize {
@@ -146,7 +188,7 @@ impl BestFirst {
 
     /// Walks the links back from each goal. Paths that repeat a state, which moves of no cost
     /// allow, are left out.
-    fn next_path(&self, trail: &mut Trail, host: &mut dyn Host) -> Outcome<Event> {
+    fn next_path(&self, trail: &mut Trail, host: &mut dyn SearchHost) -> SearchResult<Event> {
         let mut retreat = !trail.path.is_empty();
         for turn in 1u64.. {
             if turn.is_multiple_of(POLL_INTERVAL) {
@@ -172,7 +214,7 @@ impl BestFirst {
                 }
                 Some((_, link)) if link.parent != NONE => link.parent,
                 Some(_) => {
-                    let steps = trail.path.iter().rev().skip(1).map(|&(node, link)| Step {
+                    let steps = trail.path.iter().rev().skip(1).map(|&(node, link)| SolutionStep {
                         label: link.label,
                         state: self.states.get(self.nodes[node as usize].state).to_vec(),
                     });
@@ -189,8 +231,8 @@ impl BestFirst {
     }
 }
 
-impl Search for BestFirst {
-    fn advance(&mut self, host: &mut dyn Host) -> Outcome<Event> {
+impl SteppedSearch for BestFirst {
+    fn advance(&mut self, host: &mut dyn SearchHost) -> SearchResult<Event> {
         while self.trail.is_none() && (self.settings.all || self.goals.is_empty()) {
             let Some(id) = self.pop() else { break };
             let depth = self.nodes[id as usize].depth;
@@ -225,7 +267,7 @@ impl Search for BestFirst {
         self.goals.push(self.current);
     }
 
-    fn offer(&mut self, successor: Successor) -> Outcome<()> {
+    fn offer(&mut self, successor: Successor) -> SearchResult<()> {
         let parent = self.nodes[self.current as usize];
         // A move to the same state can retire no node, so `parent` is still live.
         let depth = parent.depth + 1;
@@ -241,7 +283,7 @@ impl Search for BestFirst {
             return Ok(());
         }
         let any_depth = self.settings.max_length.is_none();
-        let mut link = Link { parent: self.current, label: successor.label, next: NONE };
+        let mut link = ParentEdge { parent: self.current, label: successor.label, next: NONE };
         let state = self.states.intern(successor.state, NONE)?;
         let latest = *self.states.value(state);
         let mut id = latest;
@@ -261,7 +303,7 @@ impl Search for BestFirst {
                 rival.depth = NONE;
             }
         }
-        self.add(Node { cost, depth, state, rival: latest, link }, priority)
+        self.add(SearchNode { cost, depth, state, rival: latest, link }, priority)
     }
 
     fn expanded(&self) -> u64 {

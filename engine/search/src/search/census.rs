@@ -1,7 +1,7 @@
 //! Counts states by their distance from the start. The store doubles as the queue.
 
-use super::{Event, POLL_INTERVAL, Search, Store, Successor};
-use crate::host::{Claim, Host, Outcome, grouped};
+use super::{Event, POLL_INTERVAL, SteppedSearch, Store, Successor};
+use crate::host::{Claim, SearchHost, SearchResult, grouped};
 
 pub struct Census {
     states: Store<()>,
@@ -16,11 +16,11 @@ pub struct Census {
 
 impl Census {
     pub fn new(
-        host: &dyn Host,
+        host: &dyn SearchHost,
         start: &[u8],
         max_length: Option<u32>,
         trace: bool,
-    ) -> Outcome<Census> {
+    ) -> SearchResult<Census> {
         let mut states = Store::new(host);
         states.intern(start, ())?;
         let max_length = max_length.map_or(usize::MAX, |length| length as usize);
@@ -37,8 +37,8 @@ impl Census {
     }
 }
 
-impl Search for Census {
-    fn advance(&mut self, host: &mut dyn Host) -> Outcome<Event> {
+impl SteppedSearch for Census {
+    fn advance(&mut self, host: &mut dyn SearchHost) -> SearchResult<Event> {
         if self.visited == self.layer_end {
             let size = (self.states.len() - self.layer_end) as u64;
             if size > 0 {
@@ -66,7 +66,7 @@ impl Search for Census {
     /// A census has no goals.
     fn accept(&mut self) {}
 
-    fn offer(&mut self, successor: Successor) -> Outcome<()> {
+    fn offer(&mut self, successor: Successor) -> SearchResult<()> {
         self.states.intern(successor.state, ()).map(drop)
     }
 

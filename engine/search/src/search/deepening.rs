@@ -4,12 +4,14 @@
 //! prunes transpositions, and lets a finite puzzle with no solution fail. Beyond that share
 //! only the current path is checked, so the search goes on in bounded memory.
 
-use super::{Event, Method, POLL_INTERVAL, Search, Settings, Step, Store, Successor};
-use crate::host::{Claim, Host, Outcome, grouped};
+use super::{
+    Event, Method, POLL_INTERVAL, Settings, SolutionStep, SteppedSearch, Store, Successor,
+};
+use crate::host::{Claim, SearchHost, SearchResult, grouped};
 
 /// A state waiting on the stack, or on the current path.
 #[derive(Clone, Copy)]
-struct Entry {
+struct StackEntry {
     /// Where the state lies in `bytes`.
     start: usize,
     end: usize,
@@ -30,11 +32,11 @@ struct Record {
 pub struct Deepening {
     settings: Settings,
     bytes: Vec<u8>,
-    root: Entry,
+    root: StackEntry,
     /// The entries above `settled` are the latest successors, still in the order offered.
-    waiting: Vec<Entry>,
+    waiting: Vec<StackEntry>,
     settled: usize,
-    path: Vec<Entry>,
+    path: Vec<StackEntry>,
     /// How much of `bytes` is in use when each state of the path has been expanded.
     marks: Vec<usize>,
     records: Store<Record>,
@@ -49,7 +51,7 @@ pub struct Deepening {
 }
 
 impl Deepening {
-    pub fn new(host: &dyn Host, start: &[u8], settings: Settings) -> Outcome<Deepening> {
+    pub fn new(host: &dyn SearchHost, start: &[u8], settings: Settings) -> SearchResult<Deepening> {
         let mut claim = Claim::new(host);
         let mut bytes = Vec::new();
         claim.make_room(&mut bytes, start.len())?;
@@ -57,7 +59,14 @@ impl Deepening {
         Ok(Deepening {
             settings,
             bytes,
-            root: Entry { start: 0, end: start.len(), label: 0, depth: 0, cost: 0.0, total: 0.0 },
+            root: StackEntry {
+                start: 0,
+                end: start.len(),
+                label: 0,
+                depth: 0,
+                cost: 0.0,
+                total: 0.0,
+            },
             waiting: Vec::new(),
             settled: 0,
             path: Vec::new(),
@@ -74,11 +83,11 @@ impl Deepening {
         })
     }
 
-    fn state(&self, entry: &Entry) -> &[u8] {
+    fn state(&self, entry: &StackEntry) -> &[u8] {
         &self.bytes[entry.start..entry.end]
     }
 
-    fn begin_pass(&mut self) -> Outcome<()> {
+    fn begin_pass(&mut self) -> SearchResult<()> {
         self.pass += 1;
         self.bound = std::mem::replace(&mut self.next_bound, f64::INFINITY);
         self.path.clear();
@@ -88,7 +97,7 @@ impl Deepening {
     }
 
     /// Whether `entry` is worth a visit, in which case it is recorded.
-    fn admit(&mut self, entry: &Entry) -> Outcome<bool> {
+    fn admit(&mut self, entry: &StackEntry) -> SearchResult<bool> {
         let state = &self.bytes[entry.start..entry.end];
         let new = Record { cost: entry.cost, depth: entry.depth, pass: self.pass };
         let known = self.records.find(state);
@@ -123,8 +132,8 @@ impl Deepening {
     }
 }
 
-impl Search for Deepening {
-    fn advance(&mut self, host: &mut dyn Host) -> Outcome<Event> {
+impl SteppedSearch for Deepening {
+    fn advance(&mut self, host: &mut dyn SearchHost) -> SearchResult<Event> {
         if std::mem::take(&mut self.accepted) {
             let first = !std::mem::replace(&mut self.solved, true);
             if !self.settings.all || first {
@@ -135,8 +144,10 @@ impl Search for Deepening {
                 self.next_bound = self.bound;
                 self.begin_pass()?;
             } else {
-                let step =
-                    |entry: &Entry| Step { label: entry.label, state: self.state(entry).to_vec() };
+                let step = |entry: &StackEntry| SolutionStep {
+                    label: entry.label,
+                    state: self.state(entry).to_vec(),
+                };
                 return Ok(Event::Solution(self.path[1..].iter().map(step).collect()));
             }
         }
@@ -180,7 +191,7 @@ impl Search for Deepening {
         self.accepted = true;
     }
 
-    fn offer(&mut self, successor: Successor) -> Outcome<()> {
+    fn offer(&mut self, successor: Successor) -> SearchResult<()> {
         let parent = self.path.last().unwrap_or(&self.root);
         let depth = parent.depth + 1;
         if self.settings.max_length.is_some_and(|most| depth > most) {
@@ -196,7 +207,7 @@ impl Search for Deepening {
         let (end, label) = (self.bytes.len(), successor.label);
         self.claim.push(
             &mut self.waiting,
-            Entry { start, end, label, depth, cost, total: cost + estimate },
+            StackEntry { start, end, label, depth, cost, total: cost + estimate },
         )
     }
 

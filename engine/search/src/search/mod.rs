@@ -5,16 +5,22 @@
 //! without being re-entered. States are byte strings.
 
 mod best_first;
+mod both_ends;
 mod census;
 mod deepening;
+mod representatives;
+mod solution_graph;
 mod store;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use best_first::BestFirst;
+pub use both_ends::BothEnds;
 pub use census::Census;
+pub use representatives::Representatives;
 pub use store::Store;
 
-use super::host::{Host, Outcome};
+use super::host::{SearchHost, SearchResult};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Method {
@@ -49,28 +55,28 @@ pub struct Successor<'a> {
 
 /// A move of a solution, and the state it leads to.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Step {
+pub struct SolutionStep {
     pub label: u32,
     pub state: Vec<u8>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Event {
-    /// The caller must now look at [`Search::current`].
+    /// The caller must now look at [`SteppedSearch::current`].
     Visit,
-    Solution(Vec<Step>),
+    Solution(Vec<SolutionStep>),
     /// How many states lie at each distance from the start.
     Counts(Vec<u64>),
     Finished,
 }
 
-pub trait Search: Send {
-    fn advance(&mut self, host: &mut dyn Host) -> Outcome<Event>;
+pub trait SteppedSearch: Send {
+    fn advance(&mut self, host: &mut dyn SearchHost) -> SearchResult<Event>;
     /// The state being visited.
     fn current(&self) -> &[u8];
     /// Declares the current state a goal. Its successors are not wanted.
     fn accept(&mut self);
-    fn offer(&mut self, successor: Successor) -> Outcome<()>;
+    fn offer(&mut self, successor: Successor) -> SearchResult<()>;
     /// How many visits did not end at a goal.
     fn expanded(&self) -> u64;
     /// How far the search has got, for a progress line or an error.
@@ -81,7 +87,11 @@ pub trait Search: Send {
 const POLL_INTERVAL: u64 = 256;
 const LARGE_STATE: usize = 256;
 
-pub fn start(host: &dyn Host, state: &[u8], mut settings: Settings) -> Outcome<Box<dyn Search>> {
+pub fn start(
+    host: &dyn SearchHost,
+    state: &[u8],
+    mut settings: Settings,
+) -> SearchResult<Box<dyn SteppedSearch>> {
     // These two have no notion of a best solution, so they cannot list all of them.
     if settings.all && matches!(settings.method, Method::DepthFirst | Method::Greedy) {
         settings.method = Method::AStar;
@@ -97,10 +107,10 @@ pub fn start(host: &dyn Host, state: &[u8], mut settings: Settings) -> Outcome<B
 /// Steps a search to its next solution, for a puzzle written in Rust. `visit` gets each state,
 /// and accepts it or offers its successors.
 pub fn next_solution(
-    search: &mut dyn Search,
-    host: &mut dyn Host,
-    mut visit: impl FnMut(&[u8], &mut dyn Search) -> Outcome<()>,
-) -> Outcome<Option<Vec<Step>>> {
+    search: &mut dyn SteppedSearch,
+    host: &mut dyn SearchHost,
+    mut visit: impl FnMut(&[u8], &mut dyn SteppedSearch) -> SearchResult<()>,
+) -> SearchResult<Option<Vec<SolutionStep>>> {
     let mut state = Vec::new();
     loop {
         match search.advance(host).map_err(|stop| stop.after(|| search.status()))? {

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use indexmap::map::RawEntryApiV1;
 use indexmap::map::raw_entry_v1::RawEntryMut;
 
-use crate::host::{Claim, Host, Outcome, Stop};
+use crate::host::{Claim, SearchHost, SearchResult, Stop};
 
 const SHARDS: usize = 64;
 /// A number with its hash, and its share of a table that is at most seven eighths full.
@@ -38,7 +38,7 @@ fn string<'a>(bytes: &'a [u8], ends: &[usize], id: u32) -> &'a [u8] {
 }
 
 impl<V> Store<V> {
-    pub fn new(host: &dyn Host) -> Store<V> {
+    pub fn new(host: &dyn SearchHost) -> Store<V> {
         Store {
             bytes: Vec::new(),
             ends: Vec::new(),
@@ -73,7 +73,7 @@ impl<V> Store<V> {
     }
 
     /// The number of `key`, which is added with `value` if it is new.
-    pub fn intern(&mut self, key: &[u8], value: V) -> Outcome<u32> {
+    pub fn intern(&mut self, key: &[u8], value: V) -> SearchResult<u32> {
         let hash = self.hasher.hash_one(key);
         let shard = &mut self.shards[shard_of(hash)];
         if shard.len() == shard.capacity() {

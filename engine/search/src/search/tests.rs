@@ -46,7 +46,7 @@ impl Graph {
     fn search(&self, settings: Settings, estimates: [u32; 8]) -> Vec<Vec<u32>> {
         let host = &mut TestHost::new();
         let mut search = start(host, &[0], settings).unwrap();
-        let visit = |state: &[u8], search: &mut dyn Search| {
+        let visit = |state: &[u8], search: &mut dyn SteppedSearch| {
             if self.goals.contains(&state[0]) {
                 search.accept();
                 return Ok(());

@@ -33,12 +33,12 @@ impl Move {
 
 /// The size of a board. Cells are numbered row by row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Shape {
+pub struct BoardShape {
     pub rows: usize,
     pub columns: usize,
 }
 
-impl Shape {
+impl BoardShape {
     pub fn cells(self) -> usize {
         self.rows * self.columns
     }
@@ -90,14 +90,14 @@ pub enum BoardError {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Board {
-    shape: Shape,
+    shape: BoardShape,
     tiles: Vec<u32>,
     hole: usize,
 }
 
 impl Board {
     /// `tiles` must have one number for each cell of the shape.
-    pub fn new(shape: Shape, tiles: Vec<u32>) -> Result<Board, BoardError> {
+    pub fn new(shape: BoardShape, tiles: Vec<u32>) -> Result<Board, BoardError> {
         debug_assert_eq!(tiles.len(), shape.cells());
         let hole = tiles.iter().position(|&tile| tile == 0).ok_or(BoardError::NoHole)?;
         let mut seen = vec![false; tiles.len()];
@@ -117,13 +117,13 @@ impl Board {
     }
 
     /// 1, 2, 3, ... with the hole last.
-    pub fn ordered(shape: Shape) -> Board {
+    pub fn ordered(shape: BoardShape) -> Board {
         let tiles = (1..shape.cells() as u32).chain([0]).collect();
         Board { shape, tiles, hole: shape.cells() - 1 }
     }
 
     /// Each board that can reach the ordered one is equally likely. `below(n)` draws from 0..n.
-    pub fn random(shape: Shape, below: &mut dyn FnMut(usize) -> usize) -> Board {
+    pub fn random(shape: BoardShape, below: &mut dyn FnMut(usize) -> usize) -> Board {
         let goal = Board::ordered(shape);
         let mut board = goal.clone();
         board.hole = below(shape.cells());
@@ -136,13 +136,13 @@ impl Board {
             board.tiles.swap(cells[last], cells[below(last + 1)]);
         }
         // This swap pairs each unsolvable board with a solvable one of its own.
-        if !Position::new(&board, &goal).is_solvable() {
+        if !TilePosition::new(&board, &goal).is_solvable() {
             board.tiles.swap(cells[0], cells[1]);
         }
         board
     }
 
-    pub fn shape(&self) -> Shape {
+    pub fn shape(&self) -> BoardShape {
         self.shape
     }
 
@@ -180,22 +180,22 @@ impl Board {
 
 /// A board seen from its goal.
 #[derive(Debug, Clone)]
-pub struct Position {
-    pub(super) shape: Shape,
+pub struct TilePosition {
+    pub(super) shape: BoardShape,
     /// For each cell, the goal cell of what lies there, be it a tile or the hole.
     pub(super) homes: Vec<u32>,
     pub(super) hole: usize,
 }
 
-impl Position {
+impl TilePosition {
     /// The two boards must have the same shape.
-    pub fn new(board: &Board, goal: &Board) -> Position {
+    pub fn new(board: &Board, goal: &Board) -> TilePosition {
         let mut home_of = vec![0; goal.tiles.len()];
         for (cell, &tile) in (0..).zip(&goal.tiles) {
             home_of[tile as usize] = cell;
         }
         let homes = board.tiles.iter().map(|&tile| home_of[tile as usize]).collect();
-        Position { shape: board.shape, homes, hole: board.hole }
+        TilePosition { shape: board.shape, homes, hole: board.hole }
     }
 
     pub(super) fn goal_hole(&self) -> usize {

@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::board::Move;
 use super::walker::{Halt, Walk};
-use crate::crew;
-use crate::host::{Claim, Host, Outcome, grouped};
+use crate::host::{Claim, SearchHost, SearchResult, grouped};
+use crate::workers;
 
 /// Nodes between two polls: a few milliseconds even on the largest boards.
 pub const SLICE: u64 = 1 << 12;
@@ -17,7 +17,7 @@ pub const SLICE: u64 = 1 << 12;
 const SUBTREES_PER_THREAD: usize = 512;
 const DEEPEST_SPLIT: u32 = 64;
 
-pub enum Verdict {
+pub enum IterationResult {
     Solved(Vec<Move>),
     /// No solution is as short as the bound.
     Refuted,
@@ -25,7 +25,7 @@ pub enum Verdict {
     Undecided,
 }
 
-pub struct Pass {
+pub struct Iteration {
     pub bound: u32,
     pub threads: usize,
     /// The value of `expanded` at which to give up.
@@ -39,13 +39,13 @@ pub fn status(bound: u32, expanded: u64) -> String {
     )
 }
 
-impl Pass {
+impl Iteration {
     pub fn run(
         &self,
         walker: &mut dyn Walk,
-        host: &mut dyn Host,
+        host: &mut dyn SearchHost,
         expanded: &mut u64,
-    ) -> Outcome<Verdict> {
+    ) -> SearchResult<IterationResult> {
         let _stack = Claim::of(host, walker.bytes(self.bound))?;
         if self.threads > 1 {
             let wanted = self.threads * SUBTREES_PER_THREAD;
@@ -63,12 +63,12 @@ impl Pass {
             let halt = walker.run(&mut fuel);
             *expanded += SLICE - fuel;
             match halt {
-                Halt::Arrived => return Ok(Verdict::Solved(walker.path())),
-                Halt::Exhausted => return Ok(Verdict::Refuted),
+                Halt::Arrived => return Ok(IterationResult::Solved(walker.path())),
+                Halt::Exhausted => return Ok(IterationResult::Refuted),
                 Halt::OutOfFuel => host.poll(&|| status(self.bound, *expanded))?,
             }
         }
-        Ok(Verdict::Undecided)
+        Ok(IterationResult::Undecided)
     }
 
     /// The paths to the shallowest level that has `wanted` nodes. None of them is a solution,
@@ -77,8 +77,8 @@ impl Pass {
         &self,
         walker: &mut dyn Walk,
         wanted: usize,
-        host: &mut dyn Host,
-    ) -> Outcome<Vec<Vec<Move>>> {
+        host: &mut dyn SearchHost,
+    ) -> SearchResult<Vec<Vec<Move>>> {
         let mut prefixes = vec![Vec::new()];
         for depth in 1..self.bound.min(DEEPEST_SPLIT) {
             host.poll(&|| status(self.bound, 0))?;
@@ -99,49 +99,57 @@ impl Pass {
         &self,
         walker: &dyn Walk,
         prefixes: &[Vec<Move>],
-        host: &mut dyn Host,
+        host: &mut dyn SearchHost,
         expanded: &mut u64,
-    ) -> Outcome<Verdict> {
+    ) -> SearchResult<IterationResult> {
         let total = AtomicU64::new(*expanded);
         let next = AtomicUsize::new(0);
         // The earliest subtree with a solution, and the earliest one left unfinished.
         let solved = AtomicUsize::new(usize::MAX);
         let abandoned = AtomicUsize::new(usize::MAX);
         let solutions = Mutex::new(Vec::new());
-        crew::run(host, self.threads, &|| status(self.bound, total.load(Relaxed)), |keep_going| {
-            let mut walker = walker.fork();
-            loop {
-                let index = next.fetch_add(1, Relaxed);
-                let Some(prefix) = prefixes.get(index) else { return };
-                walker.begin(prefix, self.bound, u32::MAX);
+        workers::run(
+            host,
+            self.threads,
+            &|| status(self.bound, total.load(Relaxed)),
+            |keep_going| {
+                let mut walker = walker.fork();
                 loop {
-                    if !keep_going()
-                        || solved.load(Relaxed) < index
-                        || total.load(Relaxed) >= self.allowance
-                    {
-                        abandoned.fetch_min(index, Relaxed);
-                        return;
-                    }
-                    let mut fuel = SLICE;
-                    let halt = walker.run(&mut fuel);
-                    total.fetch_add(SLICE - fuel, Relaxed);
-                    match halt {
-                        Halt::OutOfFuel => {}
-                        Halt::Exhausted => break,
-                        Halt::Arrived => {
-                            solved.fetch_min(index, Relaxed);
-                            solutions.lock().expect("a search thread panicked").push(walker.path());
+                    let index = next.fetch_add(1, Relaxed);
+                    let Some(prefix) = prefixes.get(index) else { return };
+                    walker.begin(prefix, self.bound, u32::MAX);
+                    loop {
+                        if !keep_going()
+                            || solved.load(Relaxed) < index
+                            || total.load(Relaxed) >= self.allowance
+                        {
+                            abandoned.fetch_min(index, Relaxed);
                             return;
+                        }
+                        let mut fuel = SLICE;
+                        let halt = walker.run(&mut fuel);
+                        total.fetch_add(SLICE - fuel, Relaxed);
+                        match halt {
+                            Halt::OutOfFuel => {}
+                            Halt::Exhausted => break,
+                            Halt::Arrived => {
+                                solved.fetch_min(index, Relaxed);
+                                solutions
+                                    .lock()
+                                    .expect("a search thread panicked")
+                                    .push(walker.path());
+                                return;
+                            }
                         }
                     }
                 }
-            }
-        })?;
+            },
+        )?;
         *expanded = total.into_inner();
         if abandoned.into_inner() < solved.into_inner() {
-            return Ok(Verdict::Undecided);
+            return Ok(IterationResult::Undecided);
         }
         let first = solutions.into_inner().expect("a search thread panicked").into_iter().min();
-        Ok(first.map_or(Verdict::Refuted, Verdict::Solved))
+        Ok(first.map_or(IterationResult::Refuted, IterationResult::Solved))
     }
 }

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::board::{Move, Position};
+use super::board::{Move, TilePosition};
 
 /// The hole moves in `direction`, so the tile whose home is `home` slides `from` a cell `to` another.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub enum Formula {
 }
 
 impl Formula {
-    pub fn estimate(self, position: &Position) -> u32 {
+    pub fn estimate(self, position: &TilePosition) -> u32 {
         Estimator::new(self, position).total
     }
 }
@@ -41,7 +41,7 @@ pub struct Estimator {
 }
 
 impl Estimator {
-    pub fn new(formula: Formula, position: &Position) -> Estimator {
+    pub fn new(formula: Formula, position: &TilePosition) -> Estimator {
         let shape = position.shape;
         let places = (0..shape.cells()).map(|cell| shape.place(cell));
         let mut estimator = Estimator {
@@ -57,7 +57,7 @@ impl Estimator {
     }
 
     /// Starts again from another position of the same shape.
-    pub fn reset(&mut self, position: &Position) {
+    pub fn reset(&mut self, position: &TilePosition) {
         self.goal_hole = position.goal_hole() as u32;
         self.total = position.tiles().map(|(cell, home)| self.distance(cell, home)).sum();
         if self.formula == Formula::LinearConflict {

@@ -1,7 +1,7 @@
 //! Stable A* and breadth-first search on boards, by way of the general searches.
 
-use super::board::{Move, Position};
-use crate::host::{Host, Outcome};
+use super::board::{Move, TilePosition};
+use crate::host::{SearchHost, SearchResult};
 use crate::search::{self, Settings, Successor};
 
 /// Writes each cell's home in just enough bits.
@@ -35,12 +35,12 @@ fn unpack(bytes: &[u8], bits: u32, homes: &mut [u32]) {
 }
 
 pub fn solve(
-    start: &Position,
+    start: &TilePosition,
     settings: Settings,
-    estimate: &mut dyn FnMut(&Position) -> u32,
-    host: &mut dyn Host,
+    estimate: &mut dyn FnMut(&TilePosition) -> u32,
+    host: &mut dyn SearchHost,
     expanded: &mut u64,
-) -> Outcome<Option<Vec<Move>>> {
+) -> SearchResult<Option<Vec<Move>>> {
     let bits = start.shape.cells().next_power_of_two().ilog2();
     let goal_hole = start.goal_hole() as u32;
     let mut position = start.clone();

@@ -1,6 +1,6 @@
 //! The N×M sliding-tile puzzle: boards, estimates, shortest solutions and quick ones.
 //!
-//! Solvers see a [`Position`], in which each tile is named after its cell in the goal. So they
+//! Solvers see a [`TilePosition`], in which each tile is named after its cell in the goal. So they
 //! serve any goal, and all that is left of the goal is where its hole lies.
 
 mod board;
@@ -14,7 +14,7 @@ mod solve;
 mod tests;
 mod walker;
 
-pub use board::{Board, BoardError, MOST_CELLS, Move, Position, Shape};
+pub use board::{Board, BoardError, BoardShape, MOST_CELLS, Move, TilePosition};
 pub use estimate::Formula;
-pub use patterns::Shelf;
+pub use patterns::KeptTables;
 pub use solve::{Heuristic, Method, Options, Solutions};

@@ -5,11 +5,11 @@
 
 use std::collections::VecDeque;
 
-use super::board::{Move, Position, Shape};
-use crate::host::{Claim, Host, Outcome};
+use super::board::{BoardShape, Move, TilePosition};
+use crate::host::{Claim, SearchHost, SearchResult};
 
-struct Mason {
-    shape: Shape,
+struct QuickSolver {
+    shape: BoardShape,
     /// The home of what lies in each cell, and the reverse.
     homes: Vec<usize>,
     cells: Vec<usize>,
@@ -25,26 +25,26 @@ struct Mason {
 }
 
 /// The position must be solvable.
-pub fn solve(position: &Position, host: &mut dyn Host) -> Outcome<Vec<Move>> {
+pub fn solve(position: &TilePosition, host: &mut dyn SearchHost) -> SearchResult<Vec<Move>> {
     let shape = position.shape;
     // The method ends with the hole in the last cell. So aim for the goal with its hole
     // walked there, and walk it back afterwards.
-    let mut aim: Vec<usize> = (0..shape.cells()).collect();
+    let mut locate: Vec<usize> = (0..shape.cells()).collect();
     let (mut hole, mut walk) = (position.goal_hole(), Vec::new());
     for direction in [Move::Down, Move::Right] {
         while let Some(next) = shape.neighbour(hole, direction) {
-            aim[next] = hole;
+            locate[next] = hole;
             hole = next;
             walk.push(direction);
         }
     }
-    aim[position.goal_hole()] = hole;
-    let homes: Vec<usize> = position.homes.iter().map(|&home| aim[home as usize]).collect();
-    let mut cells = aim;
+    locate[position.goal_hole()] = hole;
+    let homes: Vec<usize> = position.homes.iter().map(|&home| locate[home as usize]).collect();
+    let mut cells = locate;
     homes.iter().enumerate().for_each(|(cell, &home)| cells[home] = cell);
     let around =
         |cell| Move::ALL.map(|direction| shape.neighbour(cell, direction).map(|next| next as u32));
-    let mut mason = Mason {
+    let mut solver = QuickSolver {
         claim: Claim::of(host, shape.cells() * 72)?,
         shape,
         homes,
@@ -58,16 +58,16 @@ pub fn solve(position: &Position, host: &mut dyn Host) -> Outcome<Vec<Move>> {
         queue: Vec::new(),
     };
     if !shape.is_line() {
-        mason.lay_tiles(host)?;
+        solver.lay_tiles(host)?;
     }
-    mason.route_hole(|cell| cell == hole)?;
-    walk.iter().rev().try_for_each(|direction| mason.slide(direction.opposite()))?;
-    Ok(mason.moves)
+    solver.route_hole(|cell| cell == hole)?;
+    walk.iter().rev().try_for_each(|direction| solver.slide(direction.opposite()))?;
+    Ok(solver.moves)
 }
 
-impl Mason {
-    fn lay_tiles(&mut self, host: &mut dyn Host) -> Outcome<()> {
-        let Shape { rows, columns } = self.shape;
+impl QuickSolver {
+    fn lay_tiles(&mut self, host: &mut dyn SearchHost) -> SearchResult<()> {
+        let BoardShape { rows, columns } = self.shape;
         let status = |row: usize| format!("placing row {} of {rows}", row + 1);
         for row in 0..rows - 2 {
             let pair = (row + 1) * columns - 2;
@@ -89,7 +89,7 @@ impl Mason {
 
     /// Places the last two tiles of a line, which cannot go in one at a time. `across` leads
     /// from the first to the second, and `inward` to the two unfinished lines beside them.
-    fn lay_pair(&mut self, first: usize, across: usize, inward: usize) -> Outcome<()> {
+    fn lay_pair(&mut self, first: usize, across: usize, inward: usize) -> SearchResult<()> {
         let second = first + across;
         if self.cells[first] != first || self.cells[second] != second {
             let window =
@@ -109,7 +109,7 @@ impl Mason {
 
     /// Brings home the tiles of the first two cells of a small window, which holds both of them
     /// and the hole, by a breadth-first search over where those three are.
-    fn arrange(&mut self, window: &[usize]) -> Outcome<()> {
+    fn arrange(&mut self, window: &[usize]) -> SearchResult<()> {
         let start = [self.hole, self.cells[window[0]], self.cells[window[1]]];
         let mut seen = vec![start];
         let mut queue = VecDeque::from([(start, Vec::new())]);
@@ -138,7 +138,7 @@ impl Mason {
         home: usize,
         target: usize,
         arrived: impl Fn(usize) -> bool,
-    ) -> Outcome<()> {
+    ) -> SearchResult<()> {
         let goal = self.shape.place(target);
         while !arrived(self.cells[home]) {
             let cell = self.cells[home];
@@ -157,7 +157,7 @@ impl Mason {
     }
 
     /// Takes the hole to the nearest `wanted` cell, around the locked ones.
-    fn route_hole(&mut self, wanted: impl Fn(usize) -> bool) -> Outcome<()> {
+    fn route_hole(&mut self, wanted: impl Fn(usize) -> bool) -> SearchResult<()> {
         self.routes += 1;
         self.queue.clear();
         self.queue.push(self.hole);
@@ -187,7 +187,7 @@ impl Mason {
         self.neighbours[cell][direction as usize].expect("routes stay on the board") as usize
     }
 
-    fn slide(&mut self, direction: Move) -> Outcome<()> {
+    fn slide(&mut self, direction: Move) -> SearchResult<()> {
         let next = self.step(self.hole, direction);
         self.homes.swap(self.hole, next);
         self.cells[self.homes[self.hole]] = self.hole;

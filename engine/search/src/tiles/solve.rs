@@ -6,15 +6,15 @@
 
 use std::sync::Arc;
 
-use super::board::{Move, Position};
-use super::deepen::{self, Pass, SLICE, Verdict};
+use super::board::{Move, TilePosition};
+use super::deepen::{self, Iteration, IterationResult, SLICE};
 use super::estimate::{Estimator, Formula};
-use super::patterns::{Ladder, Shelf, Tables};
+use super::patterns::{KeptTables, PatternTables, TableSchedule};
 use super::walker::{Halt, Walk, Walker};
 use super::{frontier, quick};
-use crate::crew::MOST_THREADS;
-use crate::host::{Claim, Host, Outcome, grouped};
+use crate::host::{Claim, SearchHost, SearchResult, grouped};
 use crate::search::{self, Settings};
+use crate::workers::MOST_THREADS;
 
 /// Threads join in once a pass has taken this many nodes, about a millisecond.
 const WORTH_THREADS: u64 = 1 << 15;
@@ -58,11 +58,11 @@ pub struct Solutions {
 impl Solutions {
     /// Searches as far as the first solution.
     pub fn find(
-        position: &Position,
+        position: &TilePosition,
         options: &Options,
-        shelf: &Shelf,
-        host: &mut dyn Host,
-    ) -> Outcome<Solutions> {
+        kept_tables: &KeptTables,
+        host: &mut dyn SearchHost,
+    ) -> SearchResult<Solutions> {
         let mut solutions = Solutions { first: None, rest: None, expanded: 0 };
         let too_long =
             |length: usize| options.max_length.is_some_and(|most| length > most as usize);
@@ -81,7 +81,7 @@ impl Solutions {
         let mut solver = Solver {
             position,
             options,
-            ladder: Ladder::new(shelf, position),
+            schedule: TableSchedule::new(kept_tables, position),
             tables: None,
             expanded: 0,
         };
@@ -90,8 +90,8 @@ impl Solutions {
             Heuristic::Formula(_) => None,
             // The order of A*'s nodes, and so its answer, must not depend on earlier calls.
             Heuristic::Auto if options.method == Method::AStar => None,
-            Heuristic::Auto => solver.ladder.shelved(),
-            Heuristic::Patterns => solver.ladder.strongest(options, host)?,
+            Heuristic::Auto => solver.schedule.current(),
+            Heuristic::Patterns => solver.schedule.strongest(options, host)?,
         };
         let first = match options.method {
             Method::AStar => solver.best_first(search::Method::AStar, host)?,
@@ -111,7 +111,7 @@ impl Solutions {
         Ok(solutions)
     }
 
-    pub fn next(&mut self, host: &mut dyn Host) -> Outcome<Option<Vec<Move>>> {
+    pub fn next(&mut self, host: &mut dyn SearchHost) -> SearchResult<Option<Vec<Move>>> {
         let Some((walker, length, _)) = &mut self.rest else { return Ok(self.first.take()) };
         loop {
             let mut fuel = SLICE;
@@ -129,10 +129,10 @@ impl Solutions {
 }
 
 struct Solver<'a> {
-    position: &'a Position,
+    position: &'a TilePosition,
     options: &'a Options,
-    ladder: Ladder<'a>,
-    tables: Option<Arc<Tables>>,
+    schedule: TableSchedule<'a>,
+    tables: Option<Arc<PatternTables>>,
     expanded: u64,
 }
 
@@ -154,11 +154,11 @@ impl Solver<'_> {
     fn best_first(
         &mut self,
         method: search::Method,
-        host: &mut dyn Host,
-    ) -> Outcome<Option<Vec<Move>>> {
+        host: &mut dyn SearchHost,
+    ) -> SearchResult<Option<Vec<Move>>> {
         let Options { max_length, trace, .. } = *self.options;
         let mut estimator = self.estimator();
-        let mut estimate = |position: &Position| match &self.tables {
+        let mut estimate = |position: &TilePosition| match &self.tables {
             _ if method == search::Method::BreadthFirst => 0,
             Some(tables) => tables.estimate(position),
             None => {
@@ -170,8 +170,8 @@ impl Solver<'_> {
         frontier::solve(self.position, settings, &mut estimate, host, &mut self.expanded)
     }
 
-    fn deepen(&mut self, host: &mut dyn Host) -> Outcome<Option<Vec<Move>>> {
-        let climbs = self.options.heuristic == Heuristic::Auto;
+    fn deepen(&mut self, host: &mut dyn SearchHost) -> SearchResult<Option<Vec<Move>>> {
+        let upgrades = self.options.heuristic == Heuristic::Auto;
         let mut walker = self.walker(false);
         let (mut bound, mut last_pass) = (0, 0);
         loop {
@@ -184,29 +184,29 @@ impl Solver<'_> {
                 host.trace(&format!("depth bound {bound}: frontier {}", grouped(last_pass)));
             }
             let before = self.expanded;
-            let pass = Pass {
+            let pass = Iteration {
                 bound,
                 threads: if last_pass >= WORTH_THREADS {
                     self.options.threads.min(MOST_THREADS)
                 } else {
                     1
                 },
-                allowance: if climbs {
-                    before.saturating_add(self.ladder.allowance())
+                allowance: if upgrades {
+                    before.saturating_add(self.schedule.allowance())
                 } else {
                     u64::MAX
                 },
             };
             let verdict = pass.run(&mut *walker, host, &mut self.expanded);
             last_pass = self.expanded - before;
-            if climbs {
-                self.ladder.spend(last_pass);
+            if upgrades {
+                self.schedule.spend(last_pass);
             }
             match verdict.map_err(|stop| stop.after(|| deepen::status(bound, self.expanded)))? {
-                Verdict::Solved(moves) => return Ok(Some(moves)),
-                Verdict::Refuted => bound += 2,
-                Verdict::Undecided => {
-                    if let Some(tables) = self.ladder.climb(self.options, host)? {
+                IterationResult::Solved(moves) => return Ok(Some(moves)),
+                IterationResult::Refuted => bound += 2,
+                IterationResult::Undecided => {
+                    if let Some(tables) = self.schedule.upgrade_if_earned(self.options, host)? {
                         self.tables = Some(tables);
                         walker = self.walker(false);
                     }

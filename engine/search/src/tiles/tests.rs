@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::host::{Host, Stop};
+use crate::host::{SearchHost, Stop};
 use crate::testing::{TestHost, seeded};
 
 const FORMULAS: [Formula; 3] = [Formula::Misplaced, Formula::Taxicab, Formula::LinearConflict];
@@ -16,7 +16,7 @@ const DEFAULTS: Options = Options {
     trace: false,
 };
 
-pub fn goal_with_hole(shape: Shape, hole: usize) -> Board {
+pub fn goal_with_hole(shape: BoardShape, hole: usize) -> Board {
     let mut tiles: Vec<u32> = (1..shape.cells() as u32).collect();
     tiles.insert(hole, 0);
     Board::new(shape, tiles).unwrap()
@@ -41,13 +41,13 @@ pub fn distances(goal: &Board) -> Vec<(Board, u32)> {
 
 fn solve_on(
     host: &mut TestHost,
-    shelf: &Shelf,
+    kept_tables: &KeptTables,
     board: &Board,
     goal: &Board,
     options: Options,
 ) -> Vec<Vec<Move>> {
     let mut solutions =
-        Solutions::find(&Position::new(board, goal), &options, shelf, host).unwrap();
+        Solutions::find(&TilePosition::new(board, goal), &options, kept_tables, host).unwrap();
     let found: Vec<_> = std::iter::from_fn(|| solutions.next(host).unwrap()).collect();
     for moves in &found {
         let mut board = board.clone();
@@ -58,7 +58,7 @@ fn solve_on(
 }
 
 fn solve(board: &Board, goal: &Board, options: Options) -> Vec<Vec<Move>> {
-    solve_on(&mut TestHost::new(), &Shelf::default(), board, goal, options)
+    solve_on(&mut TestHost::new(), &KeptTables::default(), board, goal, options)
 }
 
 fn scrambled(goal: &Board, steps: usize, random: &mut dyn FnMut(usize) -> usize) -> Board {
@@ -69,11 +69,11 @@ fn scrambled(goal: &Board, steps: usize, random: &mut dyn FnMut(usize) -> usize)
 
 #[test]
 fn no_formula_exceeds_the_true_distance_on_the_whole_eight_puzzle() {
-    let goal = Board::ordered(Shape { rows: 3, columns: 3 });
+    let goal = Board::ordered(BoardShape { rows: 3, columns: 3 });
     let all = distances(&goal);
     assert_eq!(all.len(), 181_440);
     for (board, distance) in &all {
-        let position = Position::new(board, &goal);
+        let position = TilePosition::new(board, &goal);
         let estimates = FORMULAS.map(|formula| formula.estimate(&position));
         assert!(
             position.is_solvable() && estimates.is_sorted() && estimates[2] <= *distance,
@@ -85,10 +85,10 @@ fn no_formula_exceeds_the_true_distance_on_the_whole_eight_puzzle() {
 #[test]
 fn linear_conflict_handles_long_lines() {
     for columns in [64, 65] {
-        let goal = Board::ordered(Shape { rows: 2, columns });
+        let goal = Board::ordered(BoardShape { rows: 2, columns });
         let mut tiles = goal.tiles().to_vec();
         tiles[..columns].reverse();
-        let position = Position::new(&Board::new(goal.shape(), tiles).unwrap(), &goal);
+        let position = TilePosition::new(&Board::new(goal.shape(), tiles).unwrap(), &goal);
         let extra =
             Formula::LinearConflict.estimate(&position) - Formula::Taxicab.estimate(&position);
         assert_eq!(extra as usize, 2 * (columns - 1));
@@ -99,7 +99,7 @@ fn linear_conflict_handles_long_lines() {
 fn solvable_means_reachable_and_random_boards_cover_them_all() {
     let mut random = seeded(1);
     for (rows, columns) in [(1, 1), (1, 4), (4, 1), (2, 2), (2, 3), (3, 2)] {
-        let shape = Shape { rows, columns };
+        let shape = BoardShape { rows, columns };
         let goal = Board::ordered(shape);
         let reachable: HashSet<_> =
             distances(&goal).iter().map(|(board, _)| board.tiles().to_vec()).collect();
@@ -109,7 +109,7 @@ fn solvable_means_reachable_and_random_boards_cover_them_all() {
         let mut tiles = goal.tiles().to_vec();
         for _ in 0..2000 {
             tiles.swap(random(shape.cells()), random(shape.cells()));
-            let position = Position::new(&Board::new(shape, tiles.clone()).unwrap(), &goal);
+            let position = TilePosition::new(&Board::new(shape, tiles.clone()).unwrap(), &goal);
             assert_eq!(position.is_solvable(), reachable.contains(&tiles));
         }
     }
@@ -119,7 +119,7 @@ fn solvable_means_reachable_and_random_boards_cover_them_all() {
 fn every_method_and_estimate_finds_the_shortest_solutions() {
     let mut random = seeded(2);
     for (rows, columns) in [(1, 1), (1, 5), (2, 2), (2, 3), (4, 2)] {
-        let shape = Shape { rows, columns };
+        let shape = BoardShape { rows, columns };
         let goal = goal_with_hole(shape, random(shape.cells()));
         let all = distances(&goal);
         for _ in 0..6 {
@@ -155,7 +155,7 @@ fn every_method_and_estimate_finds_the_shortest_solutions() {
 fn tables_and_threads_do_not_change_the_answer() {
     let mut random = seeded(3);
     let host = &mut TestHost::with_memory(8 << 20);
-    let shelf = Shelf::default();
+    let kept_tables = KeptTables::default();
     for (rows, columns, steps) in [
         (4, 4, 50),
         (4, 4, 50),
@@ -166,7 +166,7 @@ fn tables_and_threads_do_not_change_the_answer() {
         (5, 5, 44),
         (9, 9, 30),
     ] {
-        let shape = Shape { rows, columns };
+        let shape = BoardShape { rows, columns };
         let goal = Board::random(shape, &mut random);
         let board = scrambled(&goal, steps, &mut random);
         let plain = Options { heuristic: Heuristic::Formula(Formula::LinearConflict), ..DEFAULTS };
@@ -176,23 +176,23 @@ fn tables_and_threads_do_not_change_the_answer() {
             [Options { threads: 3, ..plain }, Options { threads: 2, ..DEFAULTS }, patterns]
         {
             assert_eq!(
-                solve_on(host, &shelf, &board, &goal, options),
+                solve_on(host, &kept_tables, &board, &goal, options),
                 expected,
                 "{board:?} {options:?}"
             );
         }
     }
-    drop(shelf);
+    drop(kept_tables);
     assert_eq!(host.memory().available(), 8 << 20);
 }
 
 #[test]
 fn only_a_hard_board_earns_tables() {
     let mut random = seeded(4);
-    let goal = Board::ordered(Shape { rows: 4, columns: 4 });
+    let goal = Board::ordered(BoardShape { rows: 4, columns: 4 });
     let builds = |board: &Board| {
         let host = &mut TestHost::new();
-        solve_on(host, &Shelf::default(), board, &goal, Options { trace: true, ..DEFAULTS });
+        solve_on(host, &KeptTables::default(), board, &goal, Options { trace: true, ..DEFAULTS });
         host.lines.iter().any(|line| line.ends_with("built"))
     };
     assert!(!builds(&scrambled(&goal, 20, &mut random)));
@@ -201,8 +201,8 @@ fn only_a_hard_board_earns_tables() {
 
 #[test]
 fn a_hopeless_search_can_be_interrupted_at_any_stage() {
-    let goal = Board::ordered(Shape { rows: 5, columns: 5 });
-    let position = Position::new(&Board::random(goal.shape(), &mut seeded(5)), &goal);
+    let goal = Board::ordered(BoardShape { rows: 5, columns: 5 });
+    let position = TilePosition::new(&Board::random(goal.shape(), &mut seeded(5)), &goal);
     for (polls, heuristic) in [
         (0, Heuristic::Auto),
         (60, Heuristic::Auto),
@@ -213,7 +213,7 @@ fn a_hopeless_search_can_be_interrupted_at_any_stage() {
         host.polls_left = polls;
         let options = Options { threads: 2, heuristic, ..DEFAULTS };
         assert_eq!(
-            Solutions::find(&position, &options, &Shelf::default(), host).err(),
+            Solutions::find(&position, &options, &KeptTables::default(), host).err(),
             Some(Stop::Interrupted)
         );
     }
@@ -224,7 +224,7 @@ fn quick_solves_every_shape_for_any_goal() {
     let mut random = seeded(6);
     let small = (1..=7).flat_map(|rows| (1..=7).map(move |columns| (rows, columns, 60)));
     for (rows, columns, rounds) in small.chain([(2, 70, 2), (70, 2, 2), (30, 31, 1)]) {
-        let shape = Shape { rows, columns };
+        let shape = BoardShape { rows, columns };
         for _ in 0..rounds {
             let (board, goal) =
                 (Board::random(shape, &mut random), Board::random(shape, &mut random));

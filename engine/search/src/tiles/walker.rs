@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::board::{Move, Position};
+use super::board::{Move, TilePosition};
 use super::estimate::{Estimator, Slide};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,7 +39,7 @@ struct Child {
 
 /// A node of the current path, with the children that are within the bound.
 #[derive(Clone, Copy, Default)]
-struct Frame {
+struct PathFrame {
     children: [Child; 4],
     count: u8,
     /// How many children have been entered.
@@ -56,7 +56,7 @@ pub struct Walker {
     exits: Arc<[u8]>,
     /// What each direction adds to a cell number, wrapping.
     offsets: [usize; 4],
-    frames: Vec<Frame>,
+    frames: Vec<PathFrame>,
     depth: usize,
     floor: usize,
     stop_depth: usize,
@@ -66,7 +66,7 @@ pub struct Walker {
 }
 
 impl Walker {
-    pub fn boxed(position: &Position, estimator: Estimator) -> Box<dyn Walk> {
+    pub fn boxed(position: &TilePosition, estimator: Estimator) -> Box<dyn Walk> {
         let shape = position.shape;
         Box::new(Walker {
             start_estimate: estimator.total,
@@ -147,7 +147,7 @@ impl Walk for Walker {
         while self.depth > 0 {
             self.leave();
         }
-        self.frames.resize(bound as usize + 1, Frame::default());
+        self.frames.resize(bound as usize + 1, PathFrame::default());
         self.bound = bound;
         for &direction in prefix {
             self.expand(1 << direction as u8);
@@ -191,6 +191,6 @@ impl Walk for Walker {
     }
 
     fn bytes(&self, bound: u32) -> usize {
-        (bound as usize + 1) * size_of::<Frame>() + self.homes.len() * 4
+        (bound as usize + 1) * size_of::<PathFrame>() + self.homes.len() * 4
     }
 }

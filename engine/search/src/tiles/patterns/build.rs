@@ -11,9 +11,9 @@ use super::LARGEST_GROUP;
 use super::graph::Graph;
 use super::orders::{Shuffle, Turns, factorial};
 use super::plan::Pattern;
-use crate::crew;
-use crate::host::{Claim, Host, Outcome};
+use crate::host::{Claim, SearchHost, SearchResult};
 use crate::words::Words;
+use crate::workers;
 
 /// The words that a thread takes at a time.
 const CHUNK_WORDS: usize = 1 << 13;
@@ -22,7 +22,7 @@ const WORTH_THREADS: usize = 1 << 17;
 
 /// What is known of a node.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct NodeProgress {
     reached: u16,
     /// Whether the last round of its class reached new orders.
     changed: bool,
@@ -35,7 +35,7 @@ struct Round<'a> {
     /// The other class: its first node, its reached orders and its tallies.
     first_source: usize,
     sources: &'a [u64],
-    source_tallies: &'a [Tally],
+    source_tallies: &'a [NodeProgress],
     /// All ones if the bit that the table keeps is set in this round's distance.
     mark: u64,
 }
@@ -65,7 +65,7 @@ impl Round<'_> {
         first: usize,
         reached: &mut [u64],
         table: &mut [u64],
-        tallies: &mut [Tally],
+        tallies: &mut [NodeProgress],
     ) -> u64 {
         let stride = self.graph.stride;
         let orders = factorial(self.graph.size) as u16;
@@ -82,7 +82,7 @@ impl Round<'_> {
                     gained += new.count_ones();
                 }
             }
-            *tally = Tally { reached: tally.reached + gained as u16, changed: gained > 0 };
+            *tally = NodeProgress { reached: tally.reached + gained as u16, changed: gained > 0 };
             total += u64::from(gained);
         }
         total
@@ -101,13 +101,13 @@ pub fn build(
     pattern: &Pattern,
     threads: usize,
     status: &dyn Fn(u64) -> String,
-    host: &mut dyn Host,
-) -> Outcome<Words> {
+    host: &mut dyn SearchHost,
+) -> SearchResult<Words> {
     let (stride, nodes, boundary) = (graph.stride, graph.nodes(), graph.classes[0]);
     let mut table = Words::zeroed(host, nodes * stride)?;
     let mut reached = Words::zeroed(host, nodes * stride)?;
-    let _claim = Claim::of(host, nodes * size_of::<Tally>())?;
-    let mut tallies = vec![Tally::default(); nodes];
+    let _claim = Claim::of(host, nodes * size_of::<NodeProgress>())?;
+    let mut tallies = vec![NodeProgress::default(); nodes];
     let mut shuffles: Vec<Option<Shuffle>> =
         (0..LARGEST_GROUP * LARGEST_GROUP).map(|_| None).collect();
     for (from, to) in Turns::possible(graph.size, graph.shape.columns) {
@@ -116,7 +116,7 @@ pub fn build(
 
     let goal = graph.node(pattern.homes, pattern.hole) as usize;
     reached[goal * stride] = 1;
-    tallies[goal] = Tally { reached: 1, changed: true };
+    tallies[goal] = NodeProgress { reached: 1, changed: true };
     let threads = if table.len() < WORTH_THREADS { 1 } else { threads };
     let entries = (nodes * factorial(graph.size)) as u64;
     let done = AtomicU64::new(1);
@@ -136,13 +136,18 @@ pub fn build(
             (class * boundary..).step_by(chunk).zip(own_tallies.chunks_mut(chunk)).zip(bitsets),
         );
         let before = done.load(Relaxed);
-        crew::run(host, threads, &|| status(done.load(Relaxed) * 100 / entries), |keep_going| {
-            while keep_going() {
-                let run = runs.lock().expect("a building thread panicked").next();
-                let Some(((first, tallies), (reached, table))) = run else { return };
-                done.fetch_add(round.update(first, reached, table, tallies), Relaxed);
-            }
-        })?;
+        workers::run(
+            host,
+            threads,
+            &|| status(done.load(Relaxed) * 100 / entries),
+            |keep_going| {
+                while keep_going() {
+                    let run = runs.lock().expect("a building thread panicked").next();
+                    let Some(((first, tallies), (reached, table))) = run else { return };
+                    done.fetch_add(round.update(first, reached, table, tallies), Relaxed);
+                }
+            },
+        )?;
         if done.load(Relaxed) == before {
             break;
         }

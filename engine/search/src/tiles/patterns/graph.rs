@@ -6,8 +6,8 @@
 
 use super::orders::{Turns, factorial};
 use super::{LARGEST_GROUP, MOST_CELLS, cells_of};
-use crate::host::{Claim, Host, Outcome};
-use crate::tiles::board::{Move, Shape};
+use crate::host::{Claim, SearchHost, SearchResult};
+use crate::tiles::board::{BoardShape, Move};
 use crate::words::Words;
 
 /// Sets of cells as masks.
@@ -20,7 +20,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn new(shape: Shape) -> Grid {
+    pub fn new(shape: BoardShape) -> Grid {
         let mask = |wanted: fn((usize, usize)) -> bool| {
             (0..shape.cells()).filter(|&cell| wanted(shape.place(cell))).map(|cell| 1 << cell).sum()
         };
@@ -89,7 +89,7 @@ impl Edge {
 }
 
 pub struct Graph {
-    pub shape: Shape,
+    pub shape: BoardShape,
     pub grid: Grid,
     /// How many tiles the group has.
     pub size: usize,
@@ -118,13 +118,13 @@ fn sets(cells: usize, size: usize) -> impl Iterator<Item = u64> {
 
 impl Graph {
     /// The memory of a graph with so many nodes.
-    pub fn bytes(shape: Shape, size: usize, nodes: usize) -> usize {
+    pub fn bytes(shape: BoardShape, size: usize, nodes: usize) -> usize {
         binomial(shape.cells(), size) * 4 + nodes * (8 + 16 * size)
     }
 
-    pub fn new(shape: Shape, size: usize, host: &mut dyn Host) -> Outcome<Graph> {
+    pub fn new(shape: BoardShape, size: usize, host: &mut dyn SearchHost) -> SearchResult<Graph> {
         let grid = Grid::new(shape);
-        let poll = |rank: usize, host: &mut dyn Host| match rank % 4096 {
+        let poll = |rank: usize, host: &mut dyn SearchHost| match rank % 4096 {
             0 => host.poll(&|| format!("preparing tables of {size} tiles")),
             _ => Ok(()),
         };

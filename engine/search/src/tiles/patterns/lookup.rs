@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use super::graph::Graph;
-use super::plan::{Pattern, Plan, Symmetry};
+use super::plan::{Pattern, Symmetry, TablePlan};
 use super::pruner::Pruner;
 use super::{LARGEST_GROUP, MOST_CELLS, cells_of, orders};
-use crate::tiles::board::{Move, Position};
+use crate::tiles::board::{Move, TilePosition};
 use crate::words::{Words, prefetch};
 
-pub struct Table {
+pub struct PatternTable {
     pub pattern: Pattern,
     pub graph: Arc<Graph>,
     pub bits: Words,
 }
 
-impl Table {
+impl PatternTable {
     #[inline(always)]
     fn word(&self, node: u32, order: u16) -> usize {
         node as usize * self.graph.stride + order as usize / 64
@@ -27,7 +27,7 @@ impl Table {
         (self.bits[self.word(node, order)] >> (order % 64) & 1) as u16 * 2
     }
 
-    /// The whole distance, found by walking downhill until that is no longer possible.
+    /// The whole distance, found by following moves that reduce it until there is none.
     fn distance(&self, mut node: u32, mut order: u16) -> u16 {
         let graph = &*self.graph;
         let odd =
@@ -48,8 +48,8 @@ impl Table {
 }
 
 /// A table as one group of the real board sees it.
-pub struct Lens {
-    table: Arc<Table>,
+pub struct GroupView {
+    table: Arc<PatternTable>,
     homes: u64,
     symmetry: Symmetry,
     directions: [Move; 4],
@@ -59,7 +59,7 @@ pub struct Lens {
 
 /// Where one group's tiles are.
 #[derive(Clone, Copy, Default)]
-pub struct Standing {
+pub struct GroupState {
     /// On the real board.
     occupied: u64,
     node: u32,
@@ -67,7 +67,7 @@ pub struct Standing {
     pub distance: u16,
 }
 
-impl Standing {
+impl GroupState {
     #[inline(always)]
     pub fn to_words(self) -> [u64; 2] {
         [
@@ -77,8 +77,8 @@ impl Standing {
     }
 
     #[inline(always)]
-    pub fn from_words([occupied, rest]: [u64; 2]) -> Standing {
-        Standing {
+    pub fn from_words([occupied, rest]: [u64; 2]) -> GroupState {
+        GroupState {
             occupied,
             node: rest as u32,
             order: (rest >> 32) as u16,
@@ -87,8 +87,8 @@ impl Standing {
     }
 }
 
-impl Lens {
-    pub fn standing(&self, position: &Position) -> Standing {
+impl GroupView {
+    pub fn group_state(&self, position: &TilePosition) -> GroupState {
         let tiles = || position.tiles().filter(|&(_, home)| self.homes >> home & 1 == 1);
         let occupied: u64 = tiles().map(|(cell, _)| 1 << cell).sum();
         let order = &mut [0; LARGEST_GROUP][..self.table.graph.size];
@@ -99,19 +99,25 @@ impl Lens {
         let node =
             self.table.graph.node(self.symmetry.cells(occupied), self.symmetry.cell(position.hole));
         let order = orders::rank(order) as u16;
-        Standing { occupied, node, order, distance: self.table.distance(node, order) }
+        GroupState { occupied, node, order, distance: self.table.distance(node, order) }
     }
 
     /// Follows the tile that slides `from` a cell `to` the hole, and asks for the new entry to be
     /// fetched. The distance is left as it was.
     #[inline(always)]
-    pub fn follow(&self, before: Standing, direction: Move, from: usize, to: usize) -> Standing {
+    pub fn follow(
+        &self,
+        before: GroupState,
+        direction: Move,
+        from: usize,
+        to: usize,
+    ) -> GroupState {
         let graph = &*self.table.graph;
         let place = (before.occupied & self.earlier[from % MOST_CELLS]).count_ones() as usize;
         let edge = graph.edge(before.node, place, self.directions[direction as usize]);
         let order = graph.turns.apply(place, edge.place(), before.order);
         prefetch(&self.table.bits, self.table.word(edge.node(), order));
-        Standing {
+        GroupState {
             occupied: before.occupied ^ 1 << from ^ 1 << to,
             node: edge.node(),
             order,
@@ -119,32 +125,38 @@ impl Lens {
         }
     }
 
-    /// The true distance of a standing that [`Lens::follow`] returned.
+    /// The true distance of a state that [`GroupView::follow`] returned.
     #[inline(always)]
-    pub fn settle(&self, after: &Standing) -> u16 {
+    pub fn settle(&self, after: &GroupState) -> u16 {
         let higher = after.distance + 1;
         higher - ((higher & 2) ^ self.table.bit(after.node, after.order))
     }
 }
 
 /// The tables of a plan, ready for boards with one shape and one goal cell of the hole.
-pub struct Tables {
+pub struct PatternTables {
     /// Those of the first view, then those of the second.
-    pub(super) lenses: Vec<Lens>,
-    /// The lens of each home, in each view.
+    pub(super) group_views: Vec<GroupView>,
+    /// The group view of each home, in each view.
     pub(super) lens_of: [[u8; 2]; MOST_CELLS],
     pub(super) views: usize,
     pub(super) pruner: Arc<Pruner>,
 }
 
-impl Tables {
+impl PatternTables {
     /// `tables` must have one for each of the plan's patterns.
-    pub(super) fn new(plan: &Plan, cells: usize, tables: &[Arc<Table>], pruner: Pruner) -> Tables {
-        let mut lenses = Vec::new();
+    pub(super) fn new(
+        plan: &TablePlan,
+        cells: usize,
+        tables: &[Arc<PatternTable>],
+        pruner: Pruner,
+    ) -> PatternTables {
+        let mut group_views = Vec::new();
         let mut lens_of = [[0; 2]; MOST_CELLS];
         for (view, groups) in plan.views.iter().enumerate() {
             for group in groups {
-                cells_of(group.homes).for_each(|home| lens_of[home][view] = lenses.len() as u8);
+                cells_of(group.homes)
+                    .for_each(|home| lens_of[home][view] = group_views.len() as u8);
                 let symmetry = group.symmetry;
                 let mut reading: Vec<usize> = (0..cells).collect();
                 reading.sort_by_key(|&cell| symmetry.cell(cell));
@@ -153,7 +165,7 @@ impl Tables {
                     .windows(2)
                     .for_each(|pair| earlier[pair[1]] = earlier[pair[0]] | 1 << pair[0]);
                 let table = tables.iter().find(|table| table.pattern == group.pattern);
-                lenses.push(Lens {
+                group_views.push(GroupView {
                     table: table.expect("the plan lists every group's pattern").clone(),
                     homes: group.homes,
                     symmetry,
@@ -162,18 +174,18 @@ impl Tables {
                 });
             }
         }
-        Tables { lenses, lens_of, views: plan.views.len(), pruner: Arc::new(pruner) }
+        PatternTables { group_views, lens_of, views: plan.views.len(), pruner: Arc::new(pruner) }
     }
 
-    pub(super) fn parts(&self) -> impl Iterator<Item = &Arc<Table>> {
-        self.lenses.iter().map(|lens| &lens.table)
+    pub(super) fn parts(&self) -> impl Iterator<Item = &Arc<PatternTable>> {
+        self.group_views.iter().map(|group_view| &group_view.table)
     }
 
     /// The position must be solvable.
-    pub fn estimate(&self, position: &Position) -> u32 {
-        let sum = |view: &[Lens]| {
-            view.iter().map(|lens| u32::from(lens.standing(position).distance)).sum()
+    pub fn estimate(&self, position: &TilePosition) -> u32 {
+        let sum = |view: &[GroupView]| {
+            view.iter().map(|group_view| u32::from(group_view.group_state(position).distance)).sum()
         };
-        self.lenses.chunks(self.lenses.len() / self.views).map(sum).max().unwrap_or(0)
+        self.group_views.chunks(self.group_views.len() / self.views).map(sum).max().unwrap_or(0)
     }
 }

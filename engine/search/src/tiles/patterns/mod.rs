@@ -9,30 +9,21 @@
 //! distance, the second lowest. With the distance before the move, that gives the one after.
 
 mod build;
-mod cache;
 mod graph;
-mod ladder;
 mod lookup;
 mod orders;
 mod plan;
 mod pruner;
+mod schedule;
 mod sweeper;
 #[cfg(test)]
 mod tests;
 
-pub use ladder::{Ladder, Shelf};
-pub use lookup::Tables;
+use crate::bits::ones as cells_of;
+pub use lookup::PatternTables;
+pub use schedule::{KeptTables, TableSchedule};
 
 /// Orders are ranked in 16 bits.
 const LARGEST_GROUP: usize = 8;
 /// Sets of cells are 64-bit masks.
 const MOST_CELLS: usize = 64;
-
-/// The cells of a mask, lowest first.
-fn cells_of(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let cell = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        cell
-    })
-}

@@ -4,10 +4,13 @@
 //! turns. Of the ways to lay a group on that board by turning and flipping, one is chosen by a
 //! fixed rule, so groups and goals that differ only by symmetry share a table.
 
+use std::path::Path;
+
 use super::graph::{Edge, Graph, Grid, binomial};
 use super::orders::factorial;
 use super::{LARGEST_GROUP, MOST_CELLS, cells_of};
-use crate::tiles::board::{Move, Shape};
+use crate::cache::CacheFile;
+use crate::tiles::board::{BoardShape, Move};
 
 /// Smaller groups do no better than linear conflict.
 const SMALLEST_GROUP: usize = 4;
@@ -15,18 +18,18 @@ const SMALLEST_GROUP: usize = 4;
 /// A way to lay the real board on the upright one.
 #[derive(Clone, Copy)]
 pub struct Symmetry {
-    real: Shape,
+    real: BoardShape,
     transposed: bool,
     flips_rows: bool,
     flips_columns: bool,
 }
 
-fn upright(shape: Shape) -> Shape {
-    Shape { rows: shape.rows.max(shape.columns), columns: shape.rows.min(shape.columns) }
+fn upright(shape: BoardShape) -> BoardShape {
+    BoardShape { rows: shape.rows.max(shape.columns), columns: shape.rows.min(shape.columns) }
 }
 
 impl Symmetry {
-    fn all(real: Shape) -> impl Iterator<Item = Symmetry> {
+    fn all(real: BoardShape) -> impl Iterator<Item = Symmetry> {
         let numbered = move |bits: u8| Symmetry {
             real,
             transposed: bits & 4 != 0,
@@ -63,7 +66,7 @@ impl Symmetry {
 /// region where the hole ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Pattern {
-    pub shape: Shape,
+    pub shape: BoardShape,
     pub homes: u64,
     pub hole: usize,
 }
@@ -83,7 +86,7 @@ pub struct Group {
 }
 
 impl Group {
-    fn new(real: Shape, homes: u64, hole: usize) -> Group {
+    fn new(real: BoardShape, homes: u64, hole: usize) -> Group {
         let shape = upright(real);
         let grid = Grid::new(shape);
         let seen_through = |symmetry: Symmetry| {
@@ -101,7 +104,7 @@ impl Group {
 
 /// Cuts the cells into `count` compact groups of nearly equal size, by halving across the longer
 /// side again and again.
-fn bisect(shape: Shape, cells: &mut [usize], count: usize, groups: &mut Vec<u64>) {
+fn bisect(shape: BoardShape, cells: &mut [usize], count: usize, groups: &mut Vec<u64>) {
     if count == 1 {
         groups.push(cells.iter().map(|cell| 1 << cell).sum());
         return;
@@ -122,7 +125,7 @@ fn bisect(shape: Shape, cells: &mut [usize], count: usize, groups: &mut Vec<u64>
 }
 
 /// The groups on an upright board.
-fn partition(shape: Shape, hole: usize, count: usize) -> Vec<u64> {
+fn partition(shape: BoardShape, hole: usize, count: usize) -> Vec<u64> {
     let mut groups = Vec::new();
     if (shape.rows, shape.columns, count) == (5, 5, 4) {
         // No straight cut gives blocks of 2×3, but four of them wheel around the centre, which
@@ -139,7 +142,7 @@ fn partition(shape: Shape, hole: usize, count: usize) -> Vec<u64> {
 }
 
 /// About how many nodes a graph has, from the regions of a fixed sample of its sets.
-fn estimate_nodes(shape: Shape, size: usize) -> usize {
+fn estimate_nodes(shape: BoardShape, size: usize) -> usize {
     const SAMPLES: usize = 256;
     let grid = Grid::new(shape);
     let (mut state, mut regions) = (1u64, 0);
@@ -174,15 +177,15 @@ impl Price {
 }
 
 /// One or two partitions of the tiles. The estimate is the larger of their sums.
-pub struct Plan {
+pub struct TablePlan {
     pub views: Vec<Vec<Group>>,
     /// The distinct tables, largest first, so that the costliest is built beside no other.
     pub patterns: Vec<(Pattern, Price)>,
 }
 
-impl Plan {
+impl TablePlan {
     /// The numbers of groups that make sense on this board, from the weakest plan to the strongest.
-    pub fn group_counts(shape: Shape) -> Vec<usize> {
+    pub fn group_counts(shape: BoardShape) -> Vec<usize> {
         if shape.is_line() || shape.cells() > MOST_CELLS {
             return Vec::new();
         }
@@ -194,7 +197,7 @@ impl Plan {
         counts
     }
 
-    pub fn new(real: Shape, hole: usize, count: usize) -> Plan {
+    pub fn new(real: BoardShape, hole: usize, count: usize) -> TablePlan {
         let mut symmetries: Vec<Symmetry> = Symmetry::all(real).collect();
         symmetries.sort_by_key(|symmetry| symmetry.cell(hole));
         let split = |symmetry: Symmetry| {
@@ -228,7 +231,7 @@ impl Plan {
         patterns
             .sort_by_key(|pattern| (LARGEST_GROUP - pattern.size(), pattern.homes, pattern.hole));
         patterns.dedup();
-        Plan {
+        TablePlan {
             views,
             patterns: patterns.into_iter().map(|pattern| (pattern, Price::of(&pattern))).collect(),
         }
@@ -240,5 +243,18 @@ impl Plan {
             self.views[0].iter().map(|group| group.pattern.size().to_string()).collect();
         sizes.sort();
         sizes.join("-")
+    }
+}
+
+impl Pattern {
+    pub fn cache_file(&self, folder: &Path) -> CacheFile {
+        /// Raise this with any change to the numbering of nodes or orders.
+        const VERSION: u64 = 1;
+        let Pattern { shape: BoardShape { rows, columns }, homes, hole } = *self;
+        CacheFile {
+            path: folder.join(format!("tiles-v{VERSION}-{rows}x{columns}-{homes:x}-{hole}.table")),
+            version: VERSION,
+            identity: [rows as u64, columns as u64, homes, hole as u64],
+        }
     }
 }

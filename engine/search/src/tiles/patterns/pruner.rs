@@ -9,8 +9,8 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
-use crate::host::{Claim, Host, Outcome};
-use crate::tiles::board::{Move, Shape};
+use crate::host::{Claim, SearchHost, SearchResult};
+use crate::tiles::board::{BoardShape, Move};
 
 /// A run is a number in base four, behind a leading 1. So runs compare by length, then in move order.
 type Run = u32;
@@ -66,7 +66,7 @@ impl Effect {
         Some(effect)
     }
 
-    fn fits(&self, shape: Shape) -> bool {
+    fn fits(&self, shape: BoardShape) -> bool {
         let [up, left, down, right] = self.reach.map(usize::from);
         up + down < shape.rows && left + right < shape.columns
     }
@@ -78,7 +78,11 @@ impl Effect {
 }
 
 /// The needless runs that have no shorter one inside, among about `budget` runs.
-fn needless_runs(shape: Shape, budget: usize, host: &mut dyn Host) -> Outcome<Vec<Run>> {
+fn needless_runs(
+    shape: BoardShape,
+    budget: usize,
+    host: &mut dyn SearchHost,
+) -> SearchResult<Vec<Run>> {
     let _claim = Claim::of(host, budget * 48)?;
     let mut first_with = HashMap::<u64, Run>::default();
     first_with.insert(0, 1);
@@ -112,7 +116,7 @@ fn needless_runs(shape: Shape, budget: usize, host: &mut dyn Host) -> Outcome<Ve
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct State {
+pub struct PrunerState {
     pub next: [u32; 4],
     /// A bit for each move that does not complete a needless run.
     pub allowed: u8,
@@ -120,7 +124,7 @@ pub struct State {
 
 /// State 0 is the start.
 pub struct Pruner {
-    pub states: Vec<State>,
+    pub states: Vec<PrunerState>,
 }
 
 impl Pruner {
@@ -132,13 +136,17 @@ impl Pruner {
     }
 
     /// Keeps the first shortest solution. `budget` is how many runs to look at: at least 32.
-    pub fn strict(shape: Shape, budget: usize, host: &mut dyn Host) -> Outcome<Pruner> {
+    pub fn strict(
+        shape: BoardShape,
+        budget: usize,
+        host: &mut dyn SearchHost,
+    ) -> SearchResult<Pruner> {
         Ok(Pruner::forbidding(&needless_runs(shape, budget, host)?))
     }
 
     /// The automaton of Aho and Corasick: a state is the longest end of the path that begins a run.
     fn forbidding(runs: &[Run]) -> Pruner {
-        let fresh = State { next: [0; 4], allowed: 0b1111 };
+        let fresh = PrunerState { next: [0; 4], allowed: 0b1111 };
         let mut states = vec![fresh];
         for &run in runs {
             let mut state = 0;

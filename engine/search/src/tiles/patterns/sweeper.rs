@@ -8,9 +8,10 @@
 use std::sync::Arc;
 
 use super::MOST_CELLS;
-use super::lookup::{Standing, Tables};
+use super::lookup::{GroupState, PatternTables};
 use super::pruner::Pruner;
-use crate::tiles::board::{Move, Position};
+use crate::bits::with_bit_instructions;
+use crate::tiles::board::{Move, TilePosition};
 use crate::tiles::walker::{Halt, Walk};
 
 /// More would overlap little better, and look further past the solution in the last pass.
@@ -18,7 +19,7 @@ const BATCH: usize = 16;
 /// Room for the children of a batch; a power of two.
 const CANDIDATES: usize = BATCH * 4;
 
-/// The first word of a node. After it come two words for each lens, one for the pruner's state,
+/// The first word of a node. After it come two words for each group, one for the pruner's state,
 /// a byte for the home of each cell's tile, and two bits for each move of the path.
 #[derive(Clone, Copy)]
 struct Header(u64);
@@ -52,10 +53,10 @@ impl Header {
 
 /// A child that may or may not be within the bound.
 #[derive(Clone, Copy, Default)]
-struct Candidate {
-    standings: [Standing; 2],
+struct PendingChild {
+    group_states: [GroupState; 2],
     sums: [u16; 2],
-    lenses: [u8; 2],
+    group_views: [u8; 2],
     home: u8,
     direction: Move,
     /// Where the parent starts in `parents`.
@@ -64,7 +65,7 @@ struct Candidate {
 
 #[derive(Clone)]
 struct Sweeper<const VIEWS: usize> {
-    tables: Arc<Tables>,
+    tables: Arc<PatternTables>,
     pruner: Arc<Pruner>,
     exits: [u8; MOST_CELLS],
     offsets: [usize; 4],
@@ -77,15 +78,15 @@ struct Sweeper<const VIEWS: usize> {
     stack: Vec<u64>,
     height: usize,
     parents: Vec<u64>,
-    candidates: Box<[Candidate; CANDIDATES]>,
+    candidates: Box<[PendingChild; CANDIDATES]>,
     bound: usize,
     stop_depth: usize,
 }
 
-impl Tables {
+impl PatternTables {
     /// The position must be solvable. Unless `all` is set, only the first shortest solution is
     /// sure to be found.
-    pub fn walker(self: &Arc<Self>, position: &Position, all: bool) -> Box<dyn Walk> {
+    pub fn walker(self: &Arc<Self>, position: &TilePosition, all: bool) -> Box<dyn Walk> {
         let pruner = if all { Arc::new(Pruner::lenient()) } else { self.pruner.clone() };
         match self.views {
             1 => Box::new(Sweeper::<1>::new(self, pruner, position)),
@@ -95,13 +96,13 @@ impl Tables {
 }
 
 impl<const VIEWS: usize> Sweeper<VIEWS> {
-    fn new(tables: &Arc<Tables>, pruner: Arc<Pruner>, position: &Position) -> Self {
+    fn new(tables: &Arc<PatternTables>, pruner: Arc<Pruner>, position: &TilePosition) -> Self {
         let shape = position.shape;
         let (mut root, mut sums) = (vec![0], [0; 2]);
-        for (index, lens) in tables.lenses.iter().enumerate() {
-            let standing = lens.standing(position);
-            sums[index * VIEWS / tables.lenses.len()] += standing.distance;
-            root.extend(standing.to_words());
+        for (index, group_view) in tables.group_views.iter().enumerate() {
+            let group_state = group_view.group_state(position);
+            sums[index * VIEWS / tables.group_views.len()] += group_state.distance;
+            root.extend(group_state.to_words());
         }
         root[0] = Header::new(position.hole, shape.exits(position.hole), 0, sums).0;
         let homes_at = root.len() + 1;
@@ -120,7 +121,7 @@ impl<const VIEWS: usize> Sweeper<VIEWS> {
             stack: Vec::new(),
             height: 0,
             parents: Vec::new(),
-            candidates: Box::new([Candidate::default(); CANDIDATES]),
+            candidates: Box::new([PendingChild::default(); CANDIDATES]),
             bound: 0,
             stop_depth: 0,
         }
@@ -154,20 +155,25 @@ impl<const VIEWS: usize> Sweeper<VIEWS> {
                 let to = Header(parent[0]).hole();
                 let from = to.wrapping_add(self.offsets[candidate.direction as usize]);
                 candidate.home = (parent[homes_at + from / 8] >> (from % 8 * 8)) as u8;
-                candidate.lenses[view] = tables.lens_of[candidate.home as usize % MOST_CELLS][view];
-                let lens = candidate.lenses[view] as usize;
-                let before = Standing::from_words([parent[1 + 2 * lens], parent[2 + 2 * lens]]);
-                candidate.standings[view] =
-                    tables.lenses[lens].follow(before, candidate.direction, from, to);
+                candidate.group_views[view] =
+                    tables.lens_of[candidate.home as usize % MOST_CELLS][view];
+                let group_view = candidate.group_views[view] as usize;
+                let before = GroupState::from_words([
+                    parent[1 + 2 * group_view],
+                    parent[2 + 2 * group_view],
+                ]);
+                candidate.group_states[view] =
+                    tables.group_views[group_view].follow(before, candidate.direction, from, to);
             }
             for rank in 0..std::mem::take(&mut surviving) {
                 let index = survivors[rank % CANDIDATES];
                 let candidate = &mut candidates[index as usize % CANDIDATES];
                 let header = Header(parents[candidate.parent as usize]);
-                let standing = &mut candidate.standings[view];
-                let distance = tables.lenses[candidate.lenses[view] as usize].settle(standing);
-                candidate.sums[view] = header.sums()[view] + distance - standing.distance;
-                standing.distance = distance;
+                let group_state = &mut candidate.group_states[view];
+                let distance =
+                    tables.group_views[candidate.group_views[view] as usize].settle(group_state);
+                candidate.sums[view] = header.sums()[view] + distance - group_state.distance;
+                group_state.distance = distance;
                 survivors[surviving % CANDIDATES] = index;
                 surviving +=
                     usize::from(header.depth() + (candidate.sums[view] as usize) < self.bound);
@@ -178,7 +184,7 @@ impl<const VIEWS: usize> Sweeper<VIEWS> {
             self.stack.resize(self.height + surviving * stride, 0);
         }
         for &index in &survivors[..surviving] {
-            let Candidate { ref standings, sums, lenses, home, direction, parent } =
+            let PendingChild { ref group_states, sums, group_views, home, direction, parent } =
                 candidates[index as usize % CANDIDATES];
             let parent = &parents[parent as usize..][..stride];
             let child = &mut self.stack[self.height..][..stride];
@@ -193,8 +199,8 @@ impl<const VIEWS: usize> Sweeper<VIEWS> {
             child[0] =
                 Header::new(from, if arrived { Header::ARRIVED } else { exits }, depth + 1, sums).0;
             for view in 0..VIEWS {
-                child[1 + 2 * lenses[view] as usize..][..2]
-                    .copy_from_slice(&standings[view].to_words());
+                child[1 + 2 * group_views[view] as usize..][..2]
+                    .copy_from_slice(&group_states[view].to_words());
             }
             child[homes_at + from / 8] ^= u64::from(home) << (from % 8 * 8);
             child[homes_at + to / 8] ^= u64::from(home) << (to % 8 * 8);
@@ -226,13 +232,6 @@ impl<const VIEWS: usize> Sweeper<VIEWS> {
         Halt::Exhausted
     }
 
-    /// The same code, compiled to count and shift bits in single instructions.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "popcnt,bmi2")]
-    fn sweep_with_bit_instructions(&mut self, fuel: &mut u64) -> Halt {
-        self.sweep(fuel)
-    }
-
     fn words_of_node(&self, bound: u32) -> usize {
         self.root.len() + (bound as usize).div_ceil(32)
     }
@@ -254,12 +253,10 @@ impl<const VIEWS: usize> Walk for Sweeper<VIEWS> {
     }
 
     fn run(&mut self, fuel: &mut u64) -> Halt {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("bmi2") {
-            // SAFETY: the processor has just been found to have both features.
-            return unsafe { self.sweep_with_bit_instructions(fuel) };
-        }
-        self.sweep(fuel)
+        with_bit_instructions(
+            #[inline(always)]
+            || self.sweep(fuel),
+        )
     }
 
     /// The node that arrived still lies just above the top of the stack.

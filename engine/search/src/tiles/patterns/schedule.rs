@@ -3,16 +3,17 @@
 //! Effort is counted in nodes, and carries over between boards of one kind. A plan is taken up
 //! once the effort equals its price, so tables never cost much more than the search has already.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::build;
 use super::graph::Graph;
-use super::lookup::{Table, Tables};
-use super::plan::{Pattern, Plan, Price};
+use super::lookup::{PatternTable, PatternTables};
+use super::plan::{Pattern, Price, TablePlan};
 use super::pruner::Pruner;
-use super::{build, cache};
-use crate::host::{Host, Outcome, Stop};
-use crate::tiles::board::{Position, Shape};
+use crate::cache::{self, CacheFile};
+use crate::host::{SearchHost, SearchResult, Stop};
+use crate::tiles::board::{BoardShape, TilePosition};
 use crate::tiles::solve::Options;
 
 /// The effort before tables are even considered: a fraction of a millisecond.
@@ -28,135 +29,142 @@ const READ_KILOBYTE_PRICE: u64 = 2;
 
 /// The tables last used, and the effort spent on their kind of board.
 #[derive(Default)]
-pub struct Shelf(Mutex<Option<Stock>>);
+pub struct KeptTables(Mutex<Option<Holding>>);
 
-impl Shelf {
-    fn lock(&self) -> MutexGuard<'_, Option<Stock>> {
+impl KeptTables {
+    fn lock(&self) -> MutexGuard<'_, Option<Holding>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 #[derive(Clone)]
-struct Stock {
-    shape: Shape,
+struct Holding {
+    shape: BoardShape,
     hole: usize,
     /// With the number of groups in their plan: the fewer, the stronger.
-    tables: Option<(usize, Arc<Tables>)>,
+    tables: Option<(usize, Arc<PatternTables>)>,
     effort: u64,
     /// The effort at which to look for stronger tables again.
     review: u64,
 }
 
-/// One search's view of the shelf.
-pub struct Ladder<'a> {
-    shelf: &'a Shelf,
-    stock: Stock,
+/// One search's copy of what is kept, which it writes back as it goes.
+pub struct TableSchedule<'a> {
+    kept_tables: &'a KeptTables,
+    holding: Holding,
 }
 
-impl<'a> Ladder<'a> {
-    pub fn new(shelf: &'a Shelf, position: &Position) -> Ladder<'a> {
+impl<'a> TableSchedule<'a> {
+    pub fn new(kept_tables: &'a KeptTables, position: &TilePosition) -> TableSchedule<'a> {
         let (shape, hole) = (position.shape, position.goal_hole());
-        let kept = shelf.lock().clone().filter(|stock| (stock.shape, stock.hole) == (shape, hole));
-        let stock =
-            kept.unwrap_or(Stock { shape, hole, tables: None, effort: 0, review: FIRST_REVIEW });
-        Ladder { shelf, stock }
+        let kept = kept_tables
+            .lock()
+            .clone()
+            .filter(|holding| (holding.shape, holding.hole) == (shape, hole));
+        let holding =
+            kept.unwrap_or(Holding { shape, hole, tables: None, effort: 0, review: FIRST_REVIEW });
+        TableSchedule { kept_tables, holding }
     }
 
-    pub fn shelved(&self) -> Option<Arc<Tables>> {
-        self.stock.tables.as_ref().map(|(_, tables)| tables.clone())
+    pub fn current(&self) -> Option<Arc<PatternTables>> {
+        self.holding.tables.as_ref().map(|(_, tables)| tables.clone())
     }
 
-    /// How many more nodes to search before calling [`Ladder::climb`].
+    /// How many more nodes to search before calling [`TableSchedule::upgrade_if_earned`].
     pub fn allowance(&self) -> u64 {
-        self.stock.review.saturating_sub(self.stock.effort)
+        self.holding.review.saturating_sub(self.holding.effort)
     }
 
     pub fn spend(&mut self, nodes: u64) {
-        self.stock.effort += nodes;
-        let mut kept = self.shelf.lock();
+        self.holding.effort += nodes;
+        let mut kept = self.kept_tables.lock();
         // An easy board of another kind must not push out tables that took long to get.
-        let ours = |kept: &Stock| (kept.shape, kept.hole) == (self.stock.shape, self.stock.hole);
+        let ours =
+            |kept: &Holding| (kept.shape, kept.hole) == (self.holding.shape, self.holding.hole);
         if kept.as_ref().is_none_or(|kept| kept.tables.is_none() || ours(kept)) {
-            *kept = Some(self.stock.clone());
+            *kept = Some(self.holding.clone());
         }
     }
 
     /// The strongest tables that the effort so far has paid for, if they are new.
-    pub fn climb(
+    pub fn upgrade_if_earned(
         &mut self,
         options: &Options,
-        host: &mut dyn Host,
-    ) -> Outcome<Option<Arc<Tables>>> {
-        self.upgrade(self.stock.effort, options, host)
+        host: &mut dyn SearchHost,
+    ) -> SearchResult<Option<Arc<PatternTables>>> {
+        self.upgrade(self.holding.effort, options, host)
     }
 
     /// The strongest tables that fit in memory, if any do.
     pub fn strongest(
         &mut self,
         options: &Options,
-        host: &mut dyn Host,
-    ) -> Outcome<Option<Arc<Tables>>> {
+        host: &mut dyn SearchHost,
+    ) -> SearchResult<Option<Arc<PatternTables>>> {
         self.upgrade(u64::MAX, options, host)?;
-        Ok(self.shelved())
+        Ok(self.current())
     }
 
     fn upgrade(
         &mut self,
         budget: u64,
         options: &Options,
-        host: &mut dyn Host,
-    ) -> Outcome<Option<Arc<Tables>>> {
-        let Stock { shape, hole, .. } = self.stock;
-        let held = self.stock.tables.as_ref().map_or(usize::MAX, |&(count, _)| count);
+        host: &mut dyn SearchHost,
+    ) -> SearchResult<Option<Arc<PatternTables>>> {
+        let Holding { shape, hole, .. } = self.holding;
+        let held = self.holding.tables.as_ref().map_or(usize::MAX, |&(count, _)| count);
         let mut review = u64::MAX;
         let mut obtained = None;
-        for count in Plan::group_counts(shape).into_iter().rev().filter(|&count| count < held) {
-            let plan = Plan::new(shape, hole, count);
+        for count in TablePlan::group_counts(shape).into_iter().rev().filter(|&count| count < held)
+        {
+            let plan = TablePlan::new(shape, hole, count);
             let folder = host.cache_folder();
             // The disk is left alone until the effort would at least pay for reading from it.
             let mut cost =
                 price(&plan, |_, price| price.table_bytes >= SMALLEST_FILE && folder.is_some());
             if cost <= budget {
                 cost = price(&plan, |pattern, price| {
-                    file(folder.as_deref(), pattern, price).is_some_and(|path| path.exists())
+                    file(folder.as_deref(), pattern, price).is_some_and(|file| file.path.exists())
                 });
             }
             if cost > budget {
                 review = review.min(cost);
                 continue;
             }
-            let reusable = self.clear_shelf(&plan);
+            let reusable = self.evict(&plan);
             let parts = obtain(&plan, reusable, options, host);
             match parts
                 .and_then(|parts| Ok((parts, Pruner::strict(shape, pruning_budget(&plan), host)?)))
             {
                 Ok((parts, pruner)) => {
-                    let tables = Arc::new(Tables::new(&plan, shape.cells(), &parts, pruner));
-                    self.stock.tables = Some((count, tables.clone()));
+                    let tables = Arc::new(PatternTables::new(&plan, shape.cells(), &parts, pruner));
+                    self.holding.tables = Some((count, tables.clone()));
                     obtained = Some(tables);
                     break;
                 }
                 // The program may have freed some memory by the time the search is much longer.
                 Err(Stop::OutOfMemory(_)) => {
-                    review = review.min(self.stock.effort.max(FIRST_REVIEW).saturating_mul(16))
+                    review = review.min(self.holding.effort.max(FIRST_REVIEW).saturating_mul(16))
                 }
                 Err(stop) => return Err(stop),
             }
         }
-        self.stock.review = review;
+        self.holding.review = review;
         if obtained.is_some() {
-            *self.shelf.lock() = Some(self.stock.clone());
+            *self.kept_tables.lock() = Some(self.holding.clone());
         }
         Ok(obtained)
     }
 
-    /// Frees the memory of the shelved tables, except for those that `plan` can use.
-    fn clear_shelf(&self, plan: &Plan) -> Vec<Arc<Table>> {
-        let mut kept = self.shelf.lock();
+    /// Frees the memory of the kept tables, except for those that `plan` can use.
+    fn evict(&self, plan: &TablePlan) -> Vec<Arc<PatternTable>> {
+        let mut kept = self.kept_tables.lock();
         let foreign =
-            kept.take_if(|kept| (kept.shape, kept.hole) != (self.stock.shape, self.stock.hole));
-        let Some((_, tables)) = foreign.and_then(|stock| stock.tables) else { return Vec::new() };
-        let needed = |table: &&Arc<Table>| {
+            kept.take_if(|kept| (kept.shape, kept.hole) != (self.holding.shape, self.holding.hole));
+        let Some((_, tables)) = foreign.and_then(|holding| holding.tables) else {
+            return Vec::new();
+        };
+        let needed = |table: &&Arc<PatternTable>| {
             plan.patterns.iter().any(|(pattern, _)| *pattern == table.pattern)
         };
         tables.parts().filter(needed).cloned().collect()
@@ -164,17 +172,17 @@ impl<'a> Ladder<'a> {
 }
 
 /// Stronger tables serve harder boards, which repay a longer look for needless moves.
-fn pruning_budget(plan: &Plan) -> usize {
+fn pruning_budget(plan: &TablePlan) -> usize {
     let nodes = plan.patterns.iter().map(|(_, price)| price.nodes).max();
     (nodes.unwrap_or(0) / 2).clamp(32, 1 << 18)
 }
 
 /// Where a table belongs on disk, if it does.
-fn file(folder: Option<&Path>, pattern: &Pattern, price: &Price) -> Option<PathBuf> {
-    folder.filter(|_| price.table_bytes >= SMALLEST_FILE).map(|folder| cache::path(folder, pattern))
+fn file(folder: Option<&Path>, pattern: &Pattern, price: &Price) -> Option<CacheFile> {
+    folder.filter(|_| price.table_bytes >= SMALLEST_FILE).map(|folder| pattern.cache_file(folder))
 }
 
-fn price(plan: &Plan, on_disk: impl Fn(&Pattern, &Price) -> bool) -> u64 {
+fn price(plan: &TablePlan, on_disk: impl Fn(&Pattern, &Price) -> bool) -> u64 {
     let of_table = |(pattern, price): &(Pattern, Price)| match on_disk(pattern, price) {
         true => price.table_bytes as u64 / 1024 * READ_KILOBYTE_PRICE,
         false => price.table_bytes as u64 / 8 * BUILT_WORD_PRICE,
@@ -184,22 +192,22 @@ fn price(plan: &Plan, on_disk: impl Fn(&Pattern, &Price) -> bool) -> u64 {
 }
 
 /// The plan's tables, in runs that share a graph.
-fn sizes(plan: &Plan) -> impl Iterator<Item = &[(Pattern, Price)]> {
+fn sizes(plan: &TablePlan) -> impl Iterator<Item = &[(Pattern, Price)]> {
     plan.patterns.chunk_by(|first, second| first.0.size() == second.0.size())
 }
 
 /// Reads or builds the plan's tables that are not among `tables` yet. Refuses before doing any
 /// work if they are not expected to fit; building one takes twice its size.
 fn obtain(
-    plan: &Plan,
-    mut tables: Vec<Arc<Table>>,
+    plan: &TablePlan,
+    mut tables: Vec<Arc<PatternTable>>,
     options: &Options,
-    host: &mut dyn Host,
-) -> Outcome<Vec<Arc<Table>>> {
-    let missing = |tables: &[Arc<Table>], pattern: &Pattern| {
+    host: &mut dyn SearchHost,
+) -> SearchResult<Vec<Arc<PatternTable>>> {
+    let missing = |tables: &[Arc<PatternTable>], pattern: &Pattern| {
         tables.iter().all(|table| table.pattern != *pattern)
     };
-    let graph_among = |tables: &[Arc<Table>], size: usize| {
+    let graph_among = |tables: &[Arc<PatternTable>], size: usize| {
         tables.iter().map(|table| &table.graph).find(|graph| graph.size == size).cloned()
     };
     let (mut held, mut peak) = (0usize, 0);
@@ -228,31 +236,11 @@ fn obtain(
         };
         let path = file(folder.as_deref(), pattern, price);
         let title = format!("table {} of {} ({})", index + 1, plan.patterns.len(), plan.name());
-        let stored = path
-            .as_ref()
-            .map(|path| cache::load(path, pattern, graph.nodes() * graph.stride, host));
-        let (bits, origin) = match stored.transpose()?.flatten() {
-            Some(bits) => (bits, "read from the cache"),
-            None => {
-                let place = path
-                    .as_ref()
-                    .and(folder.as_ref())
-                    .map(|folder| format!(", to be kept in {}", folder.display()));
-                let status = |percent| {
-                    format!("building {title}: {percent}%{}", place.as_deref().unwrap_or(""))
-                };
-                let bits = build::build(&graph, pattern, options.threads, &status, host)?;
-                match path.map(|path| cache::store(&path, pattern, &bits, host)).transpose()? {
-                    Some(true) => (bits, "built and stored in the cache"),
-                    Some(false) => (bits, "built, but the cache could not be written"),
-                    None => (bits, "built"),
-                }
-            }
-        };
-        if options.trace {
-            host.trace(&format!("{title}: {origin}"));
-        }
-        tables.push(Arc::new(Table { pattern: *pattern, graph, bits }));
+        let words = graph.nodes() * graph.stride;
+        let bits = cache::obtain(path, words, &title, options.trace, host, |status, host| {
+            build::build(&graph, pattern, options.threads, status, host)
+        })?;
+        tables.push(Arc::new(PatternTable { pattern: *pattern, graph, bits }));
     }
     Ok(tables)
 }

@@ -7,18 +7,18 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::thread;
 use std::time::Duration;
 
-use super::host::{Host, Outcome, Stop};
+use super::host::{SearchHost, SearchResult, Stop};
 
 /// More threads than this only cost memory.
 pub const MOST_THREADS: usize = 256;
 
 /// Runs `job` once on each thread. It must call its argument often, and return on `false`.
 pub fn run(
-    host: &mut dyn Host,
+    host: &mut dyn SearchHost,
     threads: usize,
     status: &dyn Fn() -> String,
     job: impl Fn(&mut dyn FnMut() -> bool) + Sync,
-) -> Outcome<()> {
+) -> SearchResult<()> {
     let stopped = AtomicBool::new(false);
     let finished = AtomicUsize::new(0);
     let caller = thread::current();
