@@ -21,6 +21,7 @@ cd "$scratch"
 for crate in target/package/*.crate; do tar xzf "$crate"; done
 cargo install --quiet --debug --root packaged --path oxylog-cli-[0-9]* \
     --config "patch.crates-io.oxylog.path='$(echo "$scratch"/oxylog-[0-9]*)'" \
+    --config "patch.crates-io.oxylog-jit.path='$(echo "$scratch"/oxylog-jit-[0-9]*)'" \
     --config "patch.crates-io.oxylog-search.path='$(echo "$scratch"/oxylog-search-[0-9]*)'"
 solves_a_puzzle packaged
 

@@ -77,6 +77,7 @@ fn finish_writing(mut engine: Engine) -> bool {
 fn engine(options: &Options) -> Engine {
     let mut builder = Engine::builder()
         .iso(options.iso)
+        .jit(!options.no_jit)
         .max_memory(options.max_memory)
         .arguments(&options.arguments)
         .input(input::GoalInput::default())

@@ -38,6 +38,9 @@ pub struct Options {
     /// Strict ISO syntax, flags and error terms
     #[arg(long)]
     pub iso: bool,
+    /// Interpret everything; compile nothing to machine code
+    #[arg(long)]
+    pub no_jit: bool,
 
     /// The memory limit, such as 512M or 4G
     #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = size)]

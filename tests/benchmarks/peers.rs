@@ -12,7 +12,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 const OXYLOG: &str = env!("CARGO_BIN_EXE_oxylog");
-const ENGINES: [&str; 3] = ["oxylog", "swipl", "gplc"];
+const ENGINES: [&str; 4] = ["oxylog", "swipl", "gplc", "interpreter"];
 const DRIVER: &str = "
 bench_times(0) :- !.
 bench_times(N) :- \\+ \\+ top, M is N - 1, bench_times(M).
@@ -26,6 +26,7 @@ fn command(engine: &str, program: &str, folder: &Path) -> Option<Vec<String>> {
     fs::write(&file, format!("{program}{DRIVER}{start}")).ok()?;
     let words = match engine {
         "oxylog" => vec![OXYLOG, &file, "-g", "bench_main"],
+        "interpreter" => vec![OXYLOG, "--no-jit", &file, "-g", "bench_main"],
         "swipl" => vec!["swipl", "-O", "-g", "bench_main", "-t", "halt", &file],
         _ => {
             let binary = file.trim_end_matches(".pl");
@@ -81,12 +82,12 @@ fn ratio(value: Option<f64>) -> String {
 
 fn programs(root: &Path, folder: &Path) {
     println!(
-        "| Program | oxylog, s | Against `swipl -O` | Against `gplc` | |\n|---|---|---|---|---|"
+        "| Program | oxylog, s | Against `swipl -O` | Against `gplc` | With `--no-jit`, against `swipl -O` |\n|---|---|---|---|---|"
     );
     let mut files: Vec<PathBuf> =
         fs::read_dir(root.join("programs")).unwrap().map(|entry| entry.unwrap().path()).collect();
     files.sort();
-    let mut speeds: [Vec<f64>; 2] = Default::default();
+    let mut speeds: [Vec<f64>; 3] = Default::default();
     for file in files {
         let calibrate = |command: &[String]| {
             let is_long = |count: &u64| {
@@ -97,26 +98,25 @@ fn programs(root: &Path, folder: &Path) {
         let times = race(&ENGINES, &fs::read_to_string(&file).unwrap(), folder, calibrate);
         let net: Vec<Option<f64>> =
             times.iter().map(|time| time.map(|[idle, busy]| busy - idle)).collect();
-        let speed = [1, 2].map(|peer| net[peer].zip(net[0]).map(|(theirs, ours)| theirs / ours));
+        let speed = [(1, 0), (2, 0), (1, 3)]
+            .map(|(peer, own)| net[peer].zip(net[own]).map(|(theirs, ours)| theirs / ours));
         speeds.iter_mut().zip(speed).for_each(|(all, speed)| all.extend(speed));
-        let bar = "█".repeat((4.0 * speed[0].unwrap_or(0.0)).round() as usize);
         let name = file.file_stem().unwrap().display();
         println!(
-            "| {name} | {:.2} | {} | {} | {bar} |",
+            "| {name} | {:.2} | {} |",
             net[0].unwrap_or(f64::NAN),
-            ratio(speed[0]),
-            ratio(speed[1])
+            speed.map(ratio).join(" | ")
         );
     }
     let mean = |all: Vec<f64>| {
         ratio((!all.is_empty()).then(|| all.iter().product::<f64>().powf(1.0 / all.len() as f64)))
     };
-    println!("| Geometric mean | | {} | |\n", speeds.map(mean).join(" | "));
+    println!("| Geometric mean | | {} |\n", speeds.map(mean).join(" | "));
 }
 
-fn facts(count: usize) -> String {
+fn facts(count: usize, atoms: usize) -> String {
     (0..count).fold(String::new(), |mut text, n| {
-        writeln!(text, "record({n}, name_{}, {}).", n % 5000, n * 7 % 1000).unwrap();
+        writeln!(text, "record({n}, name_{}, {}).", n % atoms, n * 7 % 1000).unwrap();
         text
     })
 }
@@ -126,8 +126,8 @@ fn loading(folder: &Path) {
     let small = ":- initialization(append(_, [b], [a, b])).".to_owned();
     for (name, program) in [
         ("Start, use `append/3`, exit", small),
-        ("Load 100,000 facts", facts(100_000)),
-        ("Load 1,000,000 facts", facts(1_000_000)),
+        ("Load 1,000,000 facts with 5,000 distinct atoms", facts(1_000_000, 5000)),
+        ("The same with 1,000,000 distinct atoms", facts(1_000_000, 1_000_000)),
     ] {
         let times: Vec<Option<f64>> = race(&ENGINES[..2], &program, folder, |_| 0)
             .iter()

@@ -75,3 +75,25 @@ test(date, Text == 'Thu 29 Feb 2024 01:46:40') :-
     stamp_date_time(Later, Date, 'UTC'), format_time(atom(Text), '%a %d %b %Y %T', Date).
 
 :- end_tests(small).
+
+:- begin_tests(compiled_generators).
+
+pair(1, a).
+pair(2, b).
+pair(3, a).
+
+counted(Least, Count) :- aggregate_all(count, ( pair(N, _), N >= Least ), Count).
+grouped(Key, Numbers) :- bagof(N, ( pair(N, Key), N > 0 ), Numbers).
+grouped_unseen(Numbers) :- bagof(N, ( pair(N, _), true ), Numbers).
+ungrouped(Numbers) :- setof(N, Key^( pair(N, Key) ; N = 0, Key = c ), Numbers).
+first_only(List) :- findall(N, ( pair(N, _), ! ), List, [end]).
+given(Goal, Count) :- aggregate_all(count, ( pair(_, _), Goal ), Count).
+
+test(outer_variables_go_in, Count == 2) :- counted(2, Count).
+test(free_variables_group, all(Key-Numbers == [a-[1, 3], b-[2]])) :- grouped(Key, Numbers).
+test(anonymous_variables_group, all(Numbers == [[1, 3], [2]])) :- grouped_unseen(Numbers).
+test(carets_hide, Numbers == [0, 1, 2, 3]) :- ungrouped(Numbers).
+test(a_cut_is_local, List == [1, end]) :- first_only(List).
+test(a_variable_goal_may_be_a_cut, Count == 1) :- given(!, Count).
+
+:- end_tests(compiled_generators).

@@ -50,6 +50,17 @@ fn the_suite_passes_with_a_collection_at_every_call() {
 }
 
 #[test]
+fn the_suite_passes_as_machine_code() {
+    run_suite("set_prolog_flag(jit, always)", &[]);
+}
+
+#[test]
+fn the_suite_passes_as_machine_code_with_a_collection_at_every_call() {
+    let setting = "set_prolog_flag(jit, always), set_prolog_flag(gc_stress, true)";
+    run_suite(setting, &["large_terms.pl"]);
+}
+
+#[test]
 fn failing_tests_are_named_and_fail_the_run() {
     let output = oxylog(&["--test"], &root().join("tests/language/fixtures/failing.pl"));
     let report = String::from_utf8_lossy(&output.stderr);

@@ -43,7 +43,8 @@ fn warmed_up(engine: &mut Engine) -> (Vec<String>, usize) {
 
 #[test]
 fn after_a_limit_at_every_inference() {
-    let mut engine = Engine::new();
+    // Code that turns hot would take memory, which is no leak.
+    let mut engine = Engine::builder().jit(false).build();
     engine.consult_str("tick.").unwrap();
     engine.run("call_with_inference_limit(true, 10, _)").unwrap();
     let (expected, size) = warmed_up(&mut engine);
@@ -62,7 +63,7 @@ fn after_a_limit_at_every_inference() {
 fn after_cancellation_and_lack_of_memory_at_every_tick() {
     for kind in [ErrorKind::Cancelled, ErrorKind::Limit(Limit::Memory)] {
         let countdown = Arc::new(AtomicI64::new(-1));
-        let mut engine = Engine::builder().max_memory(32 << 20).build();
+        let mut engine = Engine::builder().max_memory(32 << 20).jit(false).build();
         let reserved = Arc::new(Mutex::new(None));
         let (handle, ticks, hoard) = (engine.cancel_handle(), countdown.clone(), reserved.clone());
         let tick = move |call: &mut oxylog::Call| {
@@ -79,7 +80,7 @@ fn after_cancellation_and_lack_of_memory_at_every_tick() {
         engine.register_raw("tick", 0, tick).unwrap();
         engine.run("set_prolog_flag(gc_stress, false)").unwrap();
         let (expected, size) = warmed_up(&mut engine);
-        engine.run("set_prolog_flag(gc_stress, true)").unwrap();
+        engine.run(crate::STRESS).unwrap();
         let mut stopped = 0;
         for step in 0..20 {
             countdown.store(step, Ordering::Relaxed);

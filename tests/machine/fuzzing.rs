@@ -1,10 +1,10 @@
 //! Random programs that mix coroutines, cuts, exceptions, cleanup goals, `setarg/3` and collections.
 //! Each must leave the machine sound, which a build with debug assertions checks at every access, and
-//! must give the same answers and output however often it is collected.
+//! must give the same answers and output however often it is collected, and in either tier.
 
 use oxylog::{Engine, ErrorKind};
 
-use crate::{Case, Random, setting};
+use crate::{Case, NATIVE, NATIVE_STRESS, Random, STRESS, setting};
 
 const PREDICATES: usize = 5;
 
@@ -160,15 +160,18 @@ fn programs_of_mixed_control_keep_the_machine_sound() {
     for seed in first..first + count {
         let program = program(&mut Random(seed as u64));
         let _case = Case(format!("seed {seed}\n{program}"));
-        let expected = outcomes(&base, "true", &program);
-        let actual = outcomes(&base, "set_prolog_flag(gc_stress, true)", &program);
-        // After a limit, the two may have different clauses of `d/1`.
-        for pair in expected.iter().zip(&actual).map_while(|(a, b)| a.as_ref().zip(b.as_ref())) {
-            assert_eq!(pair.0, pair.1);
-            compared += 1;
+        let expected = outcomes(&base, "set_prolog_flag(jit, false)", &program);
+        for setting in [STRESS, NATIVE, NATIVE_STRESS] {
+            let actual = outcomes(&base, setting, &program);
+            // After a limit, the two may have different clauses of `d/1`.
+            let pairs = expected.iter().zip(&actual).map_while(|(a, b)| a.as_ref().zip(b.as_ref()));
+            for (expected, actual) in pairs {
+                assert_eq!(expected, actual, "{setting}");
+                compared += 1;
+            }
         }
         outcomes(&base, "set_prolog_flag(optimise, false)", &program);
         outcomes(&base, "dynamic((p0/2, p1/2, p2/2, p3/2, p4/2))", &program);
     }
-    assert!(compared > 3 * count, "{compared}");
+    assert!(compared > 9 * count, "{compared}");
 }

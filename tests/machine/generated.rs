@@ -149,7 +149,7 @@ fn check(seeds: std::ops::Range<u64>) {
         "true",
         "set_prolog_flag(optimise, false)",
         "dynamic((p/3, q/2, r/3, s/1))",
-        "set_prolog_flag(gc_stress, true)",
+        crate::STRESS,
         "set_prolog_flag(gc_stress, true), assertz(watching)",
     ];
     let (mut printer, mut compared, mut events) = (Engine::new(), 0, 0);
@@ -172,7 +172,9 @@ fn check(seeds: std::ops::Range<u64>) {
             .iter()
             .map(|(head, body)| format!("{} .\n", Term::compound(":-", [head, body])))
             .collect();
-        for setting in settings {
+        // Each setting in turn is also tried with machine code.
+        let native = format!("{}, {}", crate::NATIVE, settings[compared % settings.len()]);
+        for setting in settings.into_iter().chain([&*native]) {
             let program = format!(":- dynamic d/2.\n:- {setting}.\n{text}");
             let _case = Case(format!("seed {seed}\n{program}\n{queries:?}"));
             assert_eq!(actual(&mut printer, &program, &queries), expected);

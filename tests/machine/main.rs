@@ -12,6 +12,8 @@ mod shapes;
 mod short_cuts;
 mod slots;
 mod terms;
+#[cfg(feature = "jit")]
+mod tiers;
 mod wakeups;
 
 use oxylog::Engine;
@@ -29,16 +31,19 @@ fn answers(engine: &mut Engine, goal: &str) -> Vec<String> {
     }
 }
 
-/// Engines with the program loaded: as usual, not optimised, and collecting at every call.
-fn variants(program: &str) -> [Engine; 3] {
-    ["true", "set_prolog_flag(optimise, false)", "set_prolog_flag(gc_stress, true)"].map(
-        |setting| {
-            let mut engine = Engine::new();
-            engine.consult_str(program).unwrap();
-            assert!(engine.run(setting).unwrap());
-            engine
-        },
-    )
+/// Compiles each predicate to machine code at its first call.
+const NATIVE: &str = "set_prolog_flag(jit, always)";
+const STRESS: &str = "set_prolog_flag(gc_stress, true)";
+const NATIVE_STRESS: &str = "set_prolog_flag(jit, always), set_prolog_flag(gc_stress, true)";
+
+/// Engines with the program loaded: as usual, not optimised, collecting at every call, and native.
+fn variants(program: &str) -> [Engine; 4] {
+    ["true", "set_prolog_flag(optimise, false)", STRESS, NATIVE].map(|setting| {
+        let mut engine = Engine::new();
+        engine.consult_str(program).unwrap();
+        assert!(engine.run(setting).unwrap());
+        engine
+    })
 }
 
 /// A number that the environment may raise, for a longer run.

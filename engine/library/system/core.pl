@@ -97,6 +97,13 @@ retractall(Head) :-
     '$make_dynamic'(Head),
     \+ ( retract((Head :- _)), fail ).
 
+% between/3 for small integers, of which the first is not the greater.
+'$count_up'(Low, High, Value) :-
+    (   Low < High
+    ->  ( Value = Low ; Next is Low + 1, '$count_up'(Next, High, Value) )
+    ;   Value = Low
+    ).
+
 % '$control'(+Body, +Module, +Level) runs a body that was built at run time. A cut in it goes
 % back to Level choice points.
 '$control'((trace, Rest), Module, Level) :- !,

@@ -21,9 +21,10 @@ flag(prefer_rationals, switch).
 flag(float_overflow, error_or(infinity)).
 flag(float_zero_div, error_or(infinity)).
 flag(float_undefined, error_or(nan)).
-flag(occurs_check, cycles).
+flag(occurs_check, switch_or(error)).
 flag(optimise, switch).
 flag(gc_stress, switch).
+flag(jit, switch_or(always)).
 flag(max_tagged_integer, fixed(any)).
 flag(min_tagged_integer, fixed(any)).
 flag(max_memory, fixed(any)).
@@ -44,8 +45,8 @@ stands_for(on_off, Word, Setting) :- '$flag'(iso, false), stands_for(switch, Wor
 stands_for(unknown, error, 0).
 stands_for(unknown, fail, 1).
 stands_for(unknown, warning, 2).
-stands_for(cycles, error, 2).
-stands_for(cycles, Word, Setting) :- stands_for(switch, Word, On), ( On == true -> Setting = 1 ; Setting = 0 ).
+stands_for(switch_or(Word), Word, 2).
+stands_for(switch_or(_), Word, Setting) :- stands_for(switch, Word, On), ( On == true -> Setting = 1 ; Setting = 0 ).
 stands_for(text, Word, Word) :- ( Word = codes ; Word = chars ; Word = atom ; Word = string ).
 stands_for(error_or(Word), Word, true).
 stands_for(error_or(_), error, false).

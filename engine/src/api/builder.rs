@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::host::streams::{Id, Streams};
 use crate::host::{Host, sandbox};
 use crate::limits::Limits;
-use crate::machine::Machine;
+use crate::machine::{Jit, Machine};
 use crate::syntax::Syntax;
 
 /// Makes an [`Engine`]. With no settings, it has 1 GiB of memory, empty input, output to stdout,
@@ -31,6 +31,7 @@ pub struct Builder {
     limits: Limits,
     host: Host,
     iso: bool,
+    jit: Jit,
 }
 
 impl Builder {
@@ -63,6 +64,13 @@ impl Builder {
     /// Strict ISO syntax, flags and error terms.
     pub fn iso(mut self, strict: bool) -> Builder {
         self.iso = strict;
+        self
+    }
+
+    /// Whether hot predicates may be compiled to machine code, as they are by default. That needs the
+    /// cargo feature `jit`, and changes nothing but speed.
+    pub fn jit(mut self, allowed: bool) -> Builder {
+        self.jit = if allowed { Jit::Hot } else { Jit::Off };
         self
     }
 
@@ -174,6 +182,7 @@ impl Builder {
     fn apply(self, machine: &mut Machine) {
         machine.limits = self.limits;
         machine.host = self.host;
+        machine.flags.jit = self.jit;
         if self.iso != machine.syntax.iso {
             machine.arithmetic = Arithmetic::new(self.iso);
             machine.syntax = Syntax::new(&mut machine.atoms, self.iso);
@@ -197,8 +206,8 @@ impl Engine {
     /// ```
     pub fn configure(&mut self, change: impl FnOnce(Builder) -> Builder) {
         let m = &mut *self.machine;
-        let new =
-            change(Builder { limits: m.limits.clone(), host: m.host.clone(), iso: m.syntax.iso });
+        let (limits, host) = (m.limits.clone(), m.host.clone());
+        let new = change(Builder { limits, host, iso: m.syntax.iso, jit: m.flags.jit });
         let kept = [
             (Id::INPUT, Arc::ptr_eq(&new.host.input, &m.host.input)),
             (Id::OUTPUT, Arc::ptr_eq(&new.host.output, &m.host.output)),

@@ -131,7 +131,9 @@ fn at_each_step(engine: &mut Engine, wrapper: &str, fault: Injected, error: Erro
         let check_recovery = |engine: &mut Engine, step: usize| {
             assert!(engine.run("sound").unwrap(), "{goal} at {step}");
             assert_eq!(first(engine, &goal).as_deref(), Ok(expected), "{goal} after {step}");
-            (engine.memory_used(), ALLOCATED.get())
+            // Machine code is made for each new path, and is no leak.
+            let native = engine.machine.native_bytes.load(std::sync::atomic::Ordering::Relaxed);
+            (engine.memory_used() - native, ALLOCATED.get())
         };
         check_recovery(engine, 0);
         let before = check_recovery(engine, 0);
@@ -168,11 +170,12 @@ fn without_leaks(setting: &str, test: impl FnOnce(&mut Engine)) {
 }
 
 const STRESS: &str = "set_prolog_flag(gc_stress, true)";
+const NATIVE: &str = "set_prolog_flag(jit, always)";
 
 #[test]
 fn cancellation_at_each_step() {
-    for wrapper in ["bare", "guarded"] {
-        without_leaks("true", |engine| {
+    for (setting, wrapper) in [("true", "bare"), ("true", "guarded"), (NATIVE, "guarded")] {
+        without_leaks(setting, |engine| {
             let stopped = at_each_step(engine, wrapper, cancellation(engine), ErrorKind::Cancelled);
             assert!(stopped > 40, "{stopped}");
         });
@@ -189,7 +192,7 @@ fn cancellation_at_each_call_with_collections() {
 
 #[test]
 fn a_goals_time_limit_at_each_step() {
-    for setting in ["true", STRESS] {
+    for setting in ["true", STRESS, NATIVE] {
         without_leaks(setting, |engine| {
             assert_eq!(at_each_step(engine, "timed", Injected::Delay, ErrorKind::Exception), 0);
         });
@@ -198,7 +201,7 @@ fn a_goals_time_limit_at_each_step() {
 
 #[test]
 fn lack_of_memory_at_each_step() {
-    for (setting, length) in [("true", 1), (STRESS, 8)] {
+    for (setting, length) in [("true", 1), (STRESS, 8), (NATIVE, 1)] {
         without_leaks(setting, |engine| {
             let error = ErrorKind::Limit(Limit::Memory);
             let stopped = at_each_step(engine, "guarded", Injected::Shortage(length), error);

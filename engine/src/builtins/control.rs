@@ -54,10 +54,11 @@ fn apply(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn between(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let is_endless = matches!(a[1].as_atom(), Some(known::INF | known::INFINITE));
     match (a[0].as_int(), a[1].as_int(), a[2].as_int()) {
-        (Some(low), Some(high), _) if a[2].is_var() => m.each_integer(a[2], low, high),
+        (Some(low), Some(high), _) if low > high && a[2].is_var() => Ok(false),
+        (Some(_), Some(_), _) if a[2].is_var() => m.jump_to_system(known::COUNT_UP, a),
         // Counting from here to the last small integer would take centuries.
-        (Some(low @ ..=0xffff_ffff_ffff), ..) if is_endless && a[2].is_var() => {
-            m.each_integer(a[2], low, Cell::MAX_INT)
+        (Some(..=0xffff_ffff_ffff), ..) if is_endless && a[2].is_var() => {
+            m.jump_to_system(known::COUNT_UP, &[a[0], Cell::int(Cell::MAX_INT), a[2]])
         }
         (Some(low), Some(high), Some(value)) => Ok((low..=high).contains(&value)),
         _ => m.jump_to_library("$between", a),

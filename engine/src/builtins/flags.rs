@@ -2,7 +2,7 @@
 //! the counters that `statistics/2` reads.
 
 use super::text::word;
-use crate::machine::{Builtin, Machine, OccursCheck, Unknown};
+use crate::machine::{Builtin, Jit, Machine, OccursCheck, Unknown};
 use crate::syntax::TextType;
 use crate::term::{Cell, Functor, Result};
 
@@ -35,6 +35,7 @@ fn get(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         "back_quotes" => m.atoms.cell(m.syntax.back_quotes.name()),
         "unknown" => Cell::count(m.flags.unknown as usize),
         "occurs_check" => Cell::count(m.flags.occurs_check as usize),
+        "jit" => Cell::count(if cfg!(feature = "jit") { m.flags.jit as usize } else { 0 }),
         "max_arity" => Cell::count(Functor::MAX_ARITY),
         "max_memory" => m.heap.integer(m.limits.memory.try_into().unwrap_or(i64::MAX)),
         "version" => m.heap.string(env!("CARGO_PKG_VERSION")),
@@ -54,6 +55,7 @@ fn set(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         ("back_quotes", Some(kind)) => m.syntax.back_quotes = kind,
         ("iso", _) => m.arithmetic.iso = m.syntax.iso,
         ("gc_stress", _) => m.interrupt(),
+        ("jit", _) => m.flags.jit = [Jit::Off, Jit::Hot, Jit::Always][index],
         ("optimise", _) => m.program.recompile(),
         ("unknown", _) => {
             m.flags.unknown = [Unknown::Error, Unknown::Fail, Unknown::Warning][index]

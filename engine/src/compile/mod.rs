@@ -8,19 +8,21 @@
 
 mod allocate;
 mod assemble;
+pub mod code;
 mod frames;
 mod generate;
 pub mod goals;
 pub mod instruction;
 mod link;
+#[cfg(feature = "jit")]
+pub mod lower;
 mod merge;
 pub mod rewrite;
 mod select;
 mod steps;
 mod summary;
 
-use std::num::NonZeroUsize;
-
+pub use code::{Code, Entry, Site};
 pub use instruction::{Instruction, Layout, Slot};
 
 use crate::limits::checkpoint;
@@ -53,39 +55,6 @@ pub struct Unit {
     pub optimise: bool,
 }
 
-/// Instructions that start at the first. They never change, so clones of an engine share them.
-/// Only the compiler makes them, and the machine trusts its slots and offsets.
-#[derive(Debug)]
-pub struct Code {
-    instructions: Box<[Instruction]>,
-}
-
-/// The address of some code's first instruction.
-#[derive(Clone, Copy)]
-pub struct Entry(pub NonZeroUsize);
-
-impl Code {
-    /// All of `call/N` for one module.
-    pub fn closure_call(module: Atom, predicate: PredicateId, functor: Functor) -> Code {
-        let extra = functor.arity() as u8 - 1;
-        Code { instructions: Box::new([Instruction::CallClosure { extra, module, predicate }]) }
-    }
-
-    pub fn instructions(&self) -> &[Instruction] {
-        &self.instructions
-    }
-
-    pub fn entry(&self) -> Entry {
-        let address = self.instructions.as_ptr().expose_provenance();
-        Entry(NonZeroUsize::new(address).expect("a box is never null"))
-    }
-
-    pub fn bytes(&self) -> usize {
-        // The layouts take about half as much again.
-        size_of_val(&*self.instructions) * 3 / 2
-    }
-}
-
 /// Compiles clauses, each a stored block whose roots are the head's arguments and then the body.
 /// `None` if one is too large, or if the query should stop.
 pub fn compile(
@@ -108,5 +77,5 @@ pub fn compile(
         let lifetimes = allocate::registers(unit, &mut steps, places)?;
         bodies.push(assemble::instructions(unit, steps.list, &lifetimes));
     }
-    Some(Code { instructions: link::predicate(unit, &tree, bodies).into() })
+    Some(Code::new(link::predicate(unit, &tree, bodies)))
 }

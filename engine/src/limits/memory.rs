@@ -18,6 +18,10 @@ pub const CLAUSES: Share = Share(5, 6);
 /// With the clauses and the atoms.
 pub const INDEXES: Share = Share(7, 8);
 
+/// For machine code, by itself, and for making it.
+#[cfg(feature = "jit")]
+pub const NATIVE: Share = Share(1, 16);
+
 // Shares of the limit that must stay free.
 /// After a full collection. With less, the machine would collect again and again.
 pub const AFTER_COLLECTION: Share = Share(1, 16);

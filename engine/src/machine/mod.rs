@@ -21,10 +21,15 @@ mod control;
 mod copies;
 mod globals;
 mod instructions;
+#[cfg(feature = "jit")]
+mod native;
 mod occurs_check;
 pub mod order;
 mod raw;
 mod unify;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 pub use arguments::Clause;
 pub use builtin::{Builtin, Foreign, State};
@@ -54,6 +59,16 @@ pub enum Unknown {
     Warning,
 }
 
+/// Which predicates run as machine code, in a build that has the feature `jit`.
+#[derive(Clone, Copy, PartialEq, Default)]
+pub enum Jit {
+    Off,
+    #[default]
+    Hot,
+    /// From their first call, to test that tier.
+    Always,
+}
+
 /// The Prolog flags that the machine itself obeys.
 #[derive(Clone, Copy, Default)]
 pub struct Flags {
@@ -66,6 +81,7 @@ pub struct Flags {
     pub heeds_occurs_check: bool,
     /// The flag `toplevel_residue_vars`.
     pub notes_residue: bool,
+    pub jit: Jit,
 }
 
 /// What the machine needs from the layers above it.
@@ -110,6 +126,8 @@ pub struct Machine {
     /// The module of the code that called the running builtin.
     pub context: Atom,
     pub signals: Signals,
+    /// The size of the machine code that this machine has made, and that some machine still has.
+    pub native_bytes: Arc<AtomicUsize>,
 
     // What a fork starts with.
     pub program: Program,
@@ -185,6 +203,7 @@ impl Machine {
             callees: Default::default(),
             context: known::USER,
             signals: Signals::default(),
+            native_bytes: Arc::default(),
             program: Program::default(),
             atoms,
             syntax,

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use super::control::choice::Redo;
 use crate::compile::instruction::{FRAME_HEADER, Lifetime};
-use crate::compile::{Entry, Instruction, Layout};
+use crate::compile::{Entry, Instruction, Layout, Site};
 use crate::term::{Cell, Functor, Heap, Tag, Word, known};
 
 #[inline(always)]
@@ -21,12 +21,23 @@ pub(super) unsafe fn cell(bits: u64) -> Cell {
 /// Whoever makes or moves one must see that it stays within code that is alive for as long as it is
 /// used. The program keeps replaced code until no frame or choice point has an address in it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct Address(NonNull<Instruction>);
+pub struct Address(NonNull<Site>);
 
 impl Address {
     #[inline(always)]
     pub(super) unsafe fn of_entry(Entry(address): Entry) -> Address {
-        Address(NonNull::new_unchecked(std::ptr::with_exposed_provenance_mut(address.get())))
+        Address::of_exposed(address.get())
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn of_exposed(address: usize) -> Address {
+        debug_assert!(address != 0 && address.is_multiple_of(align_of::<Site>()));
+        Address(NonNull::new_unchecked(std::ptr::with_exposed_provenance_mut(address)))
+    }
+
+    #[inline(always)]
+    pub(super) fn expose(self) -> usize {
+        self.0.as_ptr().expose_provenance()
     }
 
     #[inline(always)]
@@ -36,6 +47,11 @@ impl Address {
 
     #[inline(always)]
     pub(super) fn instruction<'a>(self) -> &'a Instruction {
+        &self.site().instruction
+    }
+
+    #[inline(always)]
+    pub(super) fn site<'a>(self) -> &'a Site {
         // SAFETY: the code is alive and the address within it, as the type's invariant says.
         unsafe { self.0.as_ref() }
     }
@@ -79,14 +95,13 @@ impl Address {
 
     #[inline(always)]
     pub(super) unsafe fn to_cell(self) -> Cell {
-        cell(self.0.as_ptr().expose_provenance() as u64)
+        cell(self.expose() as u64)
     }
 
     /// The cell must be a frame's continuation.
     #[inline(always)]
     pub(super) unsafe fn from_cell(cell: Cell) -> Address {
-        debug_assert!(cell.bits() != 0 && cell.bits().is_multiple_of(8));
-        Address(NonNull::new_unchecked(std::ptr::with_exposed_provenance_mut(cell.bits() as usize)))
+        Address::of_exposed(cell.bits() as usize)
     }
 
     /// For comparing with a word that may be an address.
@@ -117,7 +132,7 @@ impl Address {
 }
 
 /// One of the machine's own instructions as a clause, with `live` terms in its frame.
-fn service_code(instruction: Instruction, live: usize) -> [Instruction; 2] {
+fn service_code(instruction: Instruction, live: usize) -> [Site; 2] {
     let lifetime =
         |index| Lifetime { slot: -((FRAME_HEADER + 1 + index) as i16), from: 0, until: 1 };
     let layout = Layout {
@@ -128,23 +143,22 @@ fn service_code(instruction: Instruction, live: usize) -> [Instruction; 2] {
         lifetimes: (0..live).map(lifetime).collect(),
         shallow: Box::default(),
     };
-    [instruction, Instruction::End { layout: Box::new(layout) }]
+    [instruction, Instruction::End { layout: Box::new(layout) }].map(Site::new)
 }
 
 pub(super) fn stop() -> Address {
-    static CODE: LazyLock<[Instruction; 2]> = LazyLock::new(|| service_code(Instruction::Stop, 0));
+    static CODE: LazyLock<[Site; 2]> = LazyLock::new(|| service_code(Instruction::Stop, 0));
     Address(NonNull::from(&*CODE).cast())
 }
 
 pub(super) fn resume() -> Address {
-    static CODE: LazyLock<[Instruction; 2]> =
-        LazyLock::new(|| service_code(Instruction::Resume, 1));
+    static CODE: LazyLock<[Site; 2]> = LazyLock::new(|| service_code(Instruction::Resume, 1));
     Address(NonNull::from(&*CODE).cast())
 }
 
 #[inline(always)]
 pub(super) fn backtrack() -> Address {
-    static BACKTRACK: Instruction = Instruction::Backtrack;
+    static BACKTRACK: Site = Site::new(Instruction::Backtrack);
     Address(NonNull::from(&BACKTRACK))
 }
 

@@ -187,7 +187,7 @@ impl Machine {
 
     /// Most terms are small. A larger one starts again, watching for cycles; the bindings so far stand.
     #[inline(always)]
-    unsafe fn unify_arguments(&mut self, left: Cell, right: Cell) -> bool {
+    pub(super) unsafe fn unify_arguments(&mut self, left: Cell, right: Cell) -> bool {
         // Without optimisation, each level of recursion takes kilobytes of the native stack.
         let mut budget = if cfg!(optimised) { 64 } else { 8 };
         self.unify_small(left, right, &mut budget).unwrap_or_else(|| self.unify_large(left, right))

@@ -23,6 +23,9 @@ impl Program {
         self.at(id).link = definition;
     }
 
+    #[cfg(feature = "jit")]
+    pub const ENTRIES: usize = std::mem::offset_of!(Program, entries);
+
     /// Where each predicate's code starts, if a call may go straight there. That code is alive.
     #[inline(always)]
     pub fn entries(&self) -> &[Option<Entry>] {

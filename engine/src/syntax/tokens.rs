@@ -397,6 +397,9 @@ pub fn is_blank(text: &str) -> bool {
 
 /// The number that `text` spells: layout, an optional sign, one number token, and no more.
 pub fn parse_number(text: &str, iso: bool) -> Option<Number> {
+    if let (Some(b'0'..=b'9'), Ok(value)) = (text.bytes().next(), text.parse()) {
+        return Some(Number::Int(value));
+    }
     let mut lexer = Lexer::new(text, 0, iso);
     let mut token = lexer.next().ok().filter(|_| iso || text[..lexer.start].trim().is_empty())?;
     let negative = token == Token::Name("-");

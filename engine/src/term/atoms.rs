@@ -82,6 +82,8 @@ fn spread(hash: u32) -> u64 {
 struct AtomTable {
     pages: Vec<Arc<[AtomEntry; PAGE]>>,
     by_text: [Arc<HashTable<AtomSlot>>; SHARDS],
+    /// The atom of each ASCII character, which lists of characters ask for again and again.
+    ascii: Vec<Atom>,
     hasher: foldhash::fast::RandomState,
     /// The first free entry. The last leads to the start of a page that is yet to be made.
     free: u32,
@@ -140,12 +142,22 @@ impl Default for Atoms {
             atoms.pin(atom);
             debug_assert_eq!(atom, known, "`{text}` is known twice, or as the wrong twin");
         }
+        for character in '\0'..='\x7f' {
+            let atom = atoms.intern(character.encode_utf8(&mut [0]));
+            atoms.pin(atom);
+            Arc::make_mut(&mut atoms.0).ascii.push(atom);
+        }
         atoms
     }
 }
 
 impl Atoms {
     pub fn intern(&mut self, text: &str) -> Atom {
+        if let &[byte] = text.as_bytes()
+            && let Some(&atom) = self.0.ascii.get(usize::from(byte))
+        {
+            return atom;
+        }
         let hash = self.0.hasher.hash_one(text) as u32;
         let is_it = |slot: &AtomSlot| slot.0 == hash && self.text(slot.1) == text;
         match self.0.by_text[hash as usize % SHARDS].find(spread(hash), is_it) {

@@ -8,6 +8,7 @@ use super::{Atom, Cell, Functor, Number, Tag, Word};
 
 /// The terms of a running query. Its safe functions only ever add whole terms.
 #[cfg_attr(test, derive(Default))]
+#[repr(transparent)]
 pub struct Heap {
     pub(super) cells: Vec<Cell>,
 }

@@ -32,7 +32,7 @@ known_atoms! {
     CALLABLE "callable"  STRING "string"  ATTVAR "attvar"  NOT "not"  ONCE "once"  IGNORE "ignore"
     FORALL "forall"  FINDALL "findall"  BAG_OPEN "$bag_open"  BAG_ADD "$bag_add"
     BAG_CLOSE "$bag_close"  ARG "arg"  FUNCTOR "functor"  COMPARE "compare"  THROW "throw"
-    COPY_TERM_NAT "copy_term_nat"
+    COPY_TERM_NAT "copy_term_nat"  AGGREGATE_ALL "aggregate_all"  BAGOF "bagof"  SETOF "setof"
 
     // What the machine calls in the system library, and terms of its own.
     CONTROL "$control"  WAKE "$wake"  RUN_CLEANUP "$cleanup"  CLEANUP_AND_FAIL "$cleanup_and_fail"
@@ -41,7 +41,7 @@ known_atoms! {
     TERM_EXPANSION "term_expansion"  GOAL_EXPANSION "goal_expansion"  SINGLE_SIDED "=>"
     TABLE_PASS "$table_pass"  FD_EQUAL "#="  FD_UNEQUAL "#\\="  FD_LESS "#<"  FD_GREATER "#>"
     FD_LESS_OR_EQUAL "#=<"  FD_GREATER_OR_EQUAL "#>="  CLPFD "clpfd"  RESIDUE "$residue"
-    OCCURS_CHECK "occurs_check"  CHECK_CYCLES "$check_cycles"
+    COUNT_UP "$count_up"  OCCURS_CHECK "occurs_check"  CHECK_CYCLES "$check_cycles"
 
     // Arithmetic.
     PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  DOUBLE_SLASH "//"  MOD "mod"  REM "rem"  CARET "^"

@@ -1,26 +1,34 @@
 //! Each lambda that a clause gives to a library's meta-predicate becomes a predicate of its own, so
-//! that its body is compiled too.
+//! that its body is compiled too. So does a conjunction, or the like, whose solutions are collected.
 //!
 //! Calling a lambda copies it. The new predicate copies only the variables that the lambda shares
 //! with the rest of its clause, which comes to the same.
 
 use super::Context;
 use crate::compile::goals::is_control;
-use crate::term::{Atom, Cell, Functor, Heap, Map, Terms, known, walk};
+use crate::compile::instruction::MAX_ARGUMENTS;
+use crate::term::{Atom, Cell, Functor, Heap, Map, Terms, Word, known, walk};
 
-pub const LAMBDA: Functor = Functor::new(known::SHIFT_RIGHT, 2);
+const LAMBDA: Functor = Functor::new(known::SHIFT_RIGHT, 2);
+/// These call their second argument, and look at nothing in it but its free variables.
+const COLLECTORS: [Functor; 4] = [
+    Functor::new(known::AGGREGATE_ALL, 3),
+    Functor::new(known::FINDALL, 4),
+    Functor::new(known::BAGOF, 3),
+    Functor::new(known::SETOF, 3),
+];
 /// These bound the work and the recursion.
 const MAX_NODES: usize = 12_000;
 const MAX_DEPTH: usize = 100;
 
+pub fn may_occur_in(block: &[Word]) -> bool {
+    COLLECTORS.iter().chain([&LAMBDA]).any(|functor| block.contains(&functor.header()))
+}
+
 pub fn lift(context: &mut dyn Context, module: Atom, head: &[Cell], body: Cell) -> Cell {
     let clause = context.heap().list_with_tail(head.iter().copied(), body);
-    match occurrences(context.heap(), clause) {
-        Some(in_clause) if context.is_bundled(module, Functor::new(known::SHIFT_RIGHT, 3)) => {
-            Lifter { context, module, in_clause }.goal(body, 0)
-        }
-        _ => body,
-    }
+    let Some(in_clause) = occurrences(context.heap(), clause) else { return body };
+    Lifter { context, module, in_clause }.goal(body, 0)
 }
 
 /// How often each variable occurs in a term. `None` if the term is too large to compile.
@@ -60,7 +68,12 @@ impl Lifter<'_> {
         };
         let extras: Vec<Option<i64>> = if is_control(functor) {
             vec![Some(0); 2]
+        } else if !self.may_gain(goal) {
+            return goal;
         } else if let Some(modes) = self.context.modes(self.module, functor) {
+            if COLLECTORS.contains(&functor) {
+                arguments[1] = self.generator(functor, arguments[1], depth).unwrap_or(arguments[1]);
+            }
             modes.words().arguments(modes.words()[0]).iter().map(|mode| mode.as_int()).collect()
         } else {
             return goal;
@@ -75,11 +88,44 @@ impl Lifter<'_> {
         self.context.heap().compound(functor.name(), &arguments)
     }
 
+    /// Looking a goal up may load a library, which is not done for nothing.
+    fn may_gain(&mut self, goal: Cell) -> bool {
+        let heap = &*self.context.heap();
+        let is_wanted = |functor| functor == LAMBDA || COLLECTORS.contains(&functor);
+        walk::contains(heap, goal, |term| heap.functor(term).is_some_and(is_wanted))
+    }
+
+    /// Defines `Name(Variables...) :- Goal` and gives its head. Where the collector groups solutions by
+    /// free variables they are all there, and else only those that occur outside the goal.
+    fn generator(&mut self, collector: Functor, goal: Cell, depth: usize) -> Option<Cell> {
+        let (heap, groups) = (self.context.heap(), COLLECTORS[2..].contains(&collector));
+        if let Some([bound, inner]) = heap.matching(goal, known::CARET) {
+            let inner = (groups && depth < MAX_DEPTH)
+                .then(|| self.generator(collector, inner, depth + 1))??;
+            return Some(self.context.heap().compound(known::CARET, &[bound, inner]));
+        }
+        let hides = |term| heap.functor(term) == Some(Functor::new(known::CARET, 2));
+        if !heap.functor(goal).is_some_and(is_control)
+            || !is_body(heap, goal)
+            || groups && walk::contains(heap, goal, hides)
+        {
+            return None;
+        }
+        let (inside, mut shared) = (occurrences(heap, goal)?, walk::variables(heap, goal));
+        shared.retain(|variable| groups || self.in_clause[variable] > inside[variable]);
+        let name = (shared.len() <= MAX_ARGUMENTS)
+            .then(|| self.context.define(self.module, &shared, goal))??;
+        Some(self.context.heap().compound(name, &shared))
+    }
+
     /// For a lambda with `extra` parameters, defines `Name(Given, Arguments...) :-
     /// copy_term_nat(Given, Shared), Arguments = Parameters, Body` and gives `Name(Shared)`.
     fn closure(&mut self, lambda: Cell, extra: usize) -> Option<Cell> {
+        let [parameters, mut body] = self.context.heap().matching(lambda, known::SHIFT_RIGHT)?;
+        if !self.context.is_bundled(self.module, Functor::new(known::SHIFT_RIGHT, 3)) {
+            return None;
+        }
         let heap = self.context.heap();
-        let [parameters, mut body] = heap.matching(lambda, known::SHIFT_RIGHT)?;
         if heap.skip_list(parameters) != (extra, Cell::NIL) || !is_body(heap, body) {
             return None;
         }

@@ -24,7 +24,7 @@ pub trait Context {
 
 /// Whether a stored clause may need rewriting.
 pub fn applies(block: &[Word]) -> bool {
-    block.contains(&lambdas::LAMBDA.header()) || constraints::occur_in(block).next().is_some()
+    lambdas::may_occur_in(block) || constraints::occur_in(block).next().is_some()
 }
 
 /// The body to compile in place of this one. `block` is the clause as it is stored.
@@ -35,7 +35,7 @@ pub fn body(
     head: &[Cell],
     mut body: Cell,
 ) -> Cell {
-    if block.contains(&lambdas::LAMBDA.header()) {
+    if lambdas::may_occur_in(block) {
         body = lambdas::lift(context, module, head, body);
     }
     let is_bundled = |&functor: &Functor| context.is_bundled(module, functor);

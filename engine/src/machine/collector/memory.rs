@@ -28,6 +28,7 @@ impl Machine {
             + self.guards.bytes()
             + self.globals.bytes()
             + self.program.bytes()
+            + self.native_bytes.load(Ordering::Relaxed)
             + self.atoms.bytes()
             + self.extensions.iter().map(|state| state.bytes()).sum::<usize>()
             + self.signals.reserved.load(Ordering::Relaxed)

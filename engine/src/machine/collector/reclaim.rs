@@ -10,9 +10,9 @@ impl Machine {
     /// The bytes that are left if the program may take this share of the limit.
     #[inline]
     fn room(&self, share: Share) -> usize {
-        share
-            .of(self.limits.memory)
-            .saturating_sub(self.program.bytes() + self.generations.atoms_kept)
+        let native = self.native_bytes.load(std::sync::atomic::Ordering::Relaxed);
+        let taken = self.program.bytes() + self.generations.atoms_kept + native;
+        share.of(self.limits.memory).saturating_sub(taken)
     }
 
     #[inline]
@@ -138,8 +138,7 @@ impl Machine {
         for word in addresses.chain(slots).take_while(|_| !retired.is_empty()) {
             if let Some(index) = retired.partition_point(|code| start(code) <= word).checked_sub(1)
             {
-                let length = size_of_val(retired[index].instructions()) as u64;
-                in_use[index] |= word - start(&retired[index]) < length;
+                in_use[index] |= retired[index].contains(word as usize);
             }
         }
         let kept = retired.into_iter().zip(in_use).filter(|(_, in_use)| *in_use);

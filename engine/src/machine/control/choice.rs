@@ -3,7 +3,7 @@
 //! There is always one at the bottom, which ends the query.
 
 use super::exception::CLEANUP;
-use crate::compile::Instruction;
+use crate::compile::{Instruction, Site};
 use crate::machine::Machine;
 use crate::machine::instructions::dispatch::{Attempt, Path, Slow, Then};
 use crate::machine::raw::{self, Address, Growing, Unchecked};
@@ -11,6 +11,7 @@ use crate::term::heap::grow;
 use crate::term::{Cell, Result, known};
 
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(in crate::machine) struct Choice {
     pub alternative: Address,
     pub continuation: Address,
@@ -35,7 +36,7 @@ impl Choice {
 }
 
 /// Copying a few registers too many is quicker than counting them.
-const ALWAYS_COPIED: usize = 4;
+pub(in crate::machine) const ALWAYS_COPIED: usize = 4;
 
 #[inline(always)]
 fn each_saved(saved: usize, mut copy: impl FnMut(usize)) {
@@ -51,14 +52,14 @@ fn each_saved(saved: usize, mut copy: impl FnMut(usize)) {
 /// How a builtin goes on when backtracking reaches the choice point that it left.
 #[repr(C)]
 pub(in crate::machine) struct Redo {
-    instruction: Instruction,
+    site: Site,
     run: unsafe fn(&mut Machine) -> Result<bool>,
 }
 
 impl Redo {
     /// `run` finds the saved cells in the registers, and the choice point still in place.
     pub const fn new(run: unsafe fn(&mut Machine) -> Result<bool>) -> Redo {
-        Redo { instruction: Instruction::Redo, run }
+        Redo { site: Site::new(Instruction::Redo), run }
     }
 }
 

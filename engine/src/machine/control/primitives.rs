@@ -37,30 +37,6 @@ fn repeat(m: &mut Machine, _: &[Cell]) -> Result<bool> {
     Ok(true)
 }
 
-impl Machine {
-    /// Ends a called builtin by unifying `term` with each small integer from `low` to `high`.
-    #[inline]
-    pub fn each_integer(&mut self, term: Cell, low: i64, high: i64) -> Result<bool> {
-        static NEXT: Redo = Redo::new(|m| {
-            let [value, high, term] = [0, 1, 2].map(|index| m.registers[index]);
-            // SAFETY: the newest choice point is this loop's.
-            unsafe {
-                if value == high {
-                    m.pop_choice()
-                } else {
-                    m.resave(0, Cell::int(value.int_value() + 1))
-                }
-            }
-            Ok(m.unify(term, value))
-        });
-        if low < high {
-            // SAFETY: a called builtin may leave a choice point.
-            unsafe { self.push_redo(&NEXT, &[Cell::int(low + 1), Cell::int(high), term]) };
-        }
-        Ok(low <= high && self.unify(term, Cell::int(low)))
-    }
-}
-
 fn mark_catch(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     // SAFETY: a called builtin has a continuation, and may leave a choice point.
     Ok(unsafe { m.push_catch(a) })

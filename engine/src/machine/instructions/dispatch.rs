@@ -13,7 +13,7 @@ use crate::machine::Machine;
 use crate::machine::raw::{self, Address, Unchecked};
 
 /// Bounds the native stack in a build that makes no jumps of calls.
-const RUN_LENGTH: i32 = if cfg!(optimised) { 256 } else { 0 };
+pub(in crate::machine) const RUN_LENGTH: i32 = if cfg!(optimised) { 256 } else { 0 };
 
 /// Whether a step may call functions.
 pub(in crate::machine) trait Path: Copy {
@@ -92,7 +92,11 @@ impl Machine {
     /// Runs until an answer, the end of the answers, or an uncaught exception.
     pub(in crate::machine) unsafe fn run(&mut self, mut at: Address) {
         while !matches!(at.instruction(), Instruction::Stop) {
-            at = self.pass_to(at, RUN_LENGTH);
+            #[cfg(feature = "jit")]
+            let (from, length) = self.run_native(at);
+            #[cfg(not(feature = "jit"))]
+            let (from, length) = (at, RUN_LENGTH);
+            at = self.pass_to(from, length);
         }
     }
 

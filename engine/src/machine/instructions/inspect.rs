@@ -7,14 +7,20 @@ use crate::compile::instruction::MAX_ARGUMENTS;
 use crate::compile::{PredicateId, Slot};
 use crate::machine::Machine;
 use crate::machine::raw::{self, Address, Cells, Unchecked};
-use crate::term::{Atom, Cell, Fault, Functor, Tag, Terms, known};
+use crate::term::{Atom, Cell, Fault, Functor, Tag, Terms, Word, known};
 
 /// The predicates that `call/N` has found lately, by a hash of their functor.
-pub(in crate::machine) struct Callees([(Functor, Atom, PredicateId); 64]);
+#[repr(transparent)]
+pub(in crate::machine) struct Callees([Callee; 64]);
+
+/// A functor, its module and the number of its predicate, in three words that native code reads.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Callee(Functor, Word, usize);
 
 impl Default for Callees {
     fn default() -> Callees {
-        Callees([(Functor::new(known::NIL, Functor::MAX_ARITY), known::NIL, PredicateId(0)); 64])
+        Callees([Callee(known::QUALIFIED, Word::int(0), 0); 64])
     }
 }
 
@@ -106,14 +112,15 @@ impl Machine {
         }
         let functor = Functor::new(own.name(), count + extra);
         let place = (functor.name().number() + 7 * functor.arity()) % self.callees.0.len();
-        let id = match self.callees.0[place] {
-            (cached, owner, id) if cached == functor && owner == module => id,
-            _ if is_control(functor) || functor == known::QUALIFIED => return None,
-            _ => {
-                self.callees.0[place] = (functor, module, self.program.predicate(module, functor));
-                self.callees.0[place].2
+        let Callee(cached, owner, _) = self.callees.0[place];
+        if cached != functor || owner != module.into() {
+            if is_control(functor) || functor == known::QUALIFIED {
+                return None;
             }
-        };
+            let id = self.program.predicate(module, functor);
+            self.callees.0[place] = Callee(functor, module.into(), id.0 as usize);
+        }
+        let id = PredicateId(self.callees.0[place].2 as u32);
         let (registers, heap) = (&mut self.registers, &self.heap);
         let mut shift = |index: usize| *registers.at_mut(count + index) = *registers.at(1 + index);
         match count {
