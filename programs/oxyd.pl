@@ -3,6 +3,7 @@
 %
 %   ?- puzzle_solve(Moves), puzzle_play(Moves).     % a shortest solution: 9 moves
 %   ?- puzzle_solve(Moves, [solutions(all)]).       % all 8 of them
+%   ?- puzzle_try.                                  % play it by hand
 %   ?- puzzle_census(Counts).                       % states by distance
 %   ?- scrambled(State), show(State), puzzle_solve(Moves, [from(State)]).
 %
@@ -23,8 +24,19 @@ move(left_down,   ([A,B,C], [D,E], [F,G,H]) --> ([F,B,C], [A,E], [D,G,H])).
 move(right_down,  ([A,B,C], [D,E], [F,G,H]) --> ([A,B,H], [D,C], [F,G,E])).
 move(bottom_left, ([A,B,C], [D,E], [F,G,H]) --> ([A,B,C], [D,E], [G,H,F])).
 
-show(([A,B,C], [D,E], [F,G,H])) :-
-    format("~w ~w ~w~n~w   ~w~n~w ~w ~w~n", [A,B,C,D,E,F,G,H]).
+% In a picture from puzzle_draw/2, the pieces that are in place are green.
+show((Top, [Left,Right], Bottom)) :-
+    solution((GoalTop, [GoalLeft,GoalRight], GoalBottom)),
+    show_row(Top, GoalTop),
+    show_row([Left,' ',Right], [GoalLeft,' ',GoalRight]),
+    show_row(Bottom, GoalBottom).
+
+show_row([Piece|Pieces], [Goal|Goals]) :-
+    ( Piece == ' ' -> Style = [] ; Piece == Goal -> Style = [bg8(157), bold] ; Style = [bg8(223)] ),
+    (   Pieces == []
+    ->  ansi_format(Style, "~w", [Piece]), nl
+    ;   ansi_format(Style, "~w ", [Piece]), show_row(Pieces, Goals)
+    ).
 
 % A new puzzle. Every move can be undone by making it twice more, so it has a solution.
 scrambled(State) :-

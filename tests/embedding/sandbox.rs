@@ -41,6 +41,19 @@ fn nothing_is_allowed_by_default() {
     assert!(engine.run("fact(1)").unwrap());
 }
 
+#[cfg(feature = "puzzle")]
+#[test]
+fn a_puzzle_s_pictures_need_permission() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("picture");
+    let mut engine = Engine::new();
+    engine.consult_str("starting(a). solution(b). move(go, a, b).").unwrap();
+    for goal in ["puzzle_draw(File, [go])", "puzzle_graph(File)"] {
+        assert_eq!(outcome(&mut engine, goal, &file), "permission_error", "{goal}");
+    }
+    assert!(!file.exists());
+}
+
 #[test]
 fn a_granted_folder_cannot_be_left() {
     let outer = tempfile::tempdir().unwrap();

@@ -63,6 +63,7 @@ fn pocket_cube() {
         run.output
     );
     session.proves("puzzle_census([1,9,54,321,1847,9992,50136,227536,870072,1887748,623800,2644])");
+    session.proves("aggregate_all(count, puzzle_hardest(_, 11), 2644)");
 }
 
 #[test]
@@ -115,6 +116,16 @@ fn bridge() {
 fn klotski() {
     let session = solves("klotski", 116, "+--    --+\n");
     session.proves("puzzle_census(Counts, [backend(native)]), sum_list(Counts, 25955)");
+}
+
+#[test]
+fn levels_of_rush_hour_and_sokoban() {
+    let costs =
+        "findall(Cost, ( level(_, State), puzzle_solve(_, [from(State), cost(Cost)]) ), Costs)";
+    solves("rush_hour", 8, "\n").proves(&format!("{costs}, Costs == [8, 14, 25]"));
+    let session = solves("sokoban", 9, "⬛🟩🔵    ⬛\n⬛⬛⬛⬛⬛⬛\n");
+    session.proves(&format!("{costs}, Costs == [9, 19, 42]"));
+    session.proves("level(2, State), puzzle_distance(State, 19, [dead(cornered)])");
 }
 
 #[test]

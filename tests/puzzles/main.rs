@@ -4,10 +4,11 @@ mod clauses;
 mod gallery;
 mod tiles;
 mod unfolding;
+mod workbench;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// A folder of one test's own, for its files and its cache, with the arguments of each run.
@@ -20,6 +21,17 @@ struct Run {
     status: Option<i32>,
     output: String,
     messages: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Run {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run {
+            status: output.status.code(),
+            output: text(output.stdout),
+            messages: text(output.stderr),
+        }
+    }
 }
 
 impl Session {
@@ -50,21 +62,15 @@ impl Session {
         self
     }
 
-    fn command(&self, goal: &str) -> Command {
+    fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_oxylog"));
-        command.args(&self.arguments).args(["-g", goal]).stdin(Stdio::null());
+        command.args(&self.arguments).args(arguments).stdin(Stdio::null());
         command.current_dir(&self.folder).env("OXYLOG_CACHE", self.folder.join("cache"));
         command
     }
 
     fn run(&self, goal: &str) -> Run {
-        let output = self.command(goal).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run {
-            status: output.status.code(),
-            output: text(output.stdout),
-            messages: text(output.stderr),
-        }
+        self.command(&["-g", goal]).output().unwrap().into()
     }
 
     #[track_caller]

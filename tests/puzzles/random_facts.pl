@@ -1,4 +1,5 @@
-% Makes seeded puzzles of facts, and checks that the two back ends cannot be told apart.
+% Makes seeded puzzles of facts, and checks that the two back ends cannot be told apart, and that the
+% questions agree with the searches.
 
 :- dynamic starting/1, solution/1, move/4.
 
@@ -21,6 +22,34 @@ report(Native, Backend, Counts-Sorted-Cost) :-
     ->  memberchk(First-_, All)
     ;   Cost = none
     ).
+
+% Each question must agree with searches from every state.
+answers_agree(Rounds) :-
+    forall(( between(1, Rounds, Seed), make_puzzle(Seed), member(Native, [true, false]) ),
+           (   answers([native(Native)])
+           ->  true
+           ;   format(user_error, "the answers differ on seed ~d~n", [Seed]),
+               fail
+           )).
+
+answers(Options) :-
+    findall(Cost-State, puzzle_state(State, Cost, Options), Reached),
+    puzzle_census(Counts), sum_list(Counts, Size), length(Reached, Size),
+    keysort(Reached, Reached),
+    forall(limit(25, member(Cost-State, Reached)),
+           ( puzzle_solve(_, [goal(State), cost(Least)]), Least =:= Cost, answers_at(State, Options) )),
+    findall(Distance-State, puzzle_distance(State, Distance, Options), Solvable),
+    findall(Distance-State, puzzle_hardest(State, Distance, Options), Hardest),
+    findall(Most-State, ( max_member(Most-_, Solvable), member(Most-State, Solvable) ), Hardest).
+
+answers_at(State, Options) :-
+    findall(Cost-Moves, puzzle_solve(Moves, [from(State), solutions(all), cost(Cost)]), All),
+    length(All, Count),
+    puzzle_count(Count, [from(State)|Options]),
+    ( All = [Least-_|_] -> puzzle_distance(State, Least, Options) ; \+ puzzle_distance(State, _, Options) ),
+    findall(First, member(_-[First|_], All), Firsts),
+    sort(Firsts, Hints),
+    findall(Move, puzzle_hint(State, Move, Options), Hints).
 
 make_puzzle(Seed) :-
     set_random(seed(Seed)),
@@ -48,7 +77,7 @@ make_move(Name, Seed) :-
     shuffled(Before, After0),
     piece(Result),
     maplist(rarely(Result), After0, After),
-    ( Seed mod 3 =:= 0 -> Cost is 1 + random(3) ; Cost = 1 ),
+    ( Seed mod 3 =:= 0 -> Cost is 1 + random(3) ; Seed mod 7 =:= 0, Name =:= 1 -> Cost = 0 ; Cost = 1 ),
     shaped(Before, State),
     shaped(After, Next),
     assertz(move(Name, State, Next, Cost)).

@@ -123,7 +123,7 @@ fn limits_end_a_hopeless_search() {
         "states, depth",
     );
     let stopped = session
-        .command("nm_random(6, 6, B), nm_solve(B, _)")
+        .command(&["-g", "nm_random(6, 6, B), nm_solve(B, _)"])
         .args(["--timeout", "0.2"])
         .output()
         .unwrap();
@@ -134,7 +134,7 @@ fn limits_end_a_hopeless_search() {
 fn the_cache_survives_damage_and_company() {
     let session = Session::new().with_memory("24M");
     let goal = "set_random(seed(1)), nm_random(2, 7, B), nm_solve(B, M, [heuristic(patterns), trace(true)]), print(M)";
-    let racers = [(); 2].map(|()| session.command(goal));
+    let racers = [(); 2].map(|()| session.command(&["-g", goal]));
     let outputs = std::thread::scope(|scope| {
         racers
             .map(|mut racer| scope.spawn(move || racer.output().unwrap().stdout))

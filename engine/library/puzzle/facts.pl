@@ -59,7 +59,7 @@ source_text(Source, Text) :-
 term_text(Term, Text) :-
     copy_term_nat(Term, Shown),
     numbervars(Shown, 0, _),
-    format(string(Text), "~W", [Shown, [quoted(true), numbervars(true), max_depth(8), spacing(next_argument)]]).
+    format(string(Text), "~W", [Shown, [quoted(true), numbervars(true), max_depth(20), spacing(next_argument)]]).
 
 are_facts(defined(Module, Arities), Goal) :-
     forall(( member(Arity, Arities), move_head(Arity, _, _, _, _, Head) ), has_only_facts(Module:Head)),

@@ -15,24 +15,25 @@ check_option(Option, Task, Caller) :-
         complain(domain_error(puzzle_option, Option), Caller, "the options are ~w/1", [Known])
     ).
 
-known_option(from,       any,      [solve, census, play, scramble]).
-known_option(goal,       any,      [solve, play]).
-known_option(heuristic,  callable, [solve]).
-known_option(step_cost,  callable, [solve]).
+% The tasks are named after their predicates. A `question` is any other about distances.
+known_option(from,       any,      [solve, census, state, count, question, check, scramble, play, try, draw, graph]).
+known_option(goal,       any,      [solve, state, count, question, check, play, try, draw, graph]).
+known_option(heuristic,  callable, [solve, count, question, check, try, graph]).
+known_option(step_cost,  callable, [solve, state, count, question, check, try, graph]).
 known_option(method,     one_of([auto, bfs, dfs, iddfs, astar, idastar, greedy]), [solve]).
 known_option(solutions,  one_of([first, all]), [solve]).
-known_option(max_length, natural,  [solve, census]).
-known_option(reversible, one_of([true, false]), [solve, census]).
-known_option(canonical,  callable, [solve, census]).
-known_option(dead,       callable, [solve, census, scramble]).
-known_option(tables,     one_of([true, false]), [solve, census]).
-known_option(threads,    positive, [solve, census]).
+known_option(max_length, natural,  [solve, census, count, graph]).
+known_option(reversible, one_of([true, false]), [solve, census, state, count, question, check, scramble, try, graph]).
+known_option(canonical,  callable, [solve, census, state, count, question, check, try, graph]).
+known_option(dead,       callable, [solve, census, state, count, question, check, scramble, try, graph]).
+known_option(tables,     one_of([true, false]), [solve, census, state, count, question, check, try, graph]).
+known_option(threads,    positive, [solve, census, state, count, question, check, try, graph]).
 known_option(states,     any,      [solve]).
 known_option(cost,       any,      [solve]).
 known_option(expanded,   any,      [solve, census]).
-known_option(trace,      one_of([true, false]), [solve, census]).
-known_option(native,     one_of([true, false]), [solve, census]).
-known_option(backend,    any,      [solve, census]).
+known_option(trace,      one_of([true, false]), [solve, census, state, count, question]).
+known_option(native,     one_of([true, false]), [solve, census, state, count, question, check, try, graph]).
+known_option(backend,    any,      [solve, census, state, count, question]).
 known_option(delay,      amount,   [play]).
 
 setting(Option, Options, Default) :-

@@ -96,14 +96,14 @@ observed(Closure, A) :- '$interpret'(user:call(Closure, A), system:'$trace_call'
 observed(Closure, A, B) :- '$interpret'(user:call(Closure, A, B), system:'$trace_call').
 
 checked_successor(Mover, State, Name, Next, Cost, Caller) :-
-    successor(Mover, State, Found, Next, Cost),
+    catch(successor(Mover, State, Found, Next, Cost), error(Formal, Context), raised(Formal, Context, Mover, State, Caller)),
     Found = Name,
     check_move(Name, Next, Caller),
     ( number(Cost), Cost >= 0, Cost < inf -> true ; bad_cost(Name, Cost, Caller) ).
 
 estimate(Guide, State, Caller, Estimate) :-
     (   call(Guide, State, Found)
-    ->  ( Found == inf -> Estimate is inf ; Estimate = Found )
+    ->  ( Found == inf -> Estimate is inf ; number(Found) -> Estimate = Found ; bad_estimate(State, Found, Caller) )
     ;   complain(existence_error(estimate, State), Caller, "the heuristic must succeed for every state", [])
     ).
 
@@ -136,9 +136,9 @@ defined_moves(Module, Caller, defined(Module, Arities)) :-
 defined_goal(Task, Module, Options, Caller, Goal) :-
     (   memberchk(goal(State), Options)
     ->  Goal = state(State)
-    ;   \+ memberchk(Task, [census, scramble, states]), defines(Module, solution/1)
+    ;   \+ memberchk(Task, [census, scramble]), defines(Module, solution/1)
     ->  Goal = solution(Module)
-    ;   memberchk(Task, [solve, question])
+    ;   memberchk(Task, [solve, count, question, check])
     ->  complain(existence_error(procedure, solution/1), Caller,
                  "define solution(State), or give the option goal(State)", [])
     ;   Goal = none

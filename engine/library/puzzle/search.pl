@@ -3,15 +3,19 @@
 % one's moves.
 
 solve(Problem, Options, Moves) :-
-    Problem = problem(Start, Mover, _, Guide, _, _),
-    setting(method(Wanted), Options, auto),
-    \+ is_dead(Mover, Start),
-    ( Wanted == auto, Guide == none, \+ has_costs(Mover) -> Method = plain ; Method = Wanted ),
-    run(Problem, Method, Options, Steps),
+    Problem = problem(Start, _, _, _, _, _),
+    ( solution_steps(Problem, Options, Steps) *-> true ; warn_if_stuck(Problem, Options), fail ),
     steps(Steps, Names, States, 0, Cost),
     report(states([Start|States]), Options),
     report(cost(Cost), Options),
     Moves = Names.
+
+solution_steps(Problem, Options, Steps) :-
+    Problem = problem(Start, Mover, _, Guide, _, _),
+    setting(method(Wanted), Options, auto),
+    \+ is_dead(Mover, Start),
+    ( Wanted == auto, Guide == none, \+ has_costs(Mover) -> Method = plain ; Method = Wanted ),
+    run(Problem, Method, Options, Steps).
 
 steps([], [], [], Cost, Cost).
 steps([step(Name, Price, State)|Steps], [Name|Names], [State|States], Cost0, Cost) :-
@@ -45,13 +49,13 @@ run(native(Shape, Rows, _), Problem, Method, Options, Result, native, Expanded) 
         ( Method == census -> Result = Found ; Table =.. [facts|Facts], replay(Found, Table, Shape, Start, Result) )
     ).
 run(clauses(_, Retry), Problem, Method, Options, Result, Name, Expanded) :-
-    Problem = problem(Start, _, _, _, Canonical, Caller),
+    Problem = problem(Start, Mover, _, _, Canonical, Caller),
     settings(Method, bfs, Options, Settings),
     keyed(Canonical, Start, Caller, Source),
     far_sources(Problem, Method, Options, Goals),
     '$puzzle_search'([Source|Goals], Settings, Search, Event),
     (   Event = visit(State)
-    ->  visit(Problem, Goals, State, Search),
+    ->  catch(visit(Problem, Goals, State, Search), error(Formal, Context), raised(Formal, Context, Mover, State, Caller)),
         fail
     ;   Event = milestone(Spent)
     ->  Retry == true,
@@ -94,15 +98,15 @@ visit(problem(_, Mover, Goal, Guide, Canonical, Caller), Goals, State, Search) :
     (   Goals == [], is_goal(Goal, State)
     ->  '$puzzle_accept'(Search)
     ;   successor(Mover, State, Name, Next, Cost),
-        (   Guide == none, Canonical == none
-        ->  Keyed = _-Next, Estimate = 0
-        ;   check_move(Name, Next, Caller),
-            keyed(Canonical, Next, Caller, Keyed),
-            ( Guide == none -> Estimate = 0 ; estimate(Guide, Next, Caller, Estimate) )
-        ),
+        ( Canonical == none -> Keyed = _-Next ; check_move(Name, Next, Caller), keyed(Canonical, Next, Caller, Keyed) ),
+        ( Guide == none -> Estimate = 0 ; true ),
+        % The search refuses bad input, and a state whose estimate it needs.
         \+ '$puzzle_offer'(Search, Name, Keyed, Cost, Estimate),
         check_move(Name, Next, Caller),
-        ( number(Cost), Cost >= 0, Cost < inf -> bad_estimate(Next, Estimate, Caller) ; bad_cost(Name, Cost, Caller) )
+        ( number(Cost), Cost >= 0, Cost < inf -> true ; bad_cost(Name, Cost, Caller) ),
+        estimate(Guide, Next, Caller, Estimate),
+        \+ '$puzzle_offer'(Search, Name, Keyed, Cost, Estimate),
+        bad_estimate(Next, Estimate, Caller)
     ).
 
 numbered_state(Numbers, Shape, Values, State) :-

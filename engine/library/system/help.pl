@@ -20,7 +20,7 @@ help :-
            writeln(Line)).
 
 %! help(+Predicate)
-%  Describes `Name` or `Name/Arity`.
+%  Describes `Name` or `Name/Arity`. `help(puzzle)` says how to write a puzzle.
 help(Predicate) :-
     must_be(nonvar, Predicate),
     (   Predicate = Name/Arity -> true
@@ -29,7 +29,10 @@ help(Predicate) :-
     ),
     must_be(atom, Name),
     '$documentation'(Entries),
-    (   \+ memberchk(doc(Name, Arity, _, _, _), Entries)
+    (   memberchk(Name, [puzzle, move, heuristic]), memberchk(doc(puzzle_solve, _, _, _, _), Entries)
+    ->  '$puzzle_guide'(Name, Lines),
+        forall(member(Line, Lines), writeln(Line))
+    ;   \+ memberchk(doc(Name, Arity, _, _, _), Entries)
     ->  format("There is no help for ~q. Try apropos(~q).~n", [Predicate, Name])
     ;   forall(member(doc(Name, Arity, Library, Signature, Text), Entries),
                (   format("~w~t  ~w~78|~n    ", [Signature, Library]),

@@ -37,7 +37,28 @@ current_format_predicate(Code, Head) :- directive(Code, Head).
 
 %! ansi_format(+Style, +Format, :Arguments)
 %  Like format/2. The style is ignored.
-ansi_format(_, Format, Module:Arguments) :- Module:format(Format, Arguments).
+ansi_format(Style, Format, Module:Arguments) :-
+    (   nb_current('$in_colour', true)
+    ->  forall(( ( is_list(Style) -> member(One, Style) ; One = Style ), '$style_code'(One, Code) ), format("\e[~wm", [Code])),
+        Module:format(Format, Arguments),
+        format("\e[0m")
+    ;   Module:format(Format, Arguments)
+    ).
+
+'$style_code'(bold, 1).
+'$style_code'(negative, 7).
+'$style_code'(Style, Code) :-
+    compound(Style),
+    Style =.. [Name|Colour],
+    memberchk(Name-Side/Bright, [fg-38/0, bg-48/0, hfg-38/8, hbg-48/8, fg8-38/0, bg8-48/0]),
+    (   Colour = [Word], nth0(Number, [black, red, green, yellow, blue, magenta, cyan, white], Word)
+    ->  Index is Number + Bright, Numbers = [5, Index]
+    ;   Colour = [Word], atom(Word), atom_concat(#, Digits, Word), atom_concat('0x', Digits, Hex), atom_number(Hex, Value)
+    ->  findall(Part, ( Part = 2 ; member(Shift, [16, 8, 0]), Part is Value >> Shift /\ 255 ), Numbers)
+    ;   maplist(integer, Colour),
+        ( Colour = [_] -> Numbers = [5|Colour] ; Numbers = [2|Colour] )
+    ),
+    atomic_list_concat([Side|Numbers], ;, Code).
 
 %! stream_position_data(?Field, +Position, -Value)
 %  The `char_count`, `line_count`, `line_position` or `byte_count` of a stream position.

@@ -13,6 +13,7 @@ mod forecast;
 pub mod host;
 pub mod packed;
 pub mod search;
+pub mod space;
 #[cfg(test)]
 mod testing;
 pub mod tiles;

@@ -73,6 +73,8 @@ fn table() -> Vec<Builtin> {
         crate::constraints::BUILTINS,
         #[cfg(feature = "puzzle")]
         crate::puzzle::BUILTINS,
+        #[cfg(feature = "puzzle")]
+        crate::puzzle::SPACE_BUILTINS,
         conversions::BUILTINS,
         substrings::BUILTINS,
         characters::BUILTINS,
@@ -135,7 +137,8 @@ static LIBRARIES: &[Library] = &[
     #[cfg(feature = "puzzle")]
     library!("nm_puzzle", crate::puzzle::install_tiles),
     #[cfg(feature = "puzzle")]
-    library!("puzzle": "options" "problem" "search" "facts" "unfolding" "symbolic" "play"),
+    library!("puzzle": "options" "problem" "search" "facts" "unfolding" "symbolic" "questions"
+        "mistakes" "check" "play" "pictures" "graph" "guide"),
     library!("system/output"),
     library!("system/term_io"),
     library!("system/streams"),

@@ -3,7 +3,7 @@
 use crate::{Error, Result, Term};
 use oxylog_search::host::grouped;
 use oxylog_search::tiles::{
-    Board, BoardError, BoardShape, Formula, Heuristic, MOST_CELLS, Method, Move, Options,
+    Board, BoardError, BoardShape, Formula, Heuristic, MOST_CELLS, Move, TileMethod, TileOptions,
 };
 
 pub const FORMULAS: [(&str, Formula); 3] = [
@@ -140,7 +140,7 @@ pub fn board_term(board: &Board) -> Term {
 /// The options of `nm_solve/3`.
 pub struct Request {
     pub goal: Board,
-    pub options: Options,
+    pub options: TileOptions,
     /// The list as it was given.
     terms: Vec<Term>,
 }
@@ -150,8 +150,8 @@ impl Request {
     pub fn new(term: &Term, start: &Board, threads: usize) -> Result<Request> {
         let terms = list(term, "the options are a list")?;
         let mut target = Board::ordered(start.shape());
-        let mut options = Options {
-            method: Method::IdaStar,
+        let mut options = TileOptions {
+            method: TileMethod::IdaStar,
             heuristic: Heuristic::Auto,
             all: false,
             threads,
@@ -159,11 +159,11 @@ impl Request {
             trace: false,
         };
         let methods = [
-            ("auto", Method::IdaStar),
-            ("idastar", Method::IdaStar),
-            ("astar", Method::AStar),
-            ("bfs", Method::BreadthFirst),
-            ("quick", Method::Quick),
+            ("auto", TileMethod::IdaStar),
+            ("idastar", TileMethod::IdaStar),
+            ("astar", TileMethod::AStar),
+            ("bfs", TileMethod::BreadthFirst),
+            ("quick", TileMethod::Quick),
         ];
         let mut heuristics = vec![("auto", Heuristic::Auto), ("patterns", Heuristic::Patterns)];
         heuristics.extend(FORMULAS.map(|(name, formula)| (name, Heuristic::Formula(formula))));
@@ -195,7 +195,7 @@ impl Request {
                 }
             }
         }
-        if options.all && options.method == Method::Quick {
+        if options.all && options.method == TileMethod::Quick {
             let error =
                 Error::domain_error("nm_solve_option", Term::compound("solutions", ["all"]));
             return Err(error.because("method(quick) finds only one solution, and not a shortest"));

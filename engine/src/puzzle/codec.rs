@@ -49,7 +49,7 @@ fn read(bytes: &mut std::slice::Iter<u8>) -> u64 {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Form {
+pub enum Groundness {
     Ground,
     /// Each variable comes back as a fresh one.
     Open,
@@ -73,15 +73,15 @@ impl Codec {
         machine: &mut Machine,
         term: Cell,
         bytes: &mut Vec<u8>,
-    ) -> Result<Form> {
-        let mut form = Form::Ground;
+    ) -> Result<Groundness> {
+        let mut form = Groundness::Ground;
         let (mut next, mut pending) = (Some(term), Vec::new());
         let mut nodes = 0usize;
         while let Some(cell) = next.take().or_else(|| pending.pop()) {
             nodes += 1;
             if nodes.is_multiple_of(LONG_TERM) {
                 if nodes == LONG_TERM && walk::is_cyclic(&machine.heap, term) {
-                    return Ok(Form::Cyclic);
+                    return Ok(Groundness::Cyclic);
                 }
                 // Shared subterms are written out in full, and later read back so.
                 machine.poll()?;
@@ -113,7 +113,7 @@ impl Codec {
                 }
                 _ => {
                     write(bytes, VARIABLE);
-                    form = Form::Open;
+                    form = Groundness::Open;
                 }
             }
         }
@@ -130,12 +130,13 @@ impl Codec {
     ) -> Result<Option<usize>> {
         let &[key, state] = machine.heap.arguments(pair) else { return Ok(None) };
         bytes.clear();
-        if !machine.heap.resolve(key).is_var() && self.encode(machine, key, bytes)? != Form::Ground
+        if !machine.heap.resolve(key).is_var()
+            && self.encode(machine, key, bytes)? != Groundness::Ground
         {
             return Ok(None);
         }
         let key_end = bytes.len();
-        Ok((self.encode(machine, state, bytes)? == Form::Ground).then_some(key_end))
+        Ok((self.encode(machine, state, bytes)? == Groundness::Ground).then_some(key_end))
     }
 
     /// Builds the first term of `bytes`, and steps past it.

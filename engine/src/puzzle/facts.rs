@@ -11,9 +11,9 @@ use super::kept::{self, Kept};
 use super::link::{Link, counts_term, float, lack_of_memory, natural, settings, word};
 use crate::limits::memory::Charged;
 use crate::machine::{Machine, Solution, State};
-use crate::term::{Cell, Fault, Result, Terms};
+use crate::term::{Cell, Fault, Result, Terms, Word};
 use oxylog_search::host::Claim;
-use oxylog_search::packed::{self, Fact, Puzzle, Report, SlotTerm, Solver, SolverOptions};
+use oxylog_search::packed::{self, Fact, Puzzle, PuzzleSolver, Report, SlotTerm, SolverOptions};
 use oxylog_search::search::Store;
 
 /// What each cell of a row takes, as such and then in a rule for each direction.
@@ -22,10 +22,11 @@ const CELL_BYTES: usize = 64;
 const INFERENCE_EFFORT: u64 = 15;
 const ESTIMATE_EFFORT: u64 = 600;
 
-struct RowReader {
-    codec: Codec,
+/// Numbers the values in rows.
+pub struct RowReader {
+    pub codec: Codec,
     values: Store<()>,
-    variables: IndexSet<Cell, foldhash::fast::RandomState>,
+    variables: IndexSet<Word, foldhash::fast::RandomState>,
     buffer: Vec<u8>,
     claim: Claim,
 }
@@ -37,12 +38,23 @@ impl RowReader {
         self.values.intern(&self.buffer, ()).map_err(lack_of_memory)
     }
 
+    /// The numbers in a ground row, unless it has a value that has none.
+    pub fn numbers(&mut self, machine: &mut Machine, list: Cell) -> Result<Option<Vec<u32>>> {
+        let cells = machine.list_argument(list)?;
+        let number = |cell| {
+            self.buffer.clear();
+            self.codec.encode(machine, cell, &mut self.buffer)?;
+            Ok(self.values.find(&self.buffer))
+        };
+        cells.into_iter().map(number).collect()
+    }
+
     fn row(&mut self, machine: &mut Machine, list: Cell) -> Result<Vec<SlotTerm>> {
         machine.poll()?;
         let cells = machine.list_argument(list)?;
         self.claim.add(cells.len() * CELL_BYTES).map_err(lack_of_memory)?;
         let term = |cell: Cell| match cell.is_var() {
-            true => Ok(SlotTerm::Variable(self.variables.insert_full(cell).0 as u32)),
+            true => Ok(SlotTerm::Variable(self.variables.insert_full(cell.word()).0 as u32)),
             false => self.value(machine, cell).map(SlotTerm::Value),
         };
         cells.into_iter().map(term).collect()
@@ -60,7 +72,7 @@ pub fn compile(
     machine: &mut Machine,
     link: &mut Link,
     rows: Cell,
-) -> Result<Option<(Puzzle, Claim)>> {
+) -> Result<Option<(Puzzle, RowReader)>> {
     let [values, start, moves, goal_rows] = parts(machine, rows)?;
     let mut reader = link.run(machine, |host| {
         Ok(RowReader {
@@ -88,7 +100,8 @@ pub fn compile(
     for goal in machine.list_argument(goal_rows)? {
         goals.push(reader.row(machine, goal)?);
     }
-    Ok(Puzzle::compile(&start, &facts, &goals).map(|puzzle| (puzzle, reader.claim)))
+    reader.variables = IndexSet::default();
+    Ok(Puzzle::compile(&start, &facts, &goals).map(|puzzle| (puzzle, reader)))
 }
 
 pub fn compiles(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
@@ -119,7 +132,7 @@ fn found(machine: &mut Machine, result: Cell, expanded: u64) -> Cell {
 
 struct NativeSearch {
     link: Link,
-    solver: Solver,
+    solver: PuzzleSolver,
     /// The machine's inferences when an estimate was asked for, until it is handed on.
     asked_at: Option<u64>,
     _claim: Claim,
@@ -140,7 +153,9 @@ pub fn search(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
     };
     kept::make_room(machine, options.derives_tables);
     let mut link = Link::new(machine);
-    let Some((puzzle, _claim)) = compile(machine, &mut link, arguments[0])? else {
+    let Some((puzzle, RowReader { claim: _claim, .. })) =
+        compile(machine, &mut link, arguments[0])?
+    else {
         return Ok(false);
     };
     if method == "census" {
@@ -152,7 +167,7 @@ pub fn search(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
         return Ok(machine.unify(arguments[3], event));
     }
     let tables = machine.state::<Kept>().tables.clone();
-    let solver = link.run(machine, |host| Solver::new(puzzle, options, tables, host))?;
+    let solver = link.run(machine, |host| PuzzleSolver::new(puzzle, options, tables, host))?;
     let search = Charged(NativeSearch { link, solver, asked_at: None, _claim });
     machine.solutions(arguments, search, move |machine, arguments, Charged(search)| {
         let NativeSearch { link, solver, asked_at, .. } = search;

@@ -2,10 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, Weak};
 
+use super::lock;
+use super::space::Explored;
 use crate::machine::{Machine, State};
-use crate::term::{Atom, Cell, Functor, Result, Stored, Tag, Word};
+use crate::term::{Atom, AtomMarks, Cell, Functor, Result, Stored, Tag, Word};
 use oxylog_search::derived::TableStore;
 
 /// What is kept gives way to a search that has no use for it, if it takes more than one part in
@@ -30,6 +32,10 @@ const NAME_MAKERS: &[&str] = &[
 #[derive(Default)]
 pub struct Kept {
     pub tables: Arc<TableStore>,
+    /// The space that answered the last question.
+    pub space: Option<Arc<Mutex<Explored>>>,
+    /// That one and those that choice points hold, by their numbers.
+    pub spaces: Vec<(usize, Weak<Mutex<Explored>>)>,
 }
 
 /// Its memory is charged to one engine, so a copy of that engine starts afresh.
@@ -39,7 +45,12 @@ impl Clone for Kept {
     }
 }
 
-impl State for Kept {}
+impl State for Kept {
+    fn mark_atoms(&self, marks: &mut AtomMarks) {
+        let spaces = self.spaces.iter().filter_map(|(_, space)| space.upgrade());
+        spaces.for_each(|space| lock(&space).mark_atoms(marks));
+    }
+}
 
 /// Called before a search begins.
 pub fn make_room(machine: &mut Machine, uses_tables: bool) {
@@ -48,6 +59,7 @@ pub fn make_room(machine: &mut Machine, uses_tables: bool) {
     if !uses_tables && kept.tables.bytes() > most {
         kept.tables.clear();
     }
+    kept.space.take_if(|space| lock(space).bytes() > most);
 }
 
 fn names(words: &[Word]) -> impl Iterator<Item = Atom> {

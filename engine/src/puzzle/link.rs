@@ -20,7 +20,10 @@ pub struct Link {
 
 impl Link {
     pub fn new(machine: &Machine) -> Link {
-        let memory = Arc::new(Mutex::new(Reservation::empty(machine)));
+        Link::with_memory(machine, Arc::new(Mutex::new(Reservation::empty(machine))))
+    }
+
+    pub fn with_memory(machine: &Machine, memory: Arc<dyn Memory>) -> Link {
         Link { memory, ticker: Ticker::new(), progress: machine.host.progress.clone() }
     }
 

@@ -8,6 +8,7 @@ mod codec;
 mod facts;
 mod kept;
 mod link;
+mod space;
 mod stepping;
 mod tiles;
 
@@ -20,6 +21,8 @@ use crate::Reservation;
 use crate::api::define_host_predicate;
 use crate::machine::{Builtin, Machine};
 use crate::term::{Atom, Cell, Result};
+
+pub use space::BUILTINS as SPACE_BUILTINS;
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[

@@ -6,7 +6,7 @@
 
 use std::sync::{Arc, Mutex, Weak};
 
-use super::codec::{Codec, Form};
+use super::codec::{Codec, Groundness};
 use super::link::{Link, counts_term, float, lack_of_memory, settings};
 use super::{kept, lock};
 use crate::limits::memory::Charged;
@@ -161,16 +161,19 @@ pub fn accept(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
     })
 }
 
-/// Takes the search, the move's name, `Key-State`, the cost and the estimate.
+/// Takes the search, the move's name, `Key-State`, the cost and the estimate. Given a variable for
+/// that, it fails unless the search can do without.
 pub fn offer(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
     let cost = float(machine, arguments[3]).filter(|cost| (0.0..f64::INFINITY).contains(cost));
-    let (Some(cost), Some(estimate)) = (cost, float(machine, arguments[4])) else {
+    let is_deferred = arguments[4].is_var();
+    let estimate = if is_deferred { Some(0.0) } else { float(machine, arguments[4]) };
+    let (Some(cost), Some(estimate)) = (cost, estimate) else {
         return Ok(false);
     };
     with_search(machine, arguments[0], |machine, running| {
         let Running { search, codec, labels, representatives, buffer, .. } = running;
         buffer.clear();
-        if codec.encode(machine, arguments[1], buffer)? == Form::Cyclic {
+        if codec.encode(machine, arguments[1], buffer)? == Groundness::Cyclic {
             return Ok(false);
         }
         codec.encode(machine, arguments[3], buffer)?;
@@ -180,8 +183,12 @@ pub fn offer(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
             let state = representatives.of(buffer, state)?;
             // An infinite estimate says that no goal can be reached from there.
             let successor = Successor { label, state, cost, estimate: estimate.max(0.0) };
-            if estimate == f64::INFINITY { Ok(()) } else { search.offer(successor) }
+            match estimate {
+                _ if is_deferred && search.needs_estimate(successor) => Ok(false),
+                f64::INFINITY => Ok(true),
+                _ => search.offer(successor).map(|()| true),
+            }
         });
-        offered.map(|()| true).map_err(|stop| lack_of_memory(stop.after(|| search.status())))
+        offered.map_err(|stop| lack_of_memory(stop.after(|| search.status())))
     })
 }

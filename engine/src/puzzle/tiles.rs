@@ -11,14 +11,14 @@ use crate::{Call, Error, Result, Term};
 use oxylog_search::host::{Memory, SearchHost, SearchResult, Stop};
 use oxylog_search::tiles::{Board, BoardShape, KeptTables, Move, Solutions, TilePosition};
 
-type Predicate = Box<dyn Fn(&mut Call) -> Result<bool> + Send + Sync>;
+type TilePredicate = Box<dyn Fn(&mut Call) -> Result<bool> + Send + Sync>;
 
 /// What one move of an answer takes while it becomes a term.
 const MOVE_BYTES: usize = 64;
 
-pub fn predicates() -> [(&'static str, usize, Predicate); 12] {
+pub fn predicates() -> [(&'static str, usize, TilePredicate); 12] {
     let kept_tables = Arc::new(KeptTables::default());
-    let solver = |with_options: bool| -> Predicate {
+    let solver = |with_options: bool| -> TilePredicate {
         let kept_tables = kept_tables.clone();
         Box::new(move |call| solve(call, with_options, &kept_tables))
     };

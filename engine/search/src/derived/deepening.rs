@@ -6,14 +6,16 @@
 use std::sync::Arc;
 
 use super::heuristic::INFINITE;
-use super::iteration::{BoundedPass, Found, SLICE};
-use super::model::{FREE_BITS, Model};
+use super::iteration::{BestPath, BoundedPass, SLICE};
+use super::model::{FREE_BITS, PuzzleModel};
 use super::pruning::MovePruner;
 use super::schedule::{Schedule, TableStore};
-use super::walker::{Guide, Halt, Walker};
+use super::walker::{BatchWalker, Guide, WalkEnd};
 use crate::forecast::Forecast;
 use crate::host::{Claim, SearchHost, SearchResult, Stop, grouped};
-use crate::packed::{Answers, Contender, IntegerCosts, Puzzle, SolverOptions, Turn, TurnResult};
+use crate::packed::{
+    Answers, Contender, IntegerCosts, Puzzle, RaceTurn, SolverOptions, TurnResult,
+};
 
 /// Threads join in once the search has taken this much effort.
 const WORTH_THREADS: u64 = 4_000_000;
@@ -22,14 +24,14 @@ const SLOT_BYTES: usize = 48;
 const RULE_BYTES: usize = 2048;
 
 pub struct TableSearch {
-    model: Arc<Model>,
+    model: Arc<PuzzleModel>,
     options: SolverOptions,
     /// What a cost of one in the model is in the puzzle.
     quantum: f64,
     schedule: Schedule,
     guide: Option<Arc<Guide>>,
     /// Between iterations.
-    walkers: Vec<Walker>,
+    walkers: Vec<BatchWalker>,
     pass: Option<BoundedPass>,
     /// No solution costs less. The next iteration covers `step` costs from there.
     floor: u64,
@@ -66,7 +68,7 @@ impl TableSearch {
     ) -> SearchResult<TableSearch> {
         let claim =
             Claim::of(host, puzzle.costs.len() * (puzzle.sizes.len() * SLOT_BYTES + RULE_BYTES))?;
-        let model = Arc::new(Model::new(puzzle, &costs.multiples));
+        let model = Arc::new(PuzzleModel::new(puzzle, &costs.multiples));
         host.poll(&|| "analysing the moves".to_owned())?;
         Ok(TableSearch {
             schedule: Schedule::new(model.clone(), store, capacity / 4 * 3, host),
@@ -88,7 +90,7 @@ impl TableSearch {
 
     /// The strongest stage that the search has earned. A turn that is given for having fallen
     /// behind must also fit its allowance.
-    fn earned_stage(&self, turn: &Turn) -> Option<usize> {
+    fn earned_stage(&self, turn: &RaceTurn) -> Option<usize> {
         let ahead = self.forecast.effort_to_pass(self.floor as f64 * self.quantum);
         let past = self.schedule.effort;
         let mut budget =
@@ -157,7 +159,7 @@ impl TableSearch {
         let threads = if self.spent >= WORTH_THREADS { self.options.threads } else { 1 };
         let share = self.schedule.capacity / 3 / self.options.threads;
         while self.walkers.len() < threads {
-            match Walker::new(guide.clone(), share, host) {
+            match BatchWalker::new(guide.clone(), share, host) {
                 Ok(walker) => self.walkers.push(walker),
                 Err(stop) if self.walkers.is_empty() => return Err(stop),
                 Err(_) => break,
@@ -185,7 +187,7 @@ impl TableSearch {
     fn answers(
         &mut self,
         guide: &Guide,
-        found: Found,
+        found: BestPath,
         host: &mut dyn SearchHost,
     ) -> SearchResult<Box<dyn Answers>> {
         self.drop_walkers();
@@ -199,7 +201,7 @@ impl TableSearch {
             heuristic: guide.heuristic.clone(),
             max_length: guide.max_length,
         };
-        let mut walker = Walker::new(Arc::new(guide), self.schedule.capacity / 8, host)?;
+        let mut walker = BatchWalker::new(Arc::new(guide), self.schedule.capacity / 8, host)?;
         walker.begin_walk(heaviest(found.weight >> FREE_BITS));
         walker.begin(&[], usize::MAX)?;
         Ok(Box::new(EveryCheapest { model: self.model.clone(), walker }))
@@ -207,7 +209,7 @@ impl TableSearch {
 }
 
 impl Contender for TableSearch {
-    fn advance(&mut self, turn: &Turn, host: &mut dyn SearchHost) -> SearchResult<TurnResult> {
+    fn advance(&mut self, turn: &RaceTurn, host: &mut dyn SearchHost) -> SearchResult<TurnResult> {
         let dearest = self.model.costs.iter().copied().max().unwrap_or(0);
         let most = self.options.settings.max_length.map(|length| u64::from(length) * dearest);
         if self.model.pieces.goals.is_empty() || most.is_some_and(|most| self.floor > most) {
@@ -295,22 +297,22 @@ impl Contender for TableSearch {
     }
 }
 
-fn numbers(model: &Model, path: &[u16]) -> Vec<u32> {
+fn numbers(model: &PuzzleModel, path: &[u16]) -> Vec<u32> {
     path.iter().map(|&rule| model.numbers[usize::from(rule)]).collect()
 }
 
 struct EveryCheapest {
-    model: Arc<Model>,
-    walker: Walker,
+    model: Arc<PuzzleModel>,
+    walker: BatchWalker,
 }
 
 impl Answers for EveryCheapest {
     fn next(&mut self, host: &mut dyn SearchHost) -> SearchResult<Option<Vec<u32>>> {
         loop {
             match self.walker.run(&mut { SLICE })? {
-                Halt::Arrived => return Ok(Some(numbers(&self.model, &self.walker.path().0))),
-                Halt::Exhausted => return Ok(None),
-                Halt::OutOfFuel => host.poll(&|| {
+                WalkEnd::Arrived => return Ok(Some(numbers(&self.model, &self.walker.path().0))),
+                WalkEnd::Exhausted => return Ok(None),
+                WalkEnd::OutOfFuel => host.poll(&|| {
                     format!("listing solutions, {} states expanded", grouped(self.walker.expanded))
                 })?,
             }

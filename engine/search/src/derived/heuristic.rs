@@ -8,13 +8,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::build::{self, AT_GOAL, UNREACHABLE};
-use super::model::{FREE_BITS, Model};
+use super::model::{FREE_BITS, PuzzleModel};
 use super::piece_tables::{NO_GROUPS, PieceAbstraction, Ranking};
 use super::pieces::{PieceMove, PositionMap};
-use super::plan::{Pattern, TableSpec};
+use super::plan::{Projection, TableSpec};
 use super::slot_tables::{CountAbstraction, SlotAbstraction, strides};
 use super::states::{Sample, StateFormat};
-use super::symmetry::Symmetry;
+use super::symmetry::Renaming;
 use crate::bits::bit;
 use crate::host::{SearchHost, SearchResult};
 use crate::words::Words;
@@ -34,25 +34,25 @@ pub struct DistanceTable {
 impl TableSpec {
     pub fn build(
         &self,
-        model: &Model,
+        model: &PuzzleModel,
         threads: usize,
         status: &dyn Fn(u64) -> String,
         host: &mut dyn SearchHost,
     ) -> SearchResult<Words> {
         match &self.pattern {
-            Pattern::Pieces(tracked) => build::build(
+            Projection::Pieces(tracked) => build::build(
                 &PieceAbstraction::new(model, tracked, self.is_additive),
                 threads,
                 status,
                 host,
             ),
-            Pattern::Slots(slots) => build::build(
+            Projection::Slots(slots) => build::build(
                 &SlotAbstraction::new(model, slots, self.is_additive),
                 threads,
                 status,
                 host,
             ),
-            Pattern::Count(slots, code) => {
+            Projection::Count(slots, code) => {
                 build::build(&CountAbstraction::new(model, slots, *code), 1, status, host)
             }
         }
@@ -117,7 +117,7 @@ impl CodeView {
 /// Tables whose distances are added.
 pub type Lookup<View> = Vec<(View, Arc<DistanceTable>)>;
 
-pub struct Heuristic {
+pub struct DerivedHeuristic {
     pub of_pieces: Vec<Lookup<PieceView>>,
     pub of_codes: Vec<Lookup<CodeView>>,
     /// The weight that each value in a table stands for.
@@ -135,8 +135,12 @@ fn sums<'a>(
     together.into_iter().chain(alone.into_iter().map(|table| vec![table])).collect()
 }
 
-fn piece_view(model: &Model, table: &DistanceTable, symmetry: &Symmetry) -> Option<PieceView> {
-    let Pattern::Pieces(tracked) = &table.spec.pattern else { return None };
+fn piece_view(
+    model: &PuzzleModel,
+    table: &DistanceTable,
+    symmetry: &Renaming,
+) -> Option<PieceView> {
+    let Projection::Pieces(tracked) = &table.spec.pattern else { return None };
     let sources = tracked.iter().flat_map(|one| {
         let class = &model.pieces.classes[usize::from(symmetry.sources[one.class])];
         class.pieces.clone().take(one.count).map(|piece| piece as u8)
@@ -149,30 +153,31 @@ fn piece_view(model: &Model, table: &DistanceTable, symmetry: &Symmetry) -> Opti
     })
 }
 
-fn code_view(model: &Model, table: &DistanceTable) -> Option<CodeView> {
+fn code_view(model: &PuzzleModel, table: &DistanceTable) -> Option<CodeView> {
     match &table.spec.pattern {
-        Pattern::Pieces(_) => None,
-        Pattern::Slots(slots) => {
+        Projection::Pieces(_) => None,
+        Projection::Slots(slots) => {
             Some(CodeView::Slots(slots.iter().copied().zip(strides(model, slots)).collect()))
         }
-        Pattern::Count(slots, code) => Some(CodeView::Count(slots.clone(), *code)),
+        Projection::Count(slots, code) => Some(CodeView::Count(slots.clone(), *code)),
     }
 }
 
 /// Each lookup of pieces that may give something new, and whether it is for the state itself.
 fn candidates(
-    model: &Model,
+    model: &PuzzleModel,
     tables: &[Arc<DistanceTable>],
-    symmetries: &[Symmetry],
+    symmetries: &[Renaming],
 ) -> Vec<(Lookup<PieceView>, bool)> {
-    let sums = sums(tables.iter().filter(|table| matches!(table.spec.pattern, Pattern::Pieces(_))));
+    let sums =
+        sums(tables.iter().filter(|table| matches!(table.spec.pattern, Projection::Pieces(_))));
     let (mut seen, mut chosen) = (HashSet::new(), Vec::new());
     for (number, symmetry) in symmetries.iter().enumerate() {
         for sum in &sums {
             // Two views of the same pieces agree, unless they charge the moves differently.
             let pieces_of = |table: &&Arc<DistanceTable>| {
                 let mut set = [0u64; 4];
-                if let Pattern::Pieces(tracked) = &table.spec.pattern {
+                if let Projection::Pieces(tracked) = &table.spec.pattern {
                     for one in tracked {
                         let class =
                             model.pieces.classes[usize::from(symmetry.sources[one.class])].leader;
@@ -213,15 +218,15 @@ fn distances<View>(
     samples.iter().map(of_sample).collect()
 }
 
-impl Heuristic {
+impl DerivedHeuristic {
     /// `growth` is the logarithm of the factor by which a search grows for each unit of distance.
     pub fn new(
-        model: &Model,
+        model: &PuzzleModel,
         tables: &[Arc<DistanceTable>],
-        symmetries: &[Symmetry],
+        symmetries: &[Renaming],
         samples: &[Sample],
         growth: f64,
-    ) -> Heuristic {
+    ) -> DerivedHeuristic {
         let mut best = vec![0; samples.len()];
         let gain = |best: &[u32], own: &[u32]| {
             best.iter().zip(own).map(|(best, own)| own.saturating_sub(*best)).sum::<u32>()
@@ -266,7 +271,7 @@ impl Heuristic {
                 of_pieces.push(lookup);
             }
         }
-        Heuristic {
+        DerivedHeuristic {
             of_pieces,
             of_codes: of_codes.into_iter().map(|(_, lookup)| lookup).collect(),
             weights: std::array::from_fn(|value| match value as u8 {

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::heuristic::INFINITE;
-use super::walker::{Halt, Walker};
+use super::walker::{BatchWalker, WalkEnd};
 use crate::host::{Claim, SearchHost, SearchResult, Stop};
 use crate::workers;
 
@@ -19,14 +19,14 @@ const SUBTREES_PER_THREAD: usize = 200;
 const DEEPEST_SPLIT: usize = 32;
 
 #[derive(Clone)]
-pub struct Found {
+pub struct BestPath {
     pub weight: u64,
     subtree: usize,
     pub path: Vec<u16>,
 }
 
 struct Worker {
-    walker: Walker,
+    walker: BatchWalker,
     /// The one that it is in the middle of.
     subtree: Option<usize>,
 }
@@ -39,8 +39,8 @@ pub struct BoundedPass {
     next_subtree: AtomicUsize,
     /// Those that may have more to do, and those that have not.
     busy: Mutex<Vec<Worker>>,
-    idle: Mutex<Vec<Walker>>,
-    best: Mutex<Option<Found>>,
+    idle: Mutex<Vec<BatchWalker>>,
+    best: Mutex<Option<BestPath>>,
     least_cut: u64,
     pub effort: u64,
     _claim: Claim,
@@ -53,7 +53,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl BoundedPass {
     /// There is a thread for each walker.
     pub fn new(
-        mut walkers: Vec<Walker>,
+        mut walkers: Vec<BatchWalker>,
         floor: u64,
         bound: u64,
         host: &mut dyn SearchHost,
@@ -71,7 +71,7 @@ impl BoundedPass {
                 host.poll(&|| "sharing out the search".to_owned())?;
                 walker.begin(&prefix, depth)?;
                 let mut fuel = i64::MAX;
-                while walker.run(&mut fuel)? == Halt::Arrived {
+                while walker.run(&mut fuel)? == WalkEnd::Arrived {
                     claim.add(2 * depth)?;
                     claim.push(&mut prefixes, walker.path().0)?;
                 }
@@ -118,15 +118,15 @@ impl BoundedPass {
                 walker.begin(prefix, usize::MAX)?;
             }
             match walker.run(fuel)? {
-                Halt::OutOfFuel => {}
-                Halt::Exhausted => *subtree = None,
-                Halt::Arrived => {
+                WalkEnd::OutOfFuel => {}
+                WalkEnd::Exhausted => *subtree = None,
+                WalkEnd::Arrived => {
                     let ((path, weight), mut best) = (walker.path(), lock(&self.best));
                     if best
                         .as_ref()
                         .is_none_or(|best| (weight, number) < (best.weight, best.subtree))
                     {
-                        *best = Some(Found { weight, subtree: number, path });
+                        *best = Some(BestPath { weight, subtree: number, path });
                     }
                 }
             }
@@ -175,7 +175,7 @@ impl BoundedPass {
 
     /// Of an iteration that is over: the best solution, the least weight that was cut off, and
     /// the walkers.
-    pub fn finish(self) -> (Option<Found>, u64, Vec<Walker>) {
+    pub fn finish(self) -> (Option<BestPath>, u64, Vec<BatchWalker>) {
         let walkers = std::mem::take(&mut *lock(&self.idle));
         let least_cut =
             walkers.iter().map(|walker| walker.least_cut).fold(self.least_cut, u64::min);

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::pieces::Pieces;
-use crate::packed::{Condition, KeyLayout, Origin, Puzzle, Rule, RuleFilter};
+use crate::packed::{Condition, KeyLayout, Puzzle, Rule, RuleFilter, SlotSource};
 
 /// A path's *weight* is its cost above this many bits that count its moves of no cost. Every move
 /// then has a positive weight, and the answer is the first path of least weight in move order.
@@ -12,7 +12,7 @@ pub const FREE_BITS: u32 = 16;
 /// The most that one move may cost in a table, whose distances are bytes.
 const MOST_TABLE_COST: u64 = 12;
 
-pub struct Model {
+pub struct PuzzleModel {
     pub rules: Vec<Rule>,
     /// Each rule's number in the puzzle.
     pub numbers: Vec<u32>,
@@ -25,7 +25,7 @@ pub struct Model {
     /// For each slot, how many codes it has.
     pub sizes: Vec<usize>,
     /// For each rule, the slots that it may change.
-    pub changes: Vec<Vec<(usize, Origin)>>,
+    pub changes: Vec<Vec<(usize, SlotSource)>>,
     pub layout: KeyLayout,
     pub filter: RuleFilter,
     pub pieces: Pieces,
@@ -42,10 +42,10 @@ pub fn fingerprint(value: &impl Hash) -> [u64; 2] {
 }
 
 /// What a slot is known to hold before a rule, in the form of the rule's results.
-pub fn before(rule: &Rule) -> Vec<Origin> {
-    let mut origins: Vec<Origin> = (0..rule.results.len()).map(Origin::Slot).collect();
-    rule.test.codes.iter().for_each(|&(slot, code)| origins[slot] = Origin::Code(code));
-    rule.test.twins.iter().for_each(|&(slot, first)| origins[slot] = Origin::Slot(first));
+pub fn before(rule: &Rule) -> Vec<SlotSource> {
+    let mut origins: Vec<SlotSource> = (0..rule.results.len()).map(SlotSource::Slot).collect();
+    rule.test.codes.iter().for_each(|&(slot, code)| origins[slot] = SlotSource::Code(code));
+    rule.test.twins.iter().for_each(|&(slot, first)| origins[slot] = SlotSource::Slot(first));
     origins
 }
 
@@ -68,8 +68,8 @@ impl Possible {
                 }
                 for (slot, origin) in rule.results.iter().enumerate() {
                     let added = match *origin {
-                        Origin::Slot(source) => possible.0[source],
-                        Origin::Code(code) => only(code),
+                        SlotSource::Slot(source) => possible.0[source],
+                        SlotSource::Code(code) => only(code),
                     };
                     for (word, added) in possible.0[slot].iter_mut().zip(added) {
                         has_grown |= added & !*word != 0;
@@ -89,9 +89,9 @@ impl Possible {
     }
 }
 
-impl Model {
+impl PuzzleModel {
     /// `costs` has one for each of the puzzle's rules.
-    pub fn new(puzzle: &Puzzle, costs: &[u64]) -> Model {
+    pub fn new(puzzle: &Puzzle, costs: &[u64]) -> PuzzleModel {
         let (layout, all_rules) = (puzzle.forward.layout.clone(), &puzzle.forward.rules);
         let start: Vec<u8> =
             (0..puzzle.sizes.len()).map(|slot| layout.code(&puzzle.start, slot)).collect();
@@ -108,7 +108,7 @@ impl Model {
             slots.filter(|((_, new), old)| new != old).map(|(change, _)| change).collect()
         };
         let pieces = Pieces::new(&rules, &goals, &start, &puzzle.families);
-        Model {
+        PuzzleModel {
             fingerprint: fingerprint(&(&rules, &costs, &goals, &puzzle.sizes, &pieces.classes)),
             weights: costs.iter().map(|&cost| (cost << FREE_BITS).max(1)).collect(),
             table_unit: costs.iter().max().map_or(1, |most| most.div_ceil(MOST_TABLE_COST).max(1)),

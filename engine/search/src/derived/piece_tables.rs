@@ -7,7 +7,7 @@
 use indexmap::IndexSet;
 
 use super::build::{Abstraction, GoalSink, Neighbours};
-use super::model::Model;
+use super::model::PuzzleModel;
 use super::pieces::{Needs, Pieces};
 use crate::bits::{bit, ones};
 use crate::host::SearchResult;
@@ -37,7 +37,7 @@ pub struct Tracked {
 }
 
 #[derive(Clone, Copy)]
-pub struct Group {
+pub struct TrackedGroup {
     pub count: usize,
     pub orbit: u64,
     /// How many values its digit has.
@@ -45,7 +45,7 @@ pub struct Group {
 }
 
 pub struct Ranking {
-    pub groups: Vec<Group>,
+    pub groups: Vec<TrackedGroup>,
     /// For each position, those that stay free when a piece takes it.
     pub spared: [u64; 64],
     /// Whether every group has one piece.
@@ -73,21 +73,26 @@ impl Ranking {
             let free = range.len() - block_size * earlier.map(|group| group.count).sum::<usize>();
             let radix = BINOMIAL[free][one.count];
             ranking.entries = ranking.entries.saturating_mul(radix);
-            ranking.groups.push(Group { count: one.count, orbit, radix: radix as u32 });
+            ranking.groups.push(TrackedGroup { count: one.count, orbit, radix: radix as u32 });
         }
         ranking
     }
 
     /// Appends the digit of a group with one piece.
     #[inline(always)]
-    pub fn push_single(&self, group: &Group, position: u8, (index, free): Partial) -> Partial {
+    pub fn push_single(
+        &self,
+        group: &TrackedGroup,
+        position: u8,
+        (index, free): Partial,
+    ) -> Partial {
         let position = usize::from(position % 64);
         let digit = (free & group.orbit & (bit(position) - 1)).count_ones();
         (index * group.radix + digit, free & self.spared[position])
     }
 
     #[inline(always)]
-    pub fn push(&self, group: &Group, positions: u64, (index, free): Partial) -> Partial {
+    pub fn push(&self, group: &TrackedGroup, positions: u64, (index, free): Partial) -> Partial {
         let (mut digit, mut left) = (0, free);
         for (number, position) in ones(positions).enumerate() {
             let rank = (free & group.orbit & (bit(position) - 1)).count_ones();
@@ -161,7 +166,7 @@ impl AbstractMove {
 }
 
 impl PieceAbstraction {
-    pub fn new(model: &Model, tracked: &[Tracked], is_additive: bool) -> PieceAbstraction {
+    pub fn new(model: &PuzzleModel, tracked: &[Tracked], is_additive: bool) -> PieceAbstraction {
         let pieces = &model.pieces;
         let ranking = Ranking::new(pieces, tracked);
         let base = tracked[0].class / 64 * 64;
@@ -248,7 +253,7 @@ impl PieceAbstraction {
     fn explorer<'a>(&'a self, moves: &'a [AbstractMove]) -> Explorer<'a> {
         let ranking = &self.ranking;
         let mut span = ranking.entries as u32;
-        let prefix = |group: &Group| {
+        let prefix = |group: &TrackedGroup| {
             span /= group.radix;
             Prefix { start: 0, length: 0, span, free: !0, open: [0; 64], images: Vec::new() }
         };
@@ -305,7 +310,7 @@ struct Prefix<'a> {
 
 impl Prefix<'_> {
     #[inline(always)]
-    fn open(&mut self, group: &Group, start: u32, length: u32, free: u64) {
+    fn open(&mut self, group: &TrackedGroup, start: u32, length: u32, free: u64) {
         (self.start, self.length, self.free) = (start, length, free);
         for (open, position) in self.open.iter_mut().zip(ones(free & group.orbit)) {
             *open = position as u8;
@@ -313,7 +318,7 @@ impl Prefix<'_> {
     }
 
     #[inline(always)]
-    fn positions(&self, group: &Group, digit: u32) -> u64 {
+    fn positions(&self, group: &TrackedGroup, digit: u32) -> u64 {
         if group.count == 1 {
             return bit(self.open[digit as usize % 64].into());
         }
@@ -344,7 +349,7 @@ impl<'a> Image<'a> {
     fn extended<const PLAIN: bool>(
         mut self,
         ranking: &Ranking,
-        (level, group): (usize, &Group),
+        (level, group): (usize, &TrackedGroup),
         positions: u64,
     ) -> Option<Image<'a>> {
         if !PLAIN {

@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use super::model::before;
 use crate::bits::{bit, ones};
-use crate::packed::{Condition, Origin, Rule};
+use crate::packed::{Condition, Rule, SlotSource};
 
 pub const MOST_POSITIONS: usize = 256;
 
@@ -41,7 +41,7 @@ pub struct PieceMove {
 }
 
 #[derive(Debug, Clone, Default, Hash)]
-pub struct Class {
+pub struct PieceClass {
     /// The numbers of its pieces. Empty if there is no class of this number.
     pub pieces: Range<usize>,
     pub orbit: Range<usize>,
@@ -58,7 +58,7 @@ pub struct Pieces {
     pub slots: Vec<Option<usize>>,
     /// For each position, those of its block, beginning with itself, in an order that moves keep.
     pub blocks: Vec<Vec<usize>>,
-    pub classes: Vec<Class>,
+    pub classes: Vec<PieceClass>,
     /// One for each rule.
     pub moves: Vec<PieceMove>,
     /// Those that the pieces can meet.
@@ -71,7 +71,7 @@ pub struct Pieces {
 fn destinations(rule: &Rule, families: &[usize]) -> Vec<Option<usize>> {
     let before = before(rule);
     let stays = |slot: &usize| before[*slot] == rule.results[*slot];
-    let mut vacant: HashMap<(usize, Origin), Vec<usize>> = HashMap::new();
+    let mut vacant: HashMap<(usize, SlotSource), Vec<usize>> = HashMap::new();
     for slot in (0..before.len()).rev().filter(|slot| !stays(slot)) {
         vacant.entry((families[slot], rule.results[slot])).or_default().push(slot);
     }
@@ -155,7 +155,7 @@ impl Pieces {
         let distinct = maps.iter().copied().collect();
         let mut pieces = Pieces {
             blocks: vec![Vec::new(); slots.len()],
-            classes: vec![Class::default(); slots.len()],
+            classes: vec![PieceClass::default(); slots.len()],
             start: identity()[..slots.len()].to_vec(),
             moves: Vec::new(),
             goals: Vec::new(),
@@ -214,7 +214,7 @@ impl Pieces {
                 piece += 1;
             }
             let (pieces, orbit, label) = (first..piece, orbit.clone(), label.clone());
-            self.classes[number] = Class { pieces, orbit, homes, leader: number, label };
+            self.classes[number] = PieceClass { pieces, orbit, homes, leader: number, label };
         }
         for position in orbit.clone() {
             let mates = self.blocks[position].iter().map(|&other| class_at[other]);
@@ -225,7 +225,7 @@ impl Pieces {
     fn needs(&self, test: &Condition) -> Needs {
         let at = |position: usize| {
             let asked = self.asked(position, test)?;
-            let fits = |(_, class): &(usize, &Class)| {
+            let fits = |(_, class): &(usize, &PieceClass)| {
                 class.orbit.contains(&position) && agrees(&asked, &class.label)
             };
             let classes = self.classes.iter().enumerate().filter(fits);

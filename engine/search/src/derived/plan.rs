@@ -4,11 +4,11 @@
 //! Tables are added until they, or their images under the symmetries, cover every piece that a
 //! goal names. Slots that are rewritten are gathered in the same way.
 
-use super::model::Model;
+use super::model::PuzzleModel;
 use super::piece_tables::{Ranking, Tracked};
 use super::pieces::classes_of;
 use super::slot_tables::SlotAbstraction;
-use super::symmetry::Symmetry;
+use super::symmetry::Renaming;
 
 /// Of each kind. More would cost a lookup more than they save.
 const MOST_TABLES: usize = 12;
@@ -16,7 +16,7 @@ const MOST_TABLES: usize = 12;
 const MOST_WORK: f64 = 512.0;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Pattern {
+pub enum Projection {
     Pieces(Vec<Tracked>),
     Slots(Vec<usize>),
     /// How many of the slots hold the code.
@@ -25,28 +25,28 @@ pub enum Pattern {
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct TableSpec {
-    pub pattern: Pattern,
+    pub pattern: Projection,
     /// Whether it counts only its share of the costs, so that it adds up with those of its kind.
     pub is_additive: bool,
     pub entries: u64,
 }
 
 /// Things that a table may track, and how strongly each two belong together.
-struct Items {
+struct Trackables {
     /// Classes or slots.
     numbers: Vec<usize>,
     is_in_goal: Vec<bool>,
     affinity: Vec<Vec<f64>>,
 }
 
-impl Items {
+impl Trackables {
     /// `touches(number, rule)` says whether a rule concerns an item.
     fn new(
         numbers: Vec<usize>,
         is_in_goal: impl Fn(usize) -> bool,
         rules: usize,
         touches: impl Fn(usize, usize) -> bool,
-    ) -> Items {
+    ) -> Trackables {
         let rule_set = |&number: &usize| {
             let mut set = vec![0u64; rules.div_ceil(64)];
             (0..rules)
@@ -60,7 +60,7 @@ impl Items {
             };
             f64::from(count(|a, b| a & b)) / f64::from(count(|a, b| a | b).max(1))
         };
-        Items {
+        Trackables {
             affinity: sets.iter().map(|a| sets.iter().map(|b| overlap(a, b)).collect()).collect(),
             is_in_goal: numbers.iter().map(|&number| is_in_goal(number)).collect(),
             numbers,
@@ -104,15 +104,15 @@ impl Items {
 }
 
 pub struct Planner {
-    classes: Items,
+    classes: Trackables,
     /// A class that most moves ask for. Every table tracks it, if it leaves room for others.
     hole: Option<usize>,
-    slots: Items,
-    counts: Vec<Pattern>,
+    slots: Trackables,
+    counts: Vec<Projection>,
 }
 
 impl Planner {
-    pub fn new(model: &Model) -> Planner {
+    pub fn new(model: &PuzzleModel) -> Planner {
         let (pieces, rules) = (&model.pieces, model.rules.len());
         let demand = pieces.demand();
         let is_leader = |&number: &usize| {
@@ -140,25 +140,30 @@ impl Planner {
                 || model.rules[rule].test.codes.iter().any(|test| test.0 == slot)
         };
         Planner {
-            classes: Items::new(numbers, has_home, rules, disturbs_home),
+            classes: Trackables::new(numbers, has_home, rules, disturbs_home),
             hole,
             counts: counts(model, &loose),
-            slots: Items::new(loose, |slot| asked().any(|test| test.0 == slot), rules, concerns),
+            slots: Trackables::new(
+                loose,
+                |slot| asked().any(|test| test.0 == slot),
+                rules,
+                concerns,
+            ),
         }
     }
 
     /// The tables of at most `limit` entries each.
     pub fn plan(
         &self,
-        model: &Model,
-        symmetries: &[Symmetry],
+        model: &PuzzleModel,
+        symmetries: &[Renaming],
         limit: u64,
         is_additive: bool,
     ) -> Vec<TableSpec> {
         let mut specs = self.piece_tables(model, symmetries, limit, is_additive);
         specs.extend(self.slot_tables(model, limit, is_additive));
         for pattern in &self.counts {
-            if let Pattern::Count(slots, _) = pattern {
+            if let Projection::Count(slots, _) = pattern {
                 let entries = slots.len() as u64 + 1;
                 specs.push(TableSpec { pattern: pattern.clone(), is_additive: false, entries });
             }
@@ -168,8 +173,8 @@ impl Planner {
 
     fn piece_tables(
         &self,
-        model: &Model,
-        symmetries: &[Symmetry],
+        model: &PuzzleModel,
+        symmetries: &[Renaming],
         limit: u64,
         is_additive: bool,
     ) -> Vec<TableSpec> {
@@ -209,12 +214,12 @@ impl Planner {
                 cover_images(model, symmetries, &tracked, &items.numbers, &mut wanted);
             }
             let entries = entries(&tracked);
-            specs.push(TableSpec { pattern: Pattern::Pieces(tracked), is_additive, entries });
+            specs.push(TableSpec { pattern: Projection::Pieces(tracked), is_additive, entries });
         }
         specs
     }
 
-    fn slot_tables(&self, model: &Model, limit: u64, is_additive: bool) -> Vec<TableSpec> {
+    fn slot_tables(&self, model: &PuzzleModel, limit: u64, is_additive: bool) -> Vec<TableSpec> {
         let (mut specs, mut wanted) = (Vec::new(), self.slots.is_in_goal.clone());
         while wanted.contains(&true) && specs.len() < MOST_TABLES {
             let (mut slots, mut entries) = (Vec::new(), 1);
@@ -236,7 +241,7 @@ impl Planner {
                 slots.truncate(slots.len() * 3 / 4);
             }
             let entries = slots.iter().map(|&slot| model.sizes[slot] as u64).product();
-            specs.push(TableSpec { pattern: Pattern::Slots(slots), is_additive, entries });
+            specs.push(TableSpec { pattern: Projection::Slots(slots), is_additive, entries });
         }
         specs
     }
@@ -244,8 +249,8 @@ impl Planner {
 
 /// The pieces that a table serves by symmetry need no table of their own.
 fn cover_images(
-    model: &Model,
-    symmetries: &[Symmetry],
+    model: &PuzzleModel,
+    symmetries: &[Renaming],
     tracked: &[Tracked],
     classes: &[usize],
     wanted: &mut [bool],
@@ -262,14 +267,14 @@ fn cover_images(
 
 /// A count of each code, over the loose slots that have the same few codes. Codes follow the order
 /// of their values, so slots with the same values agree on them.
-fn counts(model: &Model, loose: &[usize]) -> Vec<Pattern> {
+fn counts(model: &PuzzleModel, loose: &[usize]) -> Vec<Projection> {
     let mut patterns = Vec::new();
     for size in 2..=8u8 {
         let has_size = |&slot: &usize| model.sizes[slot] == usize::from(size);
         let slots: Vec<usize> = loose.iter().copied().filter(has_size).collect();
         if slots.len() > 1 {
             let codes = if size == 2 { 1 } else { size };
-            patterns.extend((0..codes).map(|code| Pattern::Count(slots.clone(), code)));
+            patterns.extend((0..codes).map(|code| Projection::Count(slots.clone(), code)));
         }
     }
     patterns.truncate(MOST_TABLES);

@@ -7,18 +7,18 @@
 
 use std::collections::HashMap;
 
-use super::model::{FREE_BITS, Model};
+use super::model::{FREE_BITS, PuzzleModel};
 use crate::host::{Claim, SearchHost, SearchResult};
-use crate::packed::Origin;
+use crate::packed::SlotSource;
 
 /// A code below 256, or 256 more than the slot whose first content this is.
-type Content = u16;
+type SlotContent = u16;
 
-fn first_content(slot: usize) -> Content {
-    256 + slot as Content
+fn first_content(slot: usize) -> SlotContent {
+    256 + slot as SlotContent
 }
 
-struct Run {
+struct MoveRun {
     moves: Vec<u16>,
     weight: u64,
     /// The codes that it needs at its start, in order of slot.
@@ -37,11 +37,11 @@ pub struct MovePruner {
 
 /// The run with one more move, and what each slot then holds; `None` if the move cannot follow.
 fn extended(
-    model: &Model,
-    run: &Run,
-    contents: &[Content],
+    model: &PuzzleModel,
+    run: &MoveRun,
+    contents: &[SlotContent],
     rule: usize,
-) -> Option<(Run, Vec<Content>)> {
+) -> Option<(MoveRun, Vec<SlotContent>)> {
     let (mut contents, mut needs) = (contents.to_vec(), run.needs.clone());
     for &(slot, code) in &model.rules[rule].test.codes {
         let held = contents[slot];
@@ -51,22 +51,22 @@ fn extended(
                 .iter_mut()
                 .filter(|other| **other == held)
                 .for_each(|other| *other = code.into());
-        } else if held != Content::from(code) {
+        } else if held != SlotContent::from(code) {
             return None;
         }
     }
     needs.sort_unstable();
-    let result = |origin: &Origin| match *origin {
-        Origin::Slot(slot) => contents[slot],
-        Origin::Code(code) => code.into(),
+    let result = |origin: &SlotSource| match *origin {
+        SlotSource::Slot(slot) => contents[slot],
+        SlotSource::Code(code) => code.into(),
     };
     let moves = [&run.moves[..], &[rule as u16]].concat();
-    let run = Run { moves, weight: run.weight + model.weights[rule], needs };
+    let run = MoveRun { moves, weight: run.weight + model.weights[rule], needs };
     Some((run, model.rules[rule].results.iter().map(result).collect()))
 }
 
 /// The contents, where a slot that ends with the code that it needed counts as untouched.
-fn effect(run: &Run, contents: &[Content]) -> Vec<Content> {
+fn effect(run: &MoveRun, contents: &[SlotContent]) -> Vec<SlotContent> {
     let mut effect = contents.to_vec();
     for &(slot, _) in run.needs.iter().filter(|&&(slot, code)| contents[slot] == code.into()) {
         effect[slot] = first_content(slot);
@@ -78,7 +78,7 @@ impl MovePruner {
     /// Looks at about `budget` runs. With `keep_all`, every cheapest solution is kept; otherwise
     /// only the first is sure to be.
     pub fn new(
-        model: &Model,
+        model: &PuzzleModel,
         budget: usize,
         keep_all: bool,
         host: &mut dyn SearchHost,
@@ -89,13 +89,13 @@ impl MovePruner {
         let _listed = Claim::of(host, most_states * (rules + 1) * (2 * slots + 200))?;
         let mut pruner =
             MovePruner { rules, words, next: Vec::new(), allowed: Vec::new(), _claim: claim };
-        let untouched: Vec<Content> = (0..slots).map(first_content).collect();
-        let mut runs = vec![Run { moves: Vec::new(), weight: 0, needs: Vec::new() }];
+        let untouched: Vec<SlotContent> = (0..slots).map(first_content).collect();
+        let mut runs = vec![MoveRun { moves: Vec::new(), weight: 0, needs: Vec::new() }];
         let mut by_effect: HashMap<_, Vec<usize>, foldhash::fast::RandomState> = HashMap::default();
         by_effect.insert(untouched.clone(), vec![0]);
         // Each state's run and contents, and the state of its longest proper end.
         let mut states = vec![(0, untouched, 0)];
-        let replaces = |better: &Run, run: &Run| {
+        let replaces = |better: &MoveRun, run: &MoveRun| {
             let is_better = match keep_all {
                 true => {
                     better.moves.is_empty() || better.weight >> FREE_BITS < run.weight >> FREE_BITS

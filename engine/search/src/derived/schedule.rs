@@ -3,11 +3,11 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::heuristic::{DistanceTable, Heuristic};
-use super::model::{Model, fingerprint};
-use super::plan::{Pattern, Planner, TableSpec};
+use super::heuristic::{DerivedHeuristic, DistanceTable};
+use super::model::{PuzzleModel, fingerprint};
+use super::plan::{Planner, Projection, TableSpec};
 use super::states::samples;
-use super::symmetry::{Symmetry, symmetries};
+use super::symmetry::{Renaming, symmetries};
 use crate::cache::{self, CacheFile};
 use crate::host::{Claim, SearchHost, SearchResult, grouped};
 
@@ -23,10 +23,10 @@ const LAST_LEVEL: u32 = 31;
 
 /// The tables last used, and what was learnt of their puzzle.
 #[derive(Default)]
-pub struct TableStore(Mutex<Stored>);
+pub struct TableStore(Mutex<KeptSet>);
 
 #[derive(Default)]
-struct Stored {
+struct KeptSet {
     puzzle: [u64; 2],
     tables: Vec<Arc<DistanceTable>>,
     is_additive: Option<bool>,
@@ -34,7 +34,7 @@ struct Stored {
 }
 
 impl TableStore {
-    fn lock(&self) -> MutexGuard<'_, Stored> {
+    fn lock(&self) -> MutexGuard<'_, KeptSet> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -50,7 +50,7 @@ impl TableStore {
 }
 
 /// A set of tables to move up to.
-pub struct Stage {
+pub struct TableStage {
     level: u32,
     /// One list of tables; or one that does not add up and one that does, to compare. At the trial
     /// level those of the first level follow, to show how each kind grows.
@@ -60,7 +60,7 @@ pub struct Stage {
     pub price: u64,
 }
 
-impl Stage {
+impl TableStage {
     fn specs(&self) -> impl Iterator<Item = &TableSpec> {
         self.trials.iter().flatten()
     }
@@ -81,10 +81,10 @@ impl Stage {
 }
 
 pub struct Schedule {
-    model: Arc<Model>,
+    model: Arc<PuzzleModel>,
     store: Arc<TableStore>,
     planner: Planner,
-    symmetries: Vec<Symmetry>,
+    symmetries: Vec<Renaming>,
     /// The mean number of moves in a state.
     branching: f64,
     is_additive: Option<bool>,
@@ -97,12 +97,12 @@ pub struct Schedule {
     level: u32,
     pub entries: u64,
     /// The stages still ahead, weakest first.
-    pub stages: Vec<Stage>,
+    pub stages: Vec<TableStage>,
 }
 
 impl Schedule {
     pub fn new(
-        model: Arc<Model>,
+        model: Arc<PuzzleModel>,
         store: Arc<TableStore>,
         capacity: usize,
         host: &dyn SearchHost,
@@ -149,11 +149,11 @@ impl Schedule {
         let per_entry = match &spec.pattern {
             _ if self.tables.iter().any(|table| table.spec == *spec) => 0.0,
             _ if self.file(spec, host).is_some_and(|file| file.path.exists()) => 0.5,
-            Pattern::Pieces(_) if spec.is_additive => 50.0 + 4.0 * self.branching,
-            Pattern::Pieces(tracked) if tracked.iter().any(|one| one.count > 1) => {
+            Projection::Pieces(_) if spec.is_additive => 50.0 + 4.0 * self.branching,
+            Projection::Pieces(tracked) if tracked.iter().any(|one| one.count > 1) => {
                 40.0 + 12.0 * self.branching
             }
-            Pattern::Pieces(_) => 20.0 + 1.5 * self.branching,
+            Projection::Pieces(_) => 20.0 + 1.5 * self.branching,
             _ => 60.0 + self.model.rules.len() as f64,
         };
         (spec.entries as f64 * per_entry) as u64
@@ -176,7 +176,7 @@ impl Schedule {
                 None if level == FIRST_LEVEL => both(level).into(),
                 None => [both(level), both(FIRST_LEVEL)].concat(),
             };
-            let mut stage = Stage { level, trials, entries: 0, price: 0 };
+            let mut stage = TableStage { level, trials, entries: 0, price: 0 };
             stage.entries = stage.specs().map(|spec| spec.entries).sum();
             if stage.bytes() > self.capacity && level > FIRST_LEVEL {
                 break;
@@ -208,7 +208,7 @@ impl Schedule {
             let (puzzle, tables) = (self.model.fingerprint, self.tables.clone());
             let old = std::mem::replace(
                 &mut *kept,
-                Stored { puzzle, tables, is_additive: self.is_additive, effort: self.effort },
+                KeptSet { puzzle, tables, is_additive: self.is_additive, effort: self.effort },
             );
             drop((kept, old));
         }
@@ -218,11 +218,11 @@ impl Schedule {
     /// have dropped its heuristic.
     pub fn obtain(
         &mut self,
-        stage: &Stage,
+        stage: &TableStage,
         threads: usize,
         trace: bool,
         host: &mut dyn SearchHost,
-    ) -> SearchResult<Heuristic> {
+    ) -> SearchResult<DerivedHeuristic> {
         let largest = stage.specs().map(|spec| spec.entries).max().unwrap_or(0);
         self.tables.retain(|table| {
             table.spec.entries > largest || stage.specs().any(|spec| *spec == table.spec)
@@ -251,10 +251,16 @@ impl Schedule {
 
         let _samples = Claim::of(host, stage.sample_size() * (1500 + 2 * self.model.start.len()))?;
         let (samples, _) = samples(&self.model, stage.sample_size());
-        let mut heuristics: Vec<Heuristic> = (stage.trials.iter())
+        let mut heuristics: Vec<DerivedHeuristic> = (stage.trials.iter())
             .map(|specs| {
                 let tables: Vec<_> = used.drain(..specs.len()).collect();
-                Heuristic::new(&self.model, &tables, &self.symmetries, &samples, self.growth())
+                DerivedHeuristic::new(
+                    &self.model,
+                    &tables,
+                    &self.symmetries,
+                    &samples,
+                    self.growth(),
+                )
             })
             .collect();
         let mut chosen = 0;
@@ -262,7 +268,7 @@ impl Schedule {
             chosen = usize::from(heuristics[1].mean > first.mean);
             if stage.level == TRIAL_LEVEL {
                 // Small tables flatter the kind that adds up, which gains less from growing.
-                let outlook = |large: &Heuristic, small: &Heuristic| {
+                let outlook = |large: &DerivedHeuristic, small: &DerivedHeuristic| {
                     large.mean + 1.5 * (large.mean - small.mean).max(0.0)
                 };
                 let is_additive = outlook(&heuristics[1], last) > outlook(first, &heuristics[2]);
@@ -275,7 +281,7 @@ impl Schedule {
     }
 
     /// Forgets a stage that did not fit, and all above it.
-    pub fn retreat(&mut self, stage: &Stage, host: &dyn SearchHost) {
+    pub fn retreat(&mut self, stage: &TableStage, host: &dyn SearchHost) {
         (self.capacity, self.level, self.entries) = (stage.bytes() / 2, 0, 0);
         self.tables.clear();
         self.keep();

@@ -4,9 +4,9 @@
 use indexmap::IndexSet;
 
 use super::build::{Abstraction, GoalSink, Neighbours};
-use super::model::{Model, before};
+use super::model::{PuzzleModel, before};
 use crate::host::SearchResult;
-use crate::packed::Origin;
+use crate::packed::SlotSource;
 
 /// A digit of a state's index, by its place in the pattern.
 type Digit = usize;
@@ -18,7 +18,7 @@ struct Regression {
     tests: Vec<(Digit, u8)>,
     /// The digits that were different before: where each came from, or `None` if it could have
     /// been anything.
-    restored: Vec<(Digit, Option<Origin>)>,
+    restored: Vec<(Digit, Option<SlotSource>)>,
     cost: u8,
 }
 
@@ -31,7 +31,7 @@ pub struct SlotAbstraction {
 }
 
 /// What each slot's code is multiplied by in the index.
-pub fn strides(model: &Model, slots: &[usize]) -> Vec<u32> {
+pub fn strides(model: &PuzzleModel, slots: &[usize]) -> Vec<u32> {
     let stride = |next: &mut u32, &slot: &usize| {
         Some(std::mem::replace(next, next.saturating_mul(model.sizes[slot] as u32)))
     };
@@ -41,7 +41,7 @@ pub fn strides(model: &Model, slots: &[usize]) -> Vec<u32> {
 impl SlotAbstraction {
     /// In tables that add up, a rule has its cost only in the one with the first of the `loose`
     /// slots that it changes.
-    pub fn new(model: &Model, slots: &[usize], is_additive: bool) -> SlotAbstraction {
+    pub fn new(model: &PuzzleModel, slots: &[usize], is_additive: bool) -> SlotAbstraction {
         let loose = model.loose_slots();
         let mut regressions = IndexSet::new();
         for (number, rule) in model.rules.iter().enumerate() {
@@ -55,15 +55,15 @@ impl SlotAbstraction {
             let mut regression = Regression { tests: Vec::new(), restored: Vec::new(), cost };
             let before = before(rule);
             for (digit, &slot) in slots.iter().enumerate() {
-                if let Origin::Code(code) = rule.results[slot] {
+                if let SlotSource::Code(code) = rule.results[slot] {
                     regression.tests.push((digit, code));
                 }
                 if before[slot] != rule.results[slot] {
                     let holder =
                         slots.iter().position(|&other| rule.results[other] == before[slot]);
                     regression.restored.push(match before[slot] {
-                        Origin::Code(code) => (digit, Some(Origin::Code(code))),
-                        Origin::Slot(_) => (digit, holder.map(Origin::Slot)),
+                        SlotSource::Code(code) => (digit, Some(SlotSource::Code(code))),
+                        SlotSource::Slot(_) => (digit, holder.map(SlotSource::Slot)),
                     });
                 }
             }
@@ -170,13 +170,13 @@ pub struct CountAbstraction {
 }
 
 impl CountAbstraction {
-    pub fn new(model: &Model, slots: &[usize], code: u8) -> CountAbstraction {
+    pub fn new(model: &PuzzleModel, slots: &[usize], code: u8) -> CountAbstraction {
         let is_counted = |slot: usize| slots.binary_search(&slot).is_ok();
         let step = |(number, rule)| {
             let before = before(rule);
-            let changes: &Vec<(usize, Origin)> = &model.changes[number];
+            let changes: &Vec<(usize, SlotSource)> = &model.changes[number];
             let counted = || changes.iter().filter(|&&(slot, _)| is_counted(slot));
-            let mut lost: Vec<Origin> = counted().map(|&(slot, _)| before[slot]).collect();
+            let mut lost: Vec<SlotSource> = counted().map(|&(slot, _)| before[slot]).collect();
             let mut gained = Vec::new();
             for &(_, origin) in counted() {
                 match lost.iter().position(|&old| old == origin) {
@@ -184,10 +184,12 @@ impl CountAbstraction {
                     None => gained.push(origin),
                 }
             }
-            let sure =
-                |all: &[Origin]| all.iter().filter(|&&o| o == Origin::Code(code)).count() as i32;
-            let unsure =
-                |all: &[Origin]| all.iter().filter(|o| matches!(o, Origin::Slot(_))).count() as i32;
+            let sure = |all: &[SlotSource]| {
+                all.iter().filter(|&&o| o == SlotSource::Code(code)).count() as i32
+            };
+            let unsure = |all: &[SlotSource]| {
+                all.iter().filter(|o| matches!(o, SlotSource::Slot(_))).count() as i32
+            };
             let change = sure(&gained) - sure(&lost);
             (change - unsure(&lost), change + unsure(&gained), model.table_cost(number))
         };

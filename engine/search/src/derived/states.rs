@@ -3,7 +3,7 @@
 //! A state is up to three rows of bytes: the position of each piece, the piece at each position,
 //! and the code of each slot. A search keeps only the rows that its lookups and conditions read.
 
-use super::model::Model;
+use super::model::PuzzleModel;
 use super::pieces::{MOST_POSITIONS, PositionMap};
 use crate::bits::all_ones;
 
@@ -24,7 +24,7 @@ fn map_at(bytes: &[u8], start: usize) -> &PositionMap {
 }
 
 impl StateFormat {
-    pub fn new(model: &Model, has_inverse: bool, has_codes: bool) -> StateFormat {
+    pub fn new(model: &PuzzleModel, has_inverse: bool, has_codes: bool) -> StateFormat {
         let positions = model.pieces.slots.len();
         let pieces = if has_inverse { 2 * positions } else { positions };
         StateFormat {
@@ -34,7 +34,7 @@ impl StateFormat {
         }
     }
 
-    pub fn complete(model: &Model) -> StateFormat {
+    pub fn complete(model: &PuzzleModel) -> StateFormat {
         StateFormat::new(model, true, true)
     }
 
@@ -54,7 +54,7 @@ impl StateFormat {
     }
 
     /// A buffer that holds the start.
-    pub fn start(self, model: &Model) -> Vec<u8> {
+    pub fn start(self, model: &PuzzleModel) -> Vec<u8> {
         let mut state = model.pieces.start.clone();
         state.resize(self.pieces, 0);
         for piece in 0..self.pieces - self.positions {
@@ -66,7 +66,14 @@ impl StateFormat {
     }
 
     #[inline(always)]
-    pub fn apply(self, model: &Model, rule: usize, states: &[u8], number: usize, next: &mut [u8]) {
+    pub fn apply(
+        self,
+        model: &PuzzleModel,
+        rule: usize,
+        states: &[u8],
+        number: usize,
+        next: &mut [u8],
+    ) {
         let by = &model.pieces.moves[rule];
         let (positions, rest) = next[..self.size].split_at_mut(self.positions);
         let (pieces, codes) = rest.split_at_mut(self.pieces - self.positions);
@@ -92,7 +99,7 @@ pub struct Sample {
 
 /// Moves from a seeded random walk, which begins again at a dead end; and the mean number of
 /// moves that were possible.
-pub fn samples(model: &Model, count: usize) -> (Vec<Sample>, f64) {
+pub fn samples(model: &PuzzleModel, count: usize) -> (Vec<Sample>, f64) {
     const SPACING: usize = 4;
     let format = StateFormat::complete(model);
     let (mut state, mut next) = (format.start(model), format.start(model));

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::model::Model;
+use super::model::PuzzleModel;
 use super::pieces::{Needs, Pieces, PositionMap, classes_of, identity, inverse};
 use crate::bits::bit;
 
@@ -16,7 +16,7 @@ const MOST_FOUND: usize = 384;
 /// How many images of positions to try before settling for what has been found.
 const MOST_TRIES: usize = 150_000;
 
-pub struct Symmetry {
+pub struct Renaming {
     pub positions: PositionMap,
     /// For each class, the one that is renamed to it.
     pub sources: PositionMap,
@@ -26,24 +26,24 @@ pub struct Symmetry {
 
 type CostedMaps = BTreeSet<(PositionMap, u64)>;
 
-fn costed_maps(model: &Model, undone: bool) -> CostedMaps {
+fn costed_maps(model: &PuzzleModel, undone: bool) -> CostedMaps {
     let maps = model.pieces.moves.iter().map(|one| if undone { one.from } else { one.to });
     maps.zip(model.costs.iter().copied()).collect()
 }
 
 /// Whether each move is a plain permutation, which another undoes at the same cost.
-pub fn is_reversible(model: &Model) -> bool {
+pub fn is_reversible(model: &PuzzleModel) -> bool {
     !model.has_conditions()
         && model.loose_slots().is_empty()
         && costed_maps(model, false) == costed_maps(model, true)
 }
 
 /// The first is the identity.
-pub fn symmetries(model: &Model) -> Vec<Symmetry> {
+pub fn symmetries(model: &PuzzleModel) -> Vec<Renaming> {
     let pieces = &model.pieces;
     let (moves, undone) = (costed_maps(model, false), costed_maps(model, true));
     let maps = conjugators(pieces, &moves, &moves);
-    let mut found = vec![Symmetry { positions: identity(), sources: identity(), inverts: false }];
+    let mut found = vec![Renaming { positions: identity(), sources: identity(), inverts: false }];
     let others = maps.iter().filter(|map| **map != identity());
     found.extend(others.filter_map(|map| with_classes(model, map)));
     if pieces.form_a_group() {
@@ -52,14 +52,14 @@ pub fn symmetries(model: &Model) -> Vec<Symmetry> {
             false => conjugators(pieces, &undone, &moves),
         };
         let inverting =
-            |positions| Symmetry { sources: inverse(&positions), positions, inverts: true };
+            |positions| Renaming { sources: inverse(&positions), positions, inverts: true };
         found.extend(maps.into_iter().map(inverting));
     }
     found
 }
 
 /// Renames the classes by their homes, and checks that the goals and conditions are kept.
-fn with_classes(model: &Model, positions: &PositionMap) -> Option<Symmetry> {
+fn with_classes(model: &PuzzleModel, positions: &PositionMap) -> Option<Renaming> {
     let pieces = &model.pieces;
     let image = |map: &PositionMap, need| {
         classes_of(need).fold(0, |mask, number| mask | bit(map[number].into()))
@@ -97,7 +97,7 @@ fn with_classes(model: &Model, positions: &PositionMap) -> Option<Symmetry> {
     for (number, _) in pieces.classes.iter().enumerate().filter(|c| !c.1.pieces.is_empty()) {
         sources[usize::from(classes[number])] = number as u8;
     }
-    Some(Symmetry { positions: *positions, sources, inverts: false })
+    Some(Renaming { positions: *positions, sources, inverts: false })
 }
 
 /// A backtracking search for the renamings that turn each source move into some target move.

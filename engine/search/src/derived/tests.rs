@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use indexmap::IndexSet;
 
-use super::heuristic::{DistanceTable, Heuristic, INFINITE};
-use super::model::{FREE_BITS, Model};
+use super::heuristic::{DerivedHeuristic, DistanceTable, INFINITE};
+use super::model::{FREE_BITS, PuzzleModel};
 use super::plan::Planner;
 use super::states::{StateFormat, samples};
 use super::symmetry::symmetries;
@@ -16,7 +16,7 @@ use super::{TableSearch, TableStore};
 use crate::host::{SearchResult, Stop};
 use crate::packed::tests::{applied, matched, random_fact};
 use crate::packed::{
-    Contender, Fact, IntegerCosts, Puzzle, Report, SlotTerm, Solver, SolverOptions, Turn,
+    Contender, Fact, IntegerCosts, Puzzle, PuzzleSolver, RaceTurn, Report, SlotTerm, SolverOptions,
     TurnResult,
 };
 use crate::search::{Method, Settings};
@@ -158,7 +158,13 @@ impl Case {
 }
 
 /// The greatest of the lookups for the state after a move, as a weight.
-fn estimate(model: &Model, heuristic: &Heuristic, parent: &[u8], rule: usize, codes: &[u8]) -> u64 {
+fn estimate(
+    model: &PuzzleModel,
+    heuristic: &DerivedHeuristic,
+    parent: &[u8],
+    rule: usize,
+    codes: &[u8],
+) -> u64 {
     let weight = |table: &DistanceTable, index: u32| {
         heuristic.weights[usize::from(table.values.bytes()[index as usize])]
     };
@@ -182,7 +188,7 @@ fn every_table_is_a_lower_bound() {
         let case = random_case(round, &mut random);
         let (puzzle, distances) = (case.puzzle(), case.distances());
         let costs = IntegerCosts::new(&puzzle.costs).unwrap();
-        let model = Model::new(&puzzle, &costs.multiples);
+        let model = PuzzleModel::new(&puzzle, &costs.multiples);
         let (samples, symmetries) = (samples(&model, 100).0, symmetries(&model));
         for (limit, is_additive) in [(8, false), (40, false), (40, true), (400, true), (400, false)]
         {
@@ -193,7 +199,7 @@ fn every_table_is_a_lower_bound() {
                     Arc::new(DistanceTable { spec, values })
                 })
                 .collect();
-            let heuristic = Heuristic::new(&model, &tables, &symmetries, &samples, 100.0);
+            let heuristic = DerivedHeuristic::new(&model, &tables, &symmetries, &samples, 100.0);
             for sample in &samples {
                 let mut key = Vec::new();
                 model.layout.pack(&sample.codes, &mut key);
@@ -228,7 +234,7 @@ fn by_tables(puzzle: &Puzzle, options: SolverOptions, host: &mut TestHost) -> Ve
     let mut search =
         TableSearch::new(puzzle, &costs, options, Arc::default(), 32 << 20, host).unwrap();
     let turn =
-        Turn { allowance: 1000, is_leading: true, total_effort: 0, others_hold_memory: false };
+        RaceTurn { allowance: 1000, is_leading: true, total_effort: 0, others_hold_memory: false };
     loop {
         match search.advance(&turn, host).unwrap() {
             TurnResult::Solved(mut answers) => {
@@ -240,18 +246,19 @@ fn by_tables(puzzle: &Puzzle, options: SolverOptions, host: &mut TestHost) -> Ve
     }
 }
 
-type Estimator<'a> = &'a dyn Fn(&[u32]) -> f64;
+type Guess<'a> = &'a dyn Fn(&[u32]) -> f64;
 
 /// With `estimate`, the search is guided.
 fn by_race(
     puzzle: Puzzle,
     options: SolverOptions,
     store: &Arc<TableStore>,
-    estimate: Option<Estimator>,
+    estimate: Option<Guess>,
     host: &mut TestHost,
 ) -> SearchResult<Vec<Vec<u32>>> {
     let options = SolverOptions { is_guided: estimate.is_some(), ..options };
-    let (mut solver, mut found) = (Solver::new(puzzle, options, store.clone(), host)?, Vec::new());
+    let (mut solver, mut found) =
+        (PuzzleSolver::new(puzzle, options, store.clone(), host)?, Vec::new());
     loop {
         match solver.advance(host)? {
             Report::Solution(moves) => found.push(moves),
@@ -281,7 +288,7 @@ fn every_strategy_finds_the_same_solutions_as_plain_search() {
         for (wants_all, expected) in [(false, vec![first.clone()]), (true, all.clone())] {
             let found = by_tables(&case.puzzle(), options(wants_all, true, 1), host);
             assert_eq!(found, expected, "round {round}, by tables");
-            for estimate in [None, Some(&estimate as Estimator)] {
+            for estimate in [None, Some(&estimate as Guess)] {
                 let found =
                     by_race(case.puzzle(), options(wants_all, false, 1), store, estimate, host);
                 assert_eq!(found.as_ref(), Ok(&expected), "round {round}");

@@ -7,8 +7,8 @@
 
 use std::sync::Arc;
 
-use super::heuristic::{DistanceTable, Heuristic, INFINITE};
-use super::model::{FREE_BITS, Model};
+use super::heuristic::{DerivedHeuristic, DistanceTable, INFINITE};
+use super::model::{FREE_BITS, PuzzleModel};
 use super::pruning::MovePruner;
 use super::states::{PADDING, StateFormat};
 use super::symmetry::is_reversible;
@@ -29,8 +29,8 @@ const TRANSPOSITION_EFFORT: u64 = 50;
 
 /// What the walkers of one search share.
 pub struct Guide {
-    pub model: Arc<Model>,
-    pub heuristic: Arc<Heuristic>,
+    pub model: Arc<PuzzleModel>,
+    pub heuristic: Arc<DerivedHeuristic>,
     pub pruner: MovePruner,
     pub keep_all: bool,
     pub max_length: Option<u32>,
@@ -55,7 +55,7 @@ struct Depth {
 }
 
 #[derive(Clone, Copy)]
-struct Child {
+struct Candidate {
     weight: u64,
     /// The weight with the distances of the current lookup.
     total: u64,
@@ -70,14 +70,14 @@ struct Child {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Halt {
-    /// At a goal or at the depth to stop at; [`Walker::path`] says how.
+pub enum WalkEnd {
+    /// At a goal or at the depth to stop at; [`BatchWalker::path`] says how.
     Arrived,
     Exhausted,
     OutOfFuel,
 }
 
-pub struct Walker {
+pub struct BatchWalker {
     guide: Arc<Guide>,
     format: StateFormat,
     /// Whether a child that is far from the goal shows that its parent is too.
@@ -88,7 +88,7 @@ pub struct Walker {
     root: usize,
     depth: usize,
     stop_depth: usize,
-    children: Vec<Child>,
+    children: Vec<Candidate>,
     /// For each parent of the batch, whether it has turned out to be beyond the bound.
     is_refuted: Vec<bool>,
     candidates: Vec<u64>,
@@ -102,13 +102,13 @@ pub struct Walker {
     claim: Claim,
 }
 
-impl Walker {
+impl BatchWalker {
     /// `most_bytes` is for remembering states.
     pub fn new(
         guide: Arc<Guide>,
         most_bytes: usize,
         host: &dyn SearchHost,
-    ) -> SearchResult<Walker> {
+    ) -> SearchResult<BatchWalker> {
         let model = &guide.model;
         // Among distinct pieces that move freely, the pruner knows nearly all that repeats.
         let remembers = model.has_conditions()
@@ -116,8 +116,9 @@ impl Walker {
             || !model.loose_slots().is_empty()
             || model.pieces.classes.iter().any(|class| class.pieces.len() > 1);
         let most_children = BATCH + model.rules.len();
-        let claim = Claim::of(host, most_children * (size_of::<Child>() + 8 * model.layout.width))?;
-        Ok(Walker {
+        let claim =
+            Claim::of(host, most_children * (size_of::<Candidate>() + 8 * model.layout.width))?;
+        Ok(BatchWalker {
             format: StateFormat::new(model, guide.heuristic.inverts(), remembers),
             checks_parents: guide.heuristic.inverts() && is_reversible(model),
             transpositions: remembers
@@ -218,7 +219,7 @@ impl Walker {
     }
 
     /// Goes on until about `fuel` effort is spent, and takes that from it.
-    pub fn run(&mut self, fuel: &mut i64) -> SearchResult<Halt> {
+    pub fn run(&mut self, fuel: &mut i64) -> SearchResult<WalkEnd> {
         let guide = self.guide.clone();
         self.transpositions.iter_mut().for_each(Transpositions::grow_if_full);
         let deepest = guide.max_length.map_or(usize::MAX, |most| most as usize);
@@ -228,7 +229,7 @@ impl Walker {
                 let Depth { nodes, next, .. } = &mut self.depths[self.depth];
                 let Some(node) = nodes.get(*next) else {
                     if self.depth == self.root {
-                        return Ok(Halt::Exhausted);
+                        return Ok(WalkEnd::Exhausted);
                     }
                     self.depth -= 1;
                     continue;
@@ -236,14 +237,14 @@ impl Walker {
                 if node.is_goal || self.depth == self.stop_depth {
                     *next += 1;
                     if node.weight <= self.bound {
-                        return Ok(Halt::Arrived);
+                        return Ok(WalkEnd::Arrived);
                     }
                 } else if self.depth == deepest {
                     *next += 1;
                 } else if self.depth == DEEPEST {
                     return Err(Stop::NO_MEMORY);
                 } else if *fuel <= 0 {
-                    return Ok(Halt::OutOfFuel);
+                    return Ok(WalkEnd::OutOfFuel);
                 } else {
                     *fuel -= self.expand(&guide)? as i64;
                     self.depth += 1;
@@ -327,7 +328,7 @@ impl Walker {
                         continue;
                     }
                     let (parent, rule) = (*next as u32, rule as u16);
-                    self.children.push(Child {
+                    self.children.push(Candidate {
                         weight,
                         total: weight,
                         index: 0,
@@ -349,13 +350,13 @@ impl Walker {
     #[inline(always)]
     fn read(
         &mut self,
-        heuristic: &Heuristic,
+        heuristic: &DerivedHeuristic,
         table: &DistanceTable,
         ends_lookup: bool,
         first: usize,
     ) {
         let (values, children) = (table.values.bytes(), &mut self.children[..]);
-        let total = |child: &Child| {
+        let total = |child: &Candidate| {
             child.total + heuristic.weights[usize::from(values[child.index as usize])]
         };
         if !ends_lookup {
@@ -377,7 +378,7 @@ impl Walker {
                 fits &= !*is_refuted;
             }
             let may_be_goal = child.may_be_goal & (total == child.weight);
-            children[kept] = Child { total: child.weight, may_be_goal, ..child };
+            children[kept] = Candidate { total: child.weight, may_be_goal, ..child };
             kept += usize::from(fits);
         }
         self.least_cut = least_cut;
@@ -388,7 +389,7 @@ impl Walker {
     #[inline(always)]
     fn drop_repeats(&mut self, guide: &Guide) {
         let (format, depth, depths) = (self.format, self.depth + 1, &self.depths);
-        let codes = |child: &Child| format.codes(&depths[depth].states, child.place as usize);
+        let codes = |child: &Candidate| format.codes(&depths[depth].states, child.place as usize);
         self.children.retain(|child| {
             let (mut place, cost) = (child.parent as usize, child.weight >> FREE_BITS);
             for Depth { nodes, states, .. } in depths[..depth].iter().rev() {
@@ -424,7 +425,8 @@ impl Walker {
     fn keep_children(&mut self, guide: &Guide) {
         let (size, depth) = (self.format.size, self.depth + 1);
         for place in 0..self.children.len() {
-            let Child { weight, parent, rule, may_be_goal, place: made, .. } = self.children[place];
+            let Candidate { weight, parent, rule, may_be_goal, place: made, .. } =
+                self.children[place];
             let before = self.depths[depth - 1].nodes[parent as usize].pruner_state;
             let pruner_state = guide.pruner.after(before, rule.into());
             let Depth { nodes, states, .. } = &mut self.depths[depth];

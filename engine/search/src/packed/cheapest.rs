@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::costs::IntegerCosts;
-use super::race::{Contender, Turn, TurnResult};
+use super::race::{Contender, RaceTurn, TurnResult};
 use super::rules::Puzzle;
 use crate::forecast::Forecast;
 use crate::host::{SearchHost, SearchResult};
@@ -51,13 +51,16 @@ impl CheapestFirst {
         let rounded = |costs: &IntegerCosts| {
             costs.multiples.iter().map(|&n| n as f64 * costs.quantum).collect()
         };
-        let mut start = Vec::new();
-        key_bytes(&puzzle.start, &mut start);
         // Which solution comes first can only be told among all of them.
-        let every = Settings { method: Method::AStar, all: true, ..settings };
+        let every = Settings {
+            method: Method::AStar,
+            all: true,
+            trace: settings.trace && !is_guided,
+            ..settings
+        };
         Ok(CheapestFirst {
             costs: costs.map_or_else(|| puzzle.costs.clone(), rounded),
-            search: BestFirst::new(host, &start, every)?,
+            search: BestFirst::new(host, &puzzle.start_state(), every)?,
             wants_all: settings.all,
             is_guided,
             puzzle,
@@ -78,7 +81,7 @@ impl CheapestFirst {
 }
 
 impl Contender for CheapestFirst {
-    fn advance(&mut self, turn: &Turn, host: &mut dyn SearchHost) -> SearchResult<TurnResult> {
+    fn advance(&mut self, turn: &RaceTurn, host: &mut dyn SearchHost) -> SearchResult<TurnResult> {
         let end = *self.turn_end.get_or_insert(self.spent + turn.allowance);
         let (mut key, mut bytes, width) = (Vec::new(), Vec::new(), self.puzzle.start.len());
         loop {

@@ -82,17 +82,17 @@ impl Condition {
 
 /// Where a slot's code comes from in a move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Origin {
+pub enum SlotSource {
     Slot(usize),
     Code(u8),
 }
 
-impl Origin {
+impl SlotSource {
     #[inline]
     pub fn code(self, codes: &[u8]) -> u8 {
         match self {
-            Origin::Slot(slot) => codes[slot],
-            Origin::Code(code) => code,
+            SlotSource::Slot(slot) => codes[slot],
+            SlotSource::Code(code) => code,
         }
     }
 }
@@ -101,7 +101,7 @@ impl Origin {
 pub struct Rule {
     pub test: Condition,
     /// For each slot.
-    pub results: Vec<Origin>,
+    pub results: Vec<SlotSource>,
 }
 
 /// Finds the rules that apply to a state with one lookup for each slot that any of them tests.

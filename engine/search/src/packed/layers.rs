@@ -140,6 +140,10 @@ impl Layers {
         depth.checked_sub(1).map_or(0, |above| self.ends[above])..self.ends[depth]
     }
 
+    pub fn depth_of(&self, number: usize) -> usize {
+        self.ends.partition_point(|&end| end <= number)
+    }
+
     pub fn frontier(&self) -> Range<usize> {
         self.layer(self.depth())
     }
@@ -184,17 +188,19 @@ impl Layers {
         self.claim.push(&mut self.ends, self.count).map(|()| made)
     }
 
-    /// Calls `found` with each key of the batch that is here.
-    pub fn select(&mut self, batch: &[u64], mut found: impl FnMut(&[u64])) {
+    /// Calls `found` with each key of the batch that is here, and its number.
+    pub fn select(&mut self, batch: &[u64], mut found: impl FnMut(&[u64], usize)) {
         with_width!(self.select_keys(batch, &mut found));
     }
 
     #[inline(always)]
-    fn select_keys(&mut self, width: usize, batch: &[u64], found: &mut impl FnMut(&[u64])) {
+    fn select_keys(&mut self, width: usize, batch: &[u64], found: &mut impl FnMut(&[u64], usize)) {
         self.locate(width, batch);
         for (key, &(slot, tag)) in batch.chunks_exact(width).zip(&self.probes) {
-            if self.slots.find(self.index.halves(), &self.keys, key, slot as usize, tag).is_ok() {
-                found(key);
+            if let Ok(number) =
+                self.slots.find(self.index.halves(), &self.keys, key, slot as usize, tag)
+            {
+                found(key, number);
             }
         }
     }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use super::kernel::Kernel;
 use super::layers::Layers;
-use super::race::{Answers, Contender, Turn, TurnResult};
+use super::race::{Answers, Contender, RaceTurn, TurnResult};
 use super::rules::Puzzle;
 use crate::forecast::Forecast;
 use crate::host::{Claim, SearchHost, SearchResult, grouped};
@@ -46,7 +46,7 @@ pub fn census(
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum End {
+enum Side {
     Start,
     Goal,
 }
@@ -61,7 +61,7 @@ pub struct Meeting {
     /// If the goals can be listed and the moves undone.
     far: Option<Layers>,
     /// The end whose successors have been looked up, and not yet stored.
-    unstored: Option<End>,
+    unstored: Option<Side>,
     /// No solution has this many moves or fewer, but for the empty one.
     length: usize,
     /// The successors of a state in the last round.
@@ -74,8 +74,8 @@ pub struct Meeting {
 
 impl Puzzle {
     /// The moves that lead away from an end.
-    fn outward(&self, end: End) -> Option<&Kernel> {
-        if end == End::Start { Some(&self.forward) } else { self.backward.as_ref() }
+    fn outward(&self, end: Side) -> Option<&Kernel> {
+        if end == Side::Start { Some(&self.forward) } else { self.backward.as_ref() }
     }
 }
 
@@ -105,15 +105,15 @@ impl Meeting {
     }
 
     /// The layers of an end, and those of the other.
-    fn sides(&mut self, end: End) -> (&mut Layers, Option<&mut Layers>) {
+    fn sides(&mut self, end: Side) -> (&mut Layers, Option<&mut Layers>) {
         match (end, self.far.as_mut()) {
-            (End::Goal, Some(far)) => (far, Some(&mut self.near)),
+            (Side::Goal, Some(far)) => (far, Some(&mut self.near)),
             (_, far) => (&mut self.near, far),
         }
     }
 
-    fn frontier(&self, end: End) -> usize {
-        let layers = if end == End::Start { Some(&self.near) } else { self.far.as_ref() };
+    fn frontier(&self, end: Side) -> usize {
+        let layers = if end == Side::Start { Some(&self.near) } else { self.far.as_ref() };
         layers.map_or(usize::MAX, |layers| layers.frontier().len())
     }
 
@@ -130,7 +130,7 @@ impl Meeting {
         self.forecast.spend(effort);
     }
 
-    fn grow(&mut self, end: End, kernel: &Kernel, host: &mut dyn SearchHost) -> SearchResult<()> {
+    fn grow(&mut self, end: Side, kernel: &Kernel, host: &mut dyn SearchHost) -> SearchResult<()> {
         let states = self.frontier(end);
         let successors = self.sides(end).0.grow(kernel, host)?;
         self.spend(states, successors, STORE_EFFORT);
@@ -147,20 +147,20 @@ impl Meeting {
         {
             self.grow(end, kernel, host)?;
         }
-        let end = if self.frontier(End::Goal) < self.frontier(End::Start) {
-            End::Goal
+        let end = if self.frontier(Side::Goal) < self.frontier(Side::Start) {
+            Side::Goal
         } else {
-            End::Start
+            Side::Start
         };
         let (size, depth) = (self.frontier(end), self.sides(end).0.depth());
         let Some(kernel) = puzzle.outward(end).filter(|_| size > 0) else {
             return Ok(TurnResult::Unsolvable);
         };
         if self.settings.trace {
-            let from = if end == End::Goal { " from the goal" } else { "" };
+            let from = if end == Side::Goal { " from the goal" } else { "" };
             host.trace(&format!("depth {depth}{from}: frontier {}", grouped(size as u64)));
         }
-        let middle = self.near.depth() + usize::from(end == End::Start);
+        let middle = self.near.depth() + usize::from(end == Side::Start);
         let grows_slowly = depth > 0 && size < 2 * self.sides(end).0.layer(depth - 1).len();
         if grows_slowly {
             self.grow(end, kernel, host)?;
@@ -175,10 +175,10 @@ impl Meeting {
             return Ok(TurnResult::Undecided);
         }
         let (mut paths, length) = (self.paths(host), self.length);
-        paths.trace(End::Start, &self.near, &meetings, middle, |depth| depth, host)?;
+        paths.trace(Side::Start, &self.near, &meetings, middle, |depth| depth, host)?;
         if let Some(far) = &self.far {
             paths.trace(
-                End::Goal,
+                Side::Goal,
                 far,
                 &meetings,
                 length - middle,
@@ -194,7 +194,7 @@ impl Meeting {
     fn probe(
         &mut self,
         puzzle: &Puzzle,
-        end: End,
+        end: Side,
         kernel: Option<&Kernel>,
         host: &mut dyn SearchHost,
     ) -> SearchResult<Vec<u64>> {
@@ -215,15 +215,15 @@ impl Meeting {
             }
             successors += keys.len() / width;
             found.clear();
-            let add = |key: &[u64]| found.extend_from_slice(key);
+            let mut add = |key: &[u64]| found.extend_from_slice(key);
             match &mut other {
-                Some(other) => other.select(keys, add),
+                Some(other) => other.select(keys, |key, _| add(key)),
                 None => keys.chunks_exact(width).filter(|key| puzzle.is_goal(key)).for_each(add),
             }
             if wants_all {
                 self.claim.make_room(&mut meetings, found.len())?;
                 meetings.extend_from_slice(&found);
-            } else if end == End::Start && !found.is_empty() {
+            } else if end == Side::Start && !found.is_empty() {
                 meetings = found[..width].to_vec();
                 break;
             } else {
@@ -256,7 +256,7 @@ impl Meeting {
 }
 
 impl Contender for Meeting {
-    fn advance(&mut self, turn: &Turn, host: &mut dyn SearchHost) -> SearchResult<TurnResult> {
+    fn advance(&mut self, turn: &RaceTurn, host: &mut dyn SearchHost) -> SearchResult<TurnResult> {
         let (puzzle, end) = (self.puzzle.clone(), self.spent.saturating_add(turn.allowance));
         if puzzle.is_goal(&puzzle.start) {
             return Ok(TurnResult::Solved(Box::new(Some(Vec::new()))));
@@ -287,7 +287,7 @@ impl Contender for Meeting {
         let grown =
             |end| size(end) * if self.unstored == Some(end) { self.branching * 0.75 } else { 1.0 };
         self.unstored.map_or(0, |end| self.effort(size(end), STORE_EFFORT))
-            + self.effort(grown(End::Start).min(grown(End::Goal)), PROBE_EFFORT)
+            + self.effort(grown(Side::Start).min(grown(Side::Goal)), PROBE_EFFORT)
     }
 
     fn expanded(&self) -> u64 {
@@ -318,7 +318,7 @@ impl Paths {
     /// `distance` turns a depth on that side into a distance from the start.
     fn trace(
         &mut self,
-        end: End,
+        end: Side,
         layers: &Layers,
         meetings: &[u64],
         reach: usize,
@@ -326,7 +326,7 @@ impl Paths {
         host: &mut dyn SearchHost,
     ) -> SearchResult<()> {
         let puzzle = self.puzzle.clone();
-        let inward = puzzle.outward(if end == End::Start { End::Goal } else { End::Start });
+        let inward = puzzle.outward(if end == Side::Start { Side::Goal } else { Side::Start });
         let width = puzzle.start.len();
         let status = || "tracing the solution".to_owned();
         for key in meetings.chunks_exact(width) {
@@ -342,7 +342,7 @@ impl Paths {
                     inward.expand(key, &mut next);
                     let numbers = next.chunks_exact(width).filter_map(|key| layers.number_of(key));
                     let mut numbers: Vec<usize> = numbers.filter(|n| layer.contains(n)).collect();
-                    if end == End::Start {
+                    if end == Side::Start {
                         numbers.sort_unstable();
                     }
                     for number in numbers.into_iter().take(if self.all { usize::MAX } else { 1 }) {

@@ -18,15 +18,15 @@ pub(crate) mod tests;
 
 use std::sync::Arc;
 
+pub(crate) use cheapest::{key_bytes, key_words};
 pub(crate) use costs::IntegerCosts;
-pub(crate) use kernel::{Condition, KeyLayout, Origin, Rule, RuleFilter};
-pub(crate) use layers::hash;
+pub(crate) use kernel::{Condition, KeyLayout, Rule, RuleFilter, SlotSource};
+pub(crate) use layers::{Layers, hash};
 pub use meet::census;
 pub use race::SolverOptions;
-pub(crate) use race::{Answers, Contender, Turn, TurnResult};
+pub(crate) use race::{Answers, Contender, RaceTurn, TurnResult};
 pub use rules::{Fact, Puzzle, SlotTerm};
 
-use self::cheapest::{key_bytes, key_words};
 use self::race::Race;
 use crate::derived::TableStore;
 use crate::host::{SearchHost, SearchResult};
@@ -37,7 +37,7 @@ use crate::search::{self, Method, SteppedSearch, Successor};
 pub enum Report {
     /// The numbers of its facts.
     Solution(Vec<u32>),
-    /// The caller must give [`Solver::estimate`] for the state with these values in its slots.
+    /// The caller must give [`PuzzleSolver::estimate`] for the state with these values in its slots.
     WantsEstimate(Vec<u32>),
     Finished,
 }
@@ -50,19 +50,19 @@ enum Phase {
 }
 
 /// The search for the solutions of a puzzle.
-pub struct Solver {
+pub struct PuzzleSolver {
     puzzle: Arc<Puzzle>,
     phase: Phase,
     pub expanded: u64,
 }
 
-impl Solver {
+impl PuzzleSolver {
     pub fn new(
         mut puzzle: Puzzle,
         mut options: SolverOptions,
         store: Arc<TableStore>,
         host: &dyn SearchHost,
-    ) -> SearchResult<Solver> {
+    ) -> SearchResult<PuzzleSolver> {
         let is_breadth_first = !options.is_auto && options.settings.method == Method::BreadthFirst;
         if is_breadth_first {
             puzzle.costs.fill(1.0);
@@ -72,11 +72,9 @@ impl Solver {
         let phase = if options.is_auto || is_breadth_first {
             Phase::Racing(Box::new(Race::new(puzzle.clone(), options, store, host)))
         } else {
-            let mut start = Vec::new();
-            key_bytes(&puzzle.start, &mut start);
-            Phase::Stepping(search::start(host, &start, options.settings)?)
+            Phase::Stepping(search::start(host, &puzzle.start_state(), options.settings)?)
         };
-        Ok(Solver { puzzle, phase, expanded: 0 })
+        Ok(PuzzleSolver { puzzle, phase, expanded: 0 })
     }
 
     pub fn advance(&mut self, host: &mut dyn SearchHost) -> SearchResult<Report> {

@@ -37,7 +37,7 @@ pub struct SolverOptions {
 }
 
 /// What a contender is told for one turn.
-pub struct Turn {
+pub struct RaceTurn {
     /// The effort to spend. Only the leader may begin a step that takes more.
     pub allowance: u64,
     pub is_leading: bool,
@@ -56,7 +56,7 @@ pub enum TurnResult {
 }
 
 pub trait Contender: Send {
-    fn advance(&mut self, turn: &Turn, host: &mut dyn SearchHost) -> SearchResult<TurnResult>;
+    fn advance(&mut self, turn: &RaceTurn, host: &mut dyn SearchHost) -> SearchResult<TurnResult>;
     /// No solution costs less.
     fn bound(&self) -> f64;
     fn spent(&self) -> u64;
@@ -118,7 +118,7 @@ pub struct Race {
     /// Whether one of them is having it.
     is_solo: bool,
     /// The entrant that has asked for an estimate, and its turn.
-    asking: Option<(usize, Turn)>,
+    asking: Option<(usize, RaceTurn)>,
     capacity: usize,
     /// The effort and the expansions of those that have left.
     past_effort: u64,
@@ -212,7 +212,7 @@ impl Race {
     }
 
     /// Whose turn it is.
-    fn next_turn(&self) -> (usize, Turn) {
+    fn next_turn(&self) -> (usize, RaceTurn) {
         let total_effort = self.effort();
         let target = self.searches().map(Contender::bound).fold(0.0, f64::max);
         let prospect = |&number: &usize| {
@@ -221,8 +221,11 @@ impl Race {
             // Positive floats sort as their bits do.
             effort.to_bits()
         };
-        let leader = (0..self.entrants.len()).min_by_key(prospect).unwrap_or(0);
-        let is_led_by_caller = self.entrants[leader].strategy == Strategy::Guided;
+        let is_guided = |number: &usize| self.entrants[*number].strategy == Strategy::Guided;
+        let best = (0..self.entrants.len()).min_by_key(prospect).unwrap_or(0);
+        // The caller's estimates may promise more than they give, so they get half at most.
+        let unguided = (0..self.entrants.len()).filter(|number| !is_guided(number));
+        let leader = unguided.min_by_key(prospect).unwrap_or(best);
         // The leader's next step may be most of all the effort, so the others get their shares first.
         let ahead = match &self.entrants[leader] {
             Entrant { strategy: Strategy::Blind, search: Some(search), .. } => search.next_step(),
@@ -230,10 +233,10 @@ impl Race {
         };
         let owed = |entrant: &Entrant| {
             let share = match entrant.strategy {
-                // So that a faulty heuristic shows on the smallest puzzle.
-                Strategy::Guided => (total_effort + ahead) / 8 + SHORTEST_TURN,
-                // The caller's estimates may be too high, and then lead for no good reason.
-                _ if is_led_by_caller => total_effort / 6,
+                // The extra is so that a faulty heuristic shows on the smallest puzzle.
+                Strategy::Guided => {
+                    (total_effort + ahead) / if is_guided(&best) { 2 } else { 8 } + SHORTEST_TURN
+                }
                 Strategy::Blind => total_effort / 16,
                 Strategy::Tables => (total_effort + ahead) / 7,
             };
@@ -241,11 +244,10 @@ impl Race {
         };
         let trailing = (0..self.entrants.len())
             .filter(|&number| number != leader)
-            .find_map(|number| Some((number, owed(&self.entrants[number])?)))
-            .filter(|_| total_effort > 0);
+            .find_map(|number| Some((number, owed(&self.entrants[number])?)));
         let (number, allowance) = trailing.unwrap_or((leader, total_effort / 16));
         let others = self.searches().count() > usize::from(self.entrants[number].search.is_some());
-        let turn = Turn {
+        let turn = RaceTurn {
             allowance: allowance.max(SHORTEST_TURN),
             is_leading: number == leader,
             total_effort,

@@ -8,7 +8,8 @@ use std::collections::HashMap;
 
 use indexmap::IndexSet;
 
-use super::kernel::{Condition, Kernel, KeyLayout, Origin, Rule};
+use super::cheapest::{key_bytes, key_words};
+use super::kernel::{Condition, Kernel, KeyLayout, Rule, SlotSource};
 
 /// The most goal states to search backward from.
 const MOST_GOAL_STATES: usize = 1 << 12;
@@ -31,7 +32,7 @@ pub struct Puzzle {
     pub(crate) start: Vec<u64>,
     pub(crate) forward: Kernel,
     /// The moves undone, if none of them forgets a value.
-    pub(super) backward: Option<Kernel>,
+    pub(crate) backward: Option<Kernel>,
     pub(crate) costs: Vec<f64>,
     pub(crate) goals: Vec<Condition>,
     /// For each slot, how many codes it has, and the first slot of its family.
@@ -132,9 +133,9 @@ impl Families {
     fn rule(&self, before: &[SlotTerm], after: &[SlotTerm]) -> Option<Rule> {
         let sources = first_slots(before);
         let result = |(slot, cell): (usize, &SlotTerm)| match *cell {
-            SlotTerm::Value(value) => Some(Origin::Code(self.code(slot, value))),
+            SlotTerm::Value(value) => Some(SlotSource::Code(self.code(slot, value))),
             SlotTerm::Variable(variable) => {
-                sources.get(&variable).map(|&source| Origin::Slot(source))
+                sources.get(&variable).map(|&source| SlotSource::Slot(source))
             }
         };
         Some(Rule {
@@ -227,12 +228,36 @@ impl Puzzle {
         self.families.iter().enumerate().map(move |(slot, &family)| self.values[family][code(slot)])
     }
 
+    pub(crate) fn start_state(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        key_bytes(&self.start, &mut bytes);
+        bytes
+    }
+
+    /// The value in each slot of a state, which is the bytes of its key.
+    pub fn state_values(&self, state: &[u8]) -> Vec<u32> {
+        let mut key = Vec::new();
+        key_words(state, &mut key);
+        self.values(&key).collect()
+    }
+
+    /// The reverse of that. Fails if some slot can never hold its value.
+    pub fn state_with(&self, values: &[u32]) -> Option<Vec<u8>> {
+        let code =
+            |(value, &family): (_, &usize)| Some(self.values[family].get_index_of(value)? as u8);
+        let codes: Vec<u8> = values.iter().zip(&self.families).map(code).collect::<Option<_>>()?;
+        let (mut key, mut bytes) = (Vec::new(), Vec::new());
+        self.forward.layout.pack(&codes, &mut key);
+        key_bytes(&key, &mut bytes);
+        (values.len() == self.families.len()).then_some(bytes)
+    }
+
     /// Whether the shortest solutions are exactly the cheapest.
-    pub(super) fn has_one_cost(&self) -> bool {
+    pub(crate) fn has_one_cost(&self) -> bool {
         self.costs.iter().all(|&cost| cost > 0.0 && cost == self.costs[0])
     }
 
-    pub(super) fn is_goal(&self, key: &[u64]) -> bool {
+    pub(crate) fn is_goal(&self, key: &[u64]) -> bool {
         self.goals.iter().any(|goal| goal.passes(|slot| self.forward.layout.code(key, slot)))
     }
 }

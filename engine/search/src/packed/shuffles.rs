@@ -9,7 +9,7 @@ use std::arch::x86_64::{
     _pext_u64,
 };
 
-use super::kernel::{KeyLayout, Origin, Rule, RuleFilter};
+use super::kernel::{KeyLayout, Rule, RuleFilter, SlotSource};
 use crate::bits::ones;
 
 const MOST_LANES: usize = 4;
@@ -65,8 +65,8 @@ impl Shuffles {
             let mut indices = [[NOTHING; 16]; MOST_LANES];
             for (byte, result) in results.iter().enumerate() {
                 match *result {
-                    Origin::Slot(slot) => indices[slot / 16][byte] = (slot % 16) as u8,
-                    Origin::Code(code) => constants[byte] = code,
+                    SlotSource::Slot(slot) => indices[slot / 16][byte] = (slot % 16) as u8,
+                    SlotSource::Code(code) => constants[byte] = code,
                 }
             }
             vectors.push(vector(constants));

@@ -131,7 +131,7 @@ fn census_and_solutions_agree_with_plain_matching() {
                 threads: 1,
             };
             let puzzle = Puzzle::compile(&start, &facts, &goals).unwrap();
-            let mut solver = Solver::new(puzzle, options, Arc::default(), host).unwrap();
+            let mut solver = PuzzleSolver::new(puzzle, options, Arc::default(), host).unwrap();
             let mut found = Vec::new();
             while let Report::Solution(moves) = solver.advance(host).unwrap() {
                 found.push(moves);

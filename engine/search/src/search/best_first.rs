@@ -143,16 +143,6 @@ impl BestFirst {
         self.priority
     }
 
-    /// Whether A* would make use of the successor's estimate. It would not for a state that it has
-    /// reached as cheaply before.
-    pub fn needs_estimate(&mut self, successor: Successor) -> bool {
-        let cost = self.nodes[self.current as usize].cost + successor.cost;
-        let known =
-            self.states.find(successor.state).filter(|_| self.settings.max_length.is_none());
-        let latest = known.and_then(|state| self.nodes.get(*self.states.value(state) as usize));
-        cost <= self.best && latest.is_none_or(|node| node.cost > cost)
-    }
-
     /// Of a search for all solutions that has found them.
     pub fn solution_graph(
         &self,
@@ -265,6 +255,16 @@ impl SteppedSearch for BestFirst {
         self.expanded -= 1;
         self.best = self.best.min(self.nodes[self.current as usize].cost);
         self.goals.push(self.current);
+    }
+
+    /// A* has no use for it at a state that it has reached as cheaply before.
+    fn needs_estimate(&mut self, successor: Successor) -> bool {
+        let cost = self.nodes[self.current as usize].cost + successor.cost;
+        let known =
+            self.states.find(successor.state).filter(|_| self.settings.max_length.is_none());
+        let latest = known.and_then(|state| self.nodes.get(*self.states.value(state) as usize));
+        self.settings.method != Method::AStar
+            || cost <= self.best && latest.is_none_or(|node| node.cost > cost)
     }
 
     fn offer(&mut self, successor: Successor) -> SearchResult<()> {

@@ -76,6 +76,10 @@ pub trait SteppedSearch: Send {
     fn current(&self) -> &[u8];
     /// Declares the current state a goal. Its successors are not wanted.
     fn accept(&mut self);
+    /// Whether offering it would make use of its estimate.
+    fn needs_estimate(&mut self, _successor: Successor) -> bool {
+        true
+    }
     fn offer(&mut self, successor: Successor) -> SearchResult<()>;
     /// How many visits did not end at a goal.
     fn expanded(&self) -> u64;

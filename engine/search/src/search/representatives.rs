@@ -14,6 +14,14 @@ impl Representatives {
         Representatives { keys: Store::new(host), states: Store::new(host) }
     }
 
+    /// As [`Representatives::of`], but it adds nothing.
+    pub fn find<'a>(&'a self, bytes: &'a [u8], key_end: usize) -> Option<&'a [u8]> {
+        match bytes.split_at(key_end) {
+            ([], state) => Some(state),
+            (key, _) => Some(self.states.get(*self.keys.peek(self.keys.find(key)?))),
+        }
+    }
+
     /// `bytes` are a key and, from `key_end` on, its state. With no key, a state stands for itself.
     pub fn of<'a>(&'a mut self, bytes: &'a [u8], key_end: usize) -> SearchResult<&'a [u8]> {
         let (key, state) = bytes.split_at(key_end);

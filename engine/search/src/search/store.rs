@@ -61,6 +61,10 @@ impl<V> Store<V> {
         string(&self.bytes, &self.ends, id)
     }
 
+    pub fn peek(&self, id: u32) -> &V {
+        &self.values[id as usize]
+    }
+
     pub fn value(&mut self, id: u32) -> &mut V {
         &mut self.values[id as usize]
     }

@@ -5,12 +5,12 @@ use crate::host::Stop;
 use crate::testing::{TestHost, seeded};
 
 /// Edges as (from, to, cost). State 0 is the start.
-struct Graph {
+struct RandomGraph {
     edges: Vec<(u8, u8, u32)>,
     goals: [u8; 2],
 }
 
-impl Graph {
+impl RandomGraph {
     /// Every path without a repeated state that ends at its first goal, as edge numbers.
     fn solutions(&self) -> Vec<Vec<u32>> {
         let (mut found, mut open) = (Vec::new(), vec![(vec![0], Vec::new())]);
@@ -70,7 +70,7 @@ fn every_method_agrees_with_brute_force() {
     for round in 0..1500 {
         let edges =
             (0..6 + random(18)).map(|_| (random(8) as u8, random(8) as u8, random(4) as u32));
-        let graph = Graph { edges: edges.collect(), goals: [7, random(16) as u8 % 8] };
+        let graph = RandomGraph { edges: edges.collect(), goals: [7, random(16) as u8 % 8] };
         let estimates = graph.distances().map(|distance| random(distance as usize + 1) as u32);
         let max_length = (round % 2 == 0).then(|| random(5) as u32);
         let mut possible = graph.solutions();

@@ -17,4 +17,4 @@ mod walker;
 pub use board::{Board, BoardError, BoardShape, MOST_CELLS, Move, TilePosition};
 pub use estimate::Formula;
 pub use patterns::KeptTables;
-pub use solve::{Heuristic, Method, Options, Solutions};
+pub use solve::{Heuristic, Solutions, TileMethod, TileOptions};

@@ -20,7 +20,7 @@ use crate::workers::MOST_THREADS;
 const WORTH_THREADS: u64 = 1 << 15;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Method {
+pub enum TileMethod {
     IdaStar,
     AStar,
     BreadthFirst,
@@ -37,8 +37,8 @@ pub enum Heuristic {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Options {
-    pub method: Method,
+pub struct TileOptions {
+    pub method: TileMethod,
     pub heuristic: Heuristic,
     /// Whether every shortest solution is wanted. `Quick` has only one to give.
     pub all: bool,
@@ -59,7 +59,7 @@ impl Solutions {
     /// Searches as far as the first solution.
     pub fn find(
         position: &TilePosition,
-        options: &Options,
+        options: &TileOptions,
         kept_tables: &KeptTables,
         host: &mut dyn SearchHost,
     ) -> SearchResult<Solutions> {
@@ -73,7 +73,7 @@ impl Solutions {
             solutions.first = Some(Vec::new());
             return Ok(solutions);
         }
-        if options.method == Method::Quick {
+        if options.method == TileMethod::Quick {
             solutions.first =
                 Some(quick::solve(position, host)?).filter(|moves| !too_long(moves.len()));
             return Ok(solutions);
@@ -86,16 +86,16 @@ impl Solutions {
             expanded: 0,
         };
         solver.tables = match options.heuristic {
-            _ if options.method == Method::BreadthFirst => None,
+            _ if options.method == TileMethod::BreadthFirst => None,
             Heuristic::Formula(_) => None,
             // The order of A*'s nodes, and so its answer, must not depend on earlier calls.
-            Heuristic::Auto if options.method == Method::AStar => None,
+            Heuristic::Auto if options.method == TileMethod::AStar => None,
             Heuristic::Auto => solver.schedule.current(),
             Heuristic::Patterns => solver.schedule.strongest(options, host)?,
         };
         let first = match options.method {
-            Method::AStar => solver.best_first(search::Method::AStar, host)?,
-            Method::BreadthFirst => solver.best_first(search::Method::BreadthFirst, host)?,
+            TileMethod::AStar => solver.best_first(search::Method::AStar, host)?,
+            TileMethod::BreadthFirst => solver.best_first(search::Method::BreadthFirst, host)?,
             _ => solver.deepen(host)?,
         };
         solutions.expanded = solver.expanded;
@@ -130,7 +130,7 @@ impl Solutions {
 
 struct Solver<'a> {
     position: &'a TilePosition,
-    options: &'a Options,
+    options: &'a TileOptions,
     schedule: TableSchedule<'a>,
     tables: Option<Arc<PatternTables>>,
     expanded: u64,
@@ -156,7 +156,7 @@ impl Solver<'_> {
         method: search::Method,
         host: &mut dyn SearchHost,
     ) -> SearchResult<Option<Vec<Move>>> {
-        let Options { max_length, trace, .. } = *self.options;
+        let TileOptions { max_length, trace, .. } = *self.options;
         let mut estimator = self.estimator();
         let mut estimate = |position: &TilePosition| match &self.tables {
             _ if method == search::Method::BreadthFirst => 0,

@@ -7,8 +7,8 @@ use crate::host::{SearchHost, Stop};
 use crate::testing::{TestHost, seeded};
 
 const FORMULAS: [Formula; 3] = [Formula::Misplaced, Formula::Taxicab, Formula::LinearConflict];
-const DEFAULTS: Options = Options {
-    method: Method::IdaStar,
+const DEFAULTS: TileOptions = TileOptions {
+    method: TileMethod::IdaStar,
     heuristic: Heuristic::Auto,
     all: false,
     threads: 1,
@@ -44,7 +44,7 @@ fn solve_on(
     kept_tables: &KeptTables,
     board: &Board,
     goal: &Board,
-    options: Options,
+    options: TileOptions,
 ) -> Vec<Vec<Move>> {
     let mut solutions =
         Solutions::find(&TilePosition::new(board, goal), &options, kept_tables, host).unwrap();
@@ -57,7 +57,7 @@ fn solve_on(
     found
 }
 
-fn solve(board: &Board, goal: &Board, options: Options) -> Vec<Vec<Move>> {
+fn solve(board: &Board, goal: &Board, options: TileOptions) -> Vec<Vec<Move>> {
     solve_on(&mut TestHost::new(), &KeptTables::default(), board, goal, options)
 }
 
@@ -124,25 +124,25 @@ fn every_method_and_estimate_finds_the_shortest_solutions() {
         let all = distances(&goal);
         for _ in 0..6 {
             let (board, distance) = &all[random(all.len().min(4000))];
-            let every = solve(board, &goal, Options { all: true, ..DEFAULTS });
+            let every = solve(board, &goal, TileOptions { all: true, ..DEFAULTS });
             assert!(every.is_sorted() && every.iter().all(|moves| moves.len() as u32 == *distance));
             let heuristics =
                 FORMULAS.map(Heuristic::Formula).into_iter().chain([Heuristic::Patterns]);
             for heuristic in heuristics {
-                let options = Options { heuristic, ..DEFAULTS };
+                let options = TileOptions { heuristic, ..DEFAULTS };
                 assert_eq!(solve(board, &goal, options), every[..1]);
-                assert_eq!(solve(board, &goal, Options { all: true, ..options }), every);
+                assert_eq!(solve(board, &goal, TileOptions { all: true, ..options }), every);
                 assert!(every.contains(
-                    &solve(board, &goal, Options { method: Method::AStar, ..options })[0]
+                    &solve(board, &goal, TileOptions { method: TileMethod::AStar, ..options })[0]
                 ));
             }
             assert_eq!(
-                solve(board, &goal, Options { method: Method::BreadthFirst, ..DEFAULTS }),
+                solve(board, &goal, TileOptions { method: TileMethod::BreadthFirst, ..DEFAULTS }),
                 every[..1]
             );
-            for method in [Method::IdaStar, Method::AStar, Method::BreadthFirst] {
+            for method in [TileMethod::IdaStar, TileMethod::AStar, TileMethod::BreadthFirst] {
                 let within = |most| {
-                    solve(board, &goal, Options { method, max_length: Some(most), ..DEFAULTS })
+                    solve(board, &goal, TileOptions { method, max_length: Some(most), ..DEFAULTS })
                 };
                 assert_eq!(within(*distance).len(), 1);
                 assert!(*distance == 0 || within(distance - 1).is_empty());
@@ -169,11 +169,12 @@ fn tables_and_threads_do_not_change_the_answer() {
         let shape = BoardShape { rows, columns };
         let goal = Board::random(shape, &mut random);
         let board = scrambled(&goal, steps, &mut random);
-        let plain = Options { heuristic: Heuristic::Formula(Formula::LinearConflict), ..DEFAULTS };
+        let plain =
+            TileOptions { heuristic: Heuristic::Formula(Formula::LinearConflict), ..DEFAULTS };
         let expected = solve(&board, &goal, plain);
-        let patterns = Options { heuristic: Heuristic::Patterns, ..DEFAULTS };
+        let patterns = TileOptions { heuristic: Heuristic::Patterns, ..DEFAULTS };
         for options in
-            [Options { threads: 3, ..plain }, Options { threads: 2, ..DEFAULTS }, patterns]
+            [TileOptions { threads: 3, ..plain }, TileOptions { threads: 2, ..DEFAULTS }, patterns]
         {
             assert_eq!(
                 solve_on(host, &kept_tables, &board, &goal, options),
@@ -192,7 +193,13 @@ fn only_a_hard_board_earns_tables() {
     let goal = Board::ordered(BoardShape { rows: 4, columns: 4 });
     let builds = |board: &Board| {
         let host = &mut TestHost::new();
-        solve_on(host, &KeptTables::default(), board, &goal, Options { trace: true, ..DEFAULTS });
+        solve_on(
+            host,
+            &KeptTables::default(),
+            board,
+            &goal,
+            TileOptions { trace: true, ..DEFAULTS },
+        );
         host.lines.iter().any(|line| line.ends_with("built"))
     };
     assert!(!builds(&scrambled(&goal, 20, &mut random)));
@@ -211,7 +218,7 @@ fn a_hopeless_search_can_be_interrupted_at_any_stage() {
     ] {
         let host = &mut TestHost::new();
         host.polls_left = polls;
-        let options = Options { threads: 2, heuristic, ..DEFAULTS };
+        let options = TileOptions { threads: 2, heuristic, ..DEFAULTS };
         assert_eq!(
             Solutions::find(&position, &options, &KeptTables::default(), host).err(),
             Some(Stop::Interrupted)
@@ -229,7 +236,7 @@ fn quick_solves_every_shape_for_any_goal() {
             let (board, goal) =
                 (Board::random(shape, &mut random), Board::random(shape, &mut random));
             assert_eq!(
-                solve(&board, &goal, Options { method: Method::Quick, ..DEFAULTS }).len(),
+                solve(&board, &goal, TileOptions { method: TileMethod::Quick, ..DEFAULTS }).len(),
                 1
             );
         }

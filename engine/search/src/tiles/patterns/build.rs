@@ -29,7 +29,7 @@ struct NodeProgress {
 }
 
 /// One round, as the threads see it.
-struct Round<'a> {
+struct BuildRound<'a> {
     graph: &'a Graph,
     shuffles: &'a [Option<Shuffle>],
     /// The other class: its first node, its reached orders and its tallies.
@@ -40,7 +40,7 @@ struct Round<'a> {
     mark: u64,
 }
 
-impl Round<'_> {
+impl BuildRound<'_> {
     /// Gathers the orders that are one move from a neighbour's. False if there can be no new ones.
     fn gather(&self, node: usize, gathered: &mut [u64]) -> bool {
         let mut any = false;
@@ -129,7 +129,7 @@ pub fn build(
         let mark = if distance & 2 == 0 { 0 } else { !0 };
         let first_source = (1 - class) * boundary;
         let round =
-            Round { graph, shuffles: &shuffles, first_source, sources, source_tallies, mark };
+            BuildRound { graph, shuffles: &shuffles, first_source, sources, source_tallies, mark };
         let bitsets =
             own_reached.chunks_mut(chunk * stride).zip(own_table.chunks_mut(chunk * stride));
         let runs = Mutex::new(

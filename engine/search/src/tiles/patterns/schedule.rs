@@ -14,7 +14,7 @@ use super::pruner::Pruner;
 use crate::cache::{self, CacheFile};
 use crate::host::{SearchHost, SearchResult, Stop};
 use crate::tiles::board::{BoardShape, TilePosition};
-use crate::tiles::solve::Options;
+use crate::tiles::solve::TileOptions;
 
 /// The effort before tables are even considered: a fraction of a millisecond.
 const FIRST_REVIEW: u64 = 1 << 13;
@@ -89,7 +89,7 @@ impl<'a> TableSchedule<'a> {
     /// The strongest tables that the effort so far has paid for, if they are new.
     pub fn upgrade_if_earned(
         &mut self,
-        options: &Options,
+        options: &TileOptions,
         host: &mut dyn SearchHost,
     ) -> SearchResult<Option<Arc<PatternTables>>> {
         self.upgrade(self.holding.effort, options, host)
@@ -98,7 +98,7 @@ impl<'a> TableSchedule<'a> {
     /// The strongest tables that fit in memory, if any do.
     pub fn strongest(
         &mut self,
-        options: &Options,
+        options: &TileOptions,
         host: &mut dyn SearchHost,
     ) -> SearchResult<Option<Arc<PatternTables>>> {
         self.upgrade(u64::MAX, options, host)?;
@@ -108,7 +108,7 @@ impl<'a> TableSchedule<'a> {
     fn upgrade(
         &mut self,
         budget: u64,
-        options: &Options,
+        options: &TileOptions,
         host: &mut dyn SearchHost,
     ) -> SearchResult<Option<Arc<PatternTables>>> {
         let Holding { shape, hole, .. } = self.holding;
@@ -201,7 +201,7 @@ fn sizes(plan: &TablePlan) -> impl Iterator<Item = &[(Pattern, Price)]> {
 fn obtain(
     plan: &TablePlan,
     mut tables: Vec<Arc<PatternTable>>,
-    options: &Options,
+    options: &TileOptions,
     host: &mut dyn SearchHost,
 ) -> SearchResult<Vec<Arc<PatternTable>>> {
     let missing = |tables: &[Arc<PatternTable>], pattern: &Pattern| {
