@@ -7,10 +7,12 @@
 
 %! dif(?Left, ?Right)
 %  The terms are different, now and after any later binding.
-dif(Left, Right) :-
-    Left \== Right,
-    (   atomic(Left), atomic(Right) -> true
-    ;   unifier(Left, Right, Variables, Values)
+dif(Left, Right) :- ( atomic(Left), atomic(Right) -> Left \== Right ; differ([Left], [Right]) ).
+
+% Some pair is to differ. Only the first that is not yet identical is looked into.
+differ([Left|Lefts], [Right|Rights]) :-
+    (   Left == Right -> differ(Lefts, Rights)
+    ;   unifier(Left, Right, Variables, Lefts, Values, Rights)
     ->  Variables = [Variable|_], Values = [Value|_],
         Constraint = differ(_, Variables, Values),
         watch(Variable, Constraint),
@@ -18,9 +20,9 @@ dif(Left, Right) :-
     ;   true
     ).
 
-unifier(Left, Right, [Left], [Right]) :- var(Left), !.
-unifier(Left, Right, Variables, Values) :-
-    unifiable(Left, Right, Bindings), sides(Bindings, [], Variables, [], Values).
+unifier(Left, Right, [Left|Lefts], Lefts, [Right|Rights], Rights) :- var(Left), !.
+unifier(Left, Right, Variables, Lefts, Values, Rights) :-
+    unifiable(Left, Right, Bindings), sides(Bindings, Lefts, Variables, Rights, Values).
 
 sides([], Variables, Variables, Values, Values).
 sides([Variable = Value|Bindings], Variables0, Variables, Values0, Values) :-
@@ -33,8 +35,7 @@ watch(Variable, Constraint) :-
 attr_unify_hook([], _).
 attr_unify_hook([differ(Done, Variables, Values)|Constraints], Other) :-
     (   nonvar(Done) -> true
-    ;   Done = true,
-        (   Variables = [Variable] -> Values = [Value], dif(Variable, Value) ; dif(Variables, Values) )
+    ;   Done = true, differ(Variables, Values)
     ),
     attr_unify_hook(Constraints, Other).
 
@@ -45,7 +46,7 @@ pending([differ(Done, Variables, Values)|Constraints]) -->
     pending(Constraints),
     (   { nonvar(Done) } -> []
     ;   { Variables = [_] } -> { Done = true }, goal(Variables, Values)
-    ;   { unifier(Variables, Values, Lefts, Rights) } -> { Done = true }, goal(Lefts, Rights)
+    ;   { unifier(Variables, Values, Lefts, [], Rights, []) } -> { Done = true }, goal(Lefts, Rights)
     ;   []
     ).
 

@@ -36,6 +36,30 @@ test(with_other_attributes, Y == 3) :- freeze(X, Y #= X + 1), dif(X, 1), X in 1.
 test(copied, D == 2..3) :- findall(X-Y, ( X in 1..3, Y #< X ), [A-1]), fd_dom(A, D).
 test(shown, Goals == [A in 3..5, A #= B + 2, B in 1..3]) :- X #= Y + 2, Y in 1..3, copy_term(X-Y, A-B, Goals).
 
+test(long_chain, Last == 35) :- length(L, 36), chain(L, #<), L = [First|_], last(L, Last), [First, Last] ins 0..1000, once(label(L)).
+test(long_chain_moved, Low == 204) :- length(L, 200), chain(L, #<), L = [F|_], F #>= 0, F #>= 5, last(L, Z), fd_inf(Z, Low).
+test(shift, N == 5) :- 40 #= N << 3.
+test(shift_bounds, D == 0..15) :- X in 0..255, Y #= X >> 4, fd_dom(Y, D).
+test(too_large, error(resource_error(memory))) :- _ #= 2 ^ Y, Y = 1000000000000.
+test(larger_than_allowed, fail) :- Z in 0..9, Z #= X ^ Y, [X, Y] = [2, 1000000000000].
+test(sets, [L, R, N] == [[1, 2, 3, 7], inf..0 \/ 4..6 \/ 8..sup, 7]) :-
+    X in 1..3 \/ 7, fd_set(X, S), fdset_to_list(S, L), fdset_complement(S, C), fdset_to_range(C, R), N in_set S, N #> 3.
+test(set_parts, [Low, High, Size] == [1, 2, 2]) :-
+    list_to_fdset([9, 1, 2, 5], S), fdset_parts(S, Low, High, Rest), fdset_size(Rest, Size), fdset_subset(Rest, S), fdset_disjoint(Rest, fdset([])).
+test(counters, N == 3) :-
+    Vs = [1, 0, 1, 1], automaton(Vs, _, Vs, [source(s), sink(s)], [arc(s, 0, s), arc(s, 1, s, [C + 1])], [C], [0], [N]).
+test(counters_over_a_sequence, N == 12) :-
+    automaton([5, 6, 7], W, [1, 0, 1], [source(s), sink(s)], [arc(s, 0, s), arc(s, 1, s, [C + W])], [C], [0], [N]).
+test(edge_finding, Low == 8) :- [A, B] ins 0..5, C in 0..20, serialized([A, B, C], [4, 4, 3]), fd_inf(C, Low).
+test(overload, fail) :- length(Ss, 5), Ss ins 0..2, maplist([S, task(S, 2, _, 1, t)]>>true, Ss, Ts), cumulative(Ts, [limit(2)]).
+test(area, fail) :- length(Rs, 5), maplist([r(X, 2, Y, 2)]>>([X, Y] ins 0..2), Rs), disjoint2(Rs).
+test(woken_while_labelling, Text == "12") :-
+    [X, Y] ins 1..2, freeze(X, write(X)), with_output_to(string(Text), forall(label([X, Y]), true)).
+test(last_solution, X-Y == 2-2) :- [X, Y] ins 1..2, label([X, Y]), X + Y =:= 4.
+test(search_meets_limits, R == inference_limit_exceeded) :-
+    length(Xs, 20), Xs ins 1..19, all_different(Xs), call_with_inference_limit(label(Xs), 100000, R).
+test(forged_attribute, error(type_error(clpfd_attribute, _))) :- put_attr(X, clpfd, fd(3, 1, [], [], [], [])), X #> 0.
+
 test(pigeons, fail) :- length(Xs, 9), Xs ins 1..8, all_distinct(Xs).
 test(distinct_prunes_unbounded, D == (inf..0 \/ 2 \/ 4..sup)) :- [X, Y] ins 1 \/ 3, all_distinct([X, Y, Z]), fd_dom(Z, D).
 test(element, Ds == [1 \/ 3, 10 \/ 30]) :- element(I, [10, 20, 30], V), V #\= 20, domains([I, V], Ds).

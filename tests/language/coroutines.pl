@@ -32,6 +32,14 @@ test(when_either_runs_once, Text == "x") :-
 test(when_both, Z == 1) :- when((nonvar(X), nonvar(Y)), Z = 1), Y = 1, var(Z), X = 1.
 test(when_identical, Z == 1) :- when(?=(X, Y), Z = 1), X = Y.
 test(when_different, Z == 1) :- when(?=(f(_, X), f(_, a)), Z = 1), X = b.
+test(when_pairs_identical, Z == 1) :- when(?=([A, B], [C, D]), Z = 1), A = k, [B, D] = [j, j], var(Z), C = k.
+test(when_pairs_joined, Z == 1) :- when(?=([A, B], [C, D]), Z = 1), A = B, C = k, var(Z), D = j.
+test(when_agrees_with_testing) :-
+    Terms = [f(X, Y), f(Y, Z), f(a, Z), f(X, X), f(g(X), b)],
+    forall(( member(Left, Terms), member(Right, [f(_, _)|Terms]), member(Condition, [?=(Left, Right), ground(Left-Right)]),
+             when(Condition, Flag = set), term_variables(Left-Right, All), permutation(All, Order), append(Some, _, Order),
+             maplist([V]>>member(V, [a, b, g(_)]), Some) ),
+           ( call(Condition) -> Flag == set ; var(Flag) )).
 test(when_unbound, error(instantiation_error)) :- when((nonvar(_), _), true).
 test(when_unknown, error(domain_error(when_condition, a))) :- when(a, true).
 

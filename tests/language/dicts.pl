@@ -28,6 +28,9 @@ test(lists_stay, X == [a]) :- X = '.'(a, []).
 test(dot_as_operator, [setup(op(200, xfy, '.')), cleanup(op(0, xfy, '.')), X = [_|b]]) :- term_string(X, "A.b").
 test(order, L == [z, f(), f(a), a{k: 1}, a{k: 2}]) :- msort([a{k: 2}, f(a), a{k: 1}, f(), z], L).
 
+test(sorted_by_key, L == [t{a: 2, b: 0}, t{a: 1, b: 1}]) :- sort(b, @=<, [t{a: 1, b: 1}, t{a: 2, b: 0}], L).
+test(sorted_by_missing_key, error(existence_error(key, c, _))) :- sort(c, @=<, [t{a: 1}], _).
+
 :- end_tests(notation).
 
 :- begin_tests(functions).

@@ -157,6 +157,23 @@ fn queens_sums_and_the_zebra() {
 }
 
 #[test]
+fn the_job_shop_is_proved_optimal() {
+    let run = program("job_shop").proves(
+        "shortest(55, Tasks), show_schedule(Tasks),
+         \\+ ( select(task(Job, Machine, S, D), Tasks, Others), member(task(J, M, T, E), Others),
+               ( J == Job ; M == Machine ), S < T + E, T < S + D )",
+    );
+    assert_eq!(run.output.lines().map(str::len).collect::<Vec<_>>(), [57; 6], "{}", run.output);
+}
+
+#[test]
+fn the_nonogram_has_one_picture() {
+    let run = program("nonogram")
+        .proves("findall(Rows, nonogram(lighthouse, Rows), [Rows]), show_picture(Rows)");
+    assert!(run.output.starts_with(" . . . . . .██████ . . . . . .\n"), "{}", run.output);
+}
+
+#[test]
 fn routes_by_tabling() {
     let session = program("routes");
     session.proves("aggregate_all(count, reachable(harbour, _), 6), distance(harbour, summit, 23)");

@@ -1,10 +1,11 @@
-% Domains, and arithmetic on their bounds.
+% Domains.
 %
 % A domain is an ascending list of Low-High with a gap between each two. A missing bound is an
 % infinite float, which compares rightly with any integer but is never calculated with.
 
 read_domain(Written, Domain) :-
-    (   intervals(Written, Intervals, []) -> normalise(Intervals, Domain)
+    (   nonvar(Written), Written = Low..High, integer(Low), integer(High), Low =< High -> Domain = [Low-High]
+    ;   intervals(Written, Intervals, []) -> normalise(Intervals, Domain)
     ;   domain_error(clpfd_domain, Written)
     ).
 
@@ -52,8 +53,6 @@ coalesce([From-To|Rest], Low, High, Domain) :-
 
 values_domain(Values, Domain) :- pairs_keys_values(Intervals, Values, Values), normalise(Intervals, Domain).
 
-unite(Left, Right, Domain) :- append(Left, Right, Intervals), normalise(Intervals, Domain).
-
 intersect([], _, []).
 intersect([Low-High|Rest], Other, Domain) :- overlap(Other, Low, High, Rest, Domain).
 
@@ -75,22 +74,6 @@ gaps([Low-High|Rest], Start) -->
 
 contains([Low-High|Rest], Value) :- ( Value > High -> contains(Rest, Value) ; Value >= Low ).
 
-% Fails unless the domain has the value.
-without([Interval|Rest], Value, Domain) :-
-    Interval = Low-High,
-    (   Value > High -> Domain = [Interval|Later], without(Rest, Value, Later)
-    ;   Value > Low
-    ->  Below is Value - 1,
-        (   Value == High -> Domain = [Low-Below|Rest]
-        ;   Above is Value + 1, Domain = [Low-Below, Above-High|Rest]
-        )
-    ;   Value == Low,
-        (   Value == High -> Domain = Rest ; Above is Value + 1, Domain = [Above-High|Rest] )
-    ).
-
-last_high([], High, High).
-last_high([_-High|Rest], _, Max) :- last_high(Rest, High, Max).
-
 size(Domain, Size) :- size(Domain, 0, Size).
 
 size([], Size, Size).
@@ -99,32 +82,6 @@ size([Low-High|Rest], Size0, Size) :-
     ;   Size = 1.0Inf
     ).
 
-value_in(up, Domain, Value) :- member(Low-High, Domain), between(Low, High, Value).
-value_in(down, Domain, Value) :- image(-1, 0, Domain, Mirror), value_in(up, Mirror, Up), Value is -Up.
-
-% The domain of Sign * X + Constant.
-image(1, Constant, Domain, Image) :- shifted(Domain, Constant, Image).
-image(-1, Constant, Domain, Image) :- mirrored(Domain, [], Mirror), shifted(Mirror, Constant, Image).
-
-shifted([], _, []).
-shifted([Low-High|Rest], Constant, [From-To|Later]) :-
-    offset(Low, Constant, From), offset(High, Constant, To), shifted(Rest, Constant, Later).
-
-mirrored([], Mirror, Mirror).
-mirrored([Low-High|Rest], Later, Mirror) :-
-    negated(High, From), negated(Low, To), mirrored(Rest, [From-To|Later], Mirror).
-
 offset(Bound, Constant, Sum) :- ( integer(Bound) -> Sum is Bound + Constant ; Sum = Bound ).
 
-negated(Bound, Negated) :-
-    (   integer(Bound) -> Negated is -Bound ; Bound < 0 -> Negated = 1.0Inf ; Negated = -1.0Inf ).
-
-product(Left, Right, Product) :-
-    (   integer(Left), integer(Right) -> Product is Left * Right
-    ;   ( Left == 0 ; Right == 0 ) -> Product = 0
-    ;   ( Left > 0, Right > 0 ; Left < 0, Right < 0 ) -> Product = 1.0Inf
-    ;   Product = -1.0Inf
-    ).
-
-lesser(Left, Right, Least) :- ( Left < Right -> Least = Left ; Least = Right ).
-greater(Left, Right, Most) :- ( Left > Right -> Most = Left ; Most = Right ).
+may_be(X, Value) :- domain(X, Domain), contains(Domain, Value).

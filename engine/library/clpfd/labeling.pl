@@ -3,8 +3,9 @@
 %! indomain(?Variable)
 %! label(+Variables)
 %  As labeling/2 without options.
-indomain(Variable) :- labeling([], [Variable]).
-label(Variables) :- labeling([], Variables).
+indomain(Variable) :- must_be_finite(Variable), ( integer(Variable) -> true ; branch(enum, up, Variable) ).
+label(Variables) :-
+    (   nonvar(Variables), Variables = [Only|Rest], Rest == [] -> indomain(Only) ; labeling([], Variables) ).
 
 %! labeling(+Options, +Variables)
 %  Gives the variables, whose domains must be finite, each assignment that meets the constraints. Options
@@ -37,12 +38,18 @@ option_place(Option, 1) :- memberchk(Option, [leftmost, ff, ffc, min, max]).
 option_place(Option, 2) :- memberchk(Option, [up, down]).
 option_place(Option, 3) :- memberchk(Option, [step, enum, bisect]).
 
-best_first([], Variables, Strategy) :- search(Variables, Strategy, none).
+best_first([], Variables, Strategy) :-
+    (   term_variables(Variables, [_, _|_]) -> '$fd_label'(Variables, Strategy, [], IsDone) ; IsDone = false ),
+    (   IsDone == true -> true ; search(Variables, Strategy, none) ).
 best_first([Cost|Costs], Variables, Strategy) :-
-    least_cost(Cost, Variables, Strategy, Least),
+    '$fd_label'(Variables, Strategy, [Cost], Found),
+    (   Found == false -> least_cost(Cost, Variables, Strategy, Least) ; Least = Found ),
     (   Cost = Least, best_first(Costs, Variables, Strategy)
     ;   Cost #> Least, best_first([Cost|Costs], Variables, Strategy)
     ).
+
+% The rest is the search for what the native one does not take: big integers, missing bounds, and variables that other
+% goals wait for.
 
 % Branch and bound: each solution lowers a limit that backtracking does not restore.
 least_cost(Cost, Variables, Strategy, Least) :-
@@ -57,7 +64,7 @@ least_cost(Cost, Variables, Strategy, Least) :-
     ).
 
 search(Variables0, Strategy, Limit) :-
-    (   Limit = limit(Cost, Most) -> propagate(at_most(Cost, Most)) ; true ),
+    (   Limit = limit(Cost, Most) -> restrict([Cost], [-1.0Inf-Most]) ; true ),
     Strategy = strategy(Selection, Order, Branching),
     (   choose(Selection, Variables0, Variable, Variables)
     ->  branch(Branching, Order, Variable),
@@ -67,19 +74,20 @@ search(Variables0, Strategy, Limit) :-
 
 branch(step, Order, Variable) :-
     bounds(Variable, Min, Max),
-    (   Order == up -> Value = Min ; Value = Max ),
-    (   state(Variable, State), update(Variable, State, [Value-Value], Value, Value, Queue, End)
-    ;   remove(Variable, Value, Queue, End)
-    ),
-    run(Queue, End).
-branch(enum, Order, Variable) :-
-    domain(Variable, Domain), value_in(Order, Domain, Value), Variable = Value.
+    (   Order == up -> ( Variable = Min ; Low is Min + 1, restrict([Variable], [Low-Max]) )
+    ;   ( Variable = Max ; High is Max - 1, restrict([Variable], [Min-High]) )
+    ).
+branch(enum, up, Variable) :- !,
+    domain(Variable, Domain), member(Low-High, Domain), between(Low, High, Value), Variable = Value.
+branch(enum, down, Variable) :-
+    domain(Variable, Domain), reverse(Domain, Descending), member(Low-High, Descending),
+    between(Low, High, Step), Variable is High + Low - Step.
 branch(bisect, Order, Variable) :-
     bounds(Variable, Min, Max),
     Middle is min((Min + Max) // 2, Max - 1), Next is Middle + 1,
     (   Order == up -> Halves = [Min-Middle, Next-Max] ; Halves = [Next-Max, Min-Middle] ),
     member(Low-High, Halves),
-    propagate(within(Variable, Low, High)).
+    restrict([Variable], [Low-High]).
 
 % Picks an unbound variable, and drops bound ones from the list. Fails if all are bound.
 choose(Selection, [First|Rest], Chosen, Variables) :-
@@ -100,7 +108,7 @@ lowest_ranked([Variable|Rest], Selection, Best, Lowest, Chosen, Open) :-
         )
     ).
 
-rank(ff, Variable, Size) :- domain(Variable, Domain), size(Domain, 0, Size).
+rank(ff, Variable, Size) :- fd_size(Variable, Size).
 rank(ffc, Variable, Size-Freedom) :- rank(ff, Variable, Size), fd_degree(Variable, Degree), Freedom is -Degree.
 rank(min, Variable, Min) :- bounds(Variable, Min, _).
 rank(max, Variable, Rank) :- bounds(Variable, _, Max), Rank is -Max.

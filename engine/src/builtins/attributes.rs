@@ -1,9 +1,8 @@
-//! Attributed variables. A variable's attributes are a chain `att(Module, Value, Rest)` that ends
-//! in `[]`. Binding the variable calls `Module:attr_unify_hook(Value, Other)` for each.
+//! The builtins on attributed variables.
 
 use crate::machine::{Builtin, Machine};
 use crate::term::Set;
-use crate::term::{Cell, Fault, Result, Tag, Terms, known, walk};
+use crate::term::{Cell, Fault, Result, Tag, known, walk};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -17,74 +16,31 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("$notes_residue", "", "", |m, _| Ok(m.flags.notes_residue)),
 ];
 
-/// The `att/3` terms of a variable. The count ends a chain that a program made cyclic.
-fn chain(m: &Machine, variable: Cell) -> impl Iterator<Item = (Cell, [Cell; 3])> {
-    let link = |term: Cell| m.heap.matching(term, known::ATTRIBUTE).map(|parts| (term, parts));
-    std::iter::successors(link(m.attributes(variable)), move |(_, [_, _, rest])| link(*rest))
-        .take(m.heap.len())
-}
-
-/// The attribute of a module, if the variable has it.
-#[inline]
-pub fn attribute(m: &Machine, variable: Cell, module: Cell) -> Option<Cell> {
-    chain(m, variable).find(|(_, parts)| parts[0] == module).map(|(_, parts)| parts[1])
-}
-
-/// `variable` is resolved and unbound.
-pub fn put_attribute(m: &mut Machine, variable: Cell, module: Cell, value: Cell) {
-    let place = chain(m, variable).find(|(_, parts)| parts[0] == module || parts[2] == Cell::NIL);
-    match place {
-        Some((link, parts)) if parts[0] == module => m.set_argument(link, 1, value),
-        _ => {
-            let new = m.heap.compound(known::ATTRIBUTE, &[module, value, Cell::NIL]);
-            match place {
-                Some((last, _)) => m.set_argument(last, 2, new),
-                None => set_attributes(m, variable, new),
-            }
-        }
-    }
-}
-
-/// Also adds the variable to the global `'$residue'(Most, Room, Variables)`, if there is one. When
-/// there is no more room, the variables that were bound meanwhile go, and all but the oldest `Most`.
-fn set_attributes(m: &mut Machine, variable: Cell, attributes: Cell) {
-    m.set_attributes(variable, attributes);
-    let record = m.global(known::RESIDUE).and_then(|term| m.heap.matching(term, known::RESIDUE));
-    let Some([most, room, mut list]) = record else { return };
-    let mut room = room.int_value() as usize;
-    if room == 0 {
-        let mut kept = m.heap.list_parts(list).0;
-        kept.retain(|term| term.is(Tag::Attributed));
-        kept.drain(..kept.len().saturating_sub(most.int_value() as usize));
-        (room, list) = (kept.len() + 4, m.heap.list(kept));
-    }
-    let parts = [most, Cell::count(room - 1), m.heap.cons(variable, list)];
-    let record = m.heap.compound(known::RESIDUE, &parts);
-    m.assign_global(known::RESIDUE, record);
-}
-
 fn unbound(term: Cell) -> Result<Cell> {
     if term.is_var() { Ok(term) } else { Err(Fault::uninstantiation(term)) }
 }
 
 fn put(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    put_attribute(m, unbound(a[0])?, m.atom_argument(a[1])?.into(), a[2]);
+    m.put_attribute(unbound(a[0])?, m.atom_argument(a[1])?.into(), a[2]);
     Ok(true)
 }
 
 fn put_all(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    set_attributes(m, unbound(a[0])?, a[1]);
+    m.put_attributes(unbound(a[0])?, a[1]);
     Ok(true)
 }
 
 fn get(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    Ok(attribute(m, a[0], m.atom_argument(a[1])?.into()).is_some_and(|value| m.unify(a[2], value)))
+    Ok(m.attribute(a[0], m.atom_argument(a[1])?.into()).is_some_and(|value| m.unify(a[2], value)))
 }
 
 fn delete(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    if attribute(m, a[0], m.atom_argument(a[1])?.into()).is_some() {
-        let kept: Vec<[Cell; 3]> =
-            chain(m, a[0]).map(|(_, parts)| parts).filter(|parts| parts[0] != a[1]).collect();
+    if m.attribute(a[0], m.atom_argument(a[1])?.into()).is_some() {
+        let kept: Vec<[Cell; 3]> = m
+            .attribute_chain(a[0])
+            .map(|(_, parts)| parts)
+            .filter(|parts| parts[0] != a[1])
+            .collect();
         let link = |rest, [module, value, _]: [Cell; 3]| {
             m.heap.compound(known::ATTRIBUTE, &[module, value, rest])
         };

@@ -5,7 +5,7 @@ use crate::term::{Cell, Fault, Result, Terms, dict, known, walk};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::inline("$dict_get", "+Key, +Dict, -Value", "", |m, a| Ok(find(m, a)?.is_ok_and(|at| m.unify(a[2], m.heap.arguments(a[1])[at])))),
+    Builtin::inline("$dict_get", "+Key, +Dict, -Value", "", |m, a| Ok(value(m, a[0], a[1])?.is_some_and(|value| m.unify(a[2], value)))),
     Builtin::inline("$dict_place", "+Key, +Dict, -Number", "", |m, a| Ok(find(m, a)?.is_ok_and(|at| m.unify(a[2], Cell::count(at + 1))))),
     Builtin::inline("$dict_put", "+Key, +Dict, ?Value, -New", "", put),
     Builtin::inline("$has_functions", "@Term", "", has_functions),
@@ -21,6 +21,10 @@ fn find(m: &Machine, a: &[Cell]) -> Result<std::result::Result<usize, usize>> {
     let same = pairs.iter().take(16).position(|pair| pair[1] == a[0]);
     let found = same.map_or_else(|| pairs.binary_search_by_key(&rank(a[0]), |p| rank(p[1])), Ok);
     Ok(found.map(|pair| 2 * pair + 1).map_err(|pair| 2 * pair + 1))
+}
+
+pub fn value(m: &Machine, key: Cell, dict: Cell) -> Result<Option<Cell>> {
+    Ok(find(m, &[key, dict])?.ok().map(|at| m.heap.arguments(dict)[at]))
 }
 
 fn put(m: &mut Machine, a: &[Cell]) -> Result<bool> {

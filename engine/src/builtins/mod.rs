@@ -2,7 +2,7 @@
 //!
 //! A builtin is one function and one row. Names that start with `$` serve the libraries.
 
-pub mod attributes;
+mod attributes;
 mod calendar;
 mod character_io;
 mod characters;
@@ -206,6 +206,6 @@ static LIBRARIES: &[Library] = &[
     library!("freeze"),
     library!("when"),
     library!("tabling"),
-    library!("clpfd": "domains" "store" "linear" "functions" "reification" "globals" "labeling"),
+    library!("clpfd": "domains" "sets" "expressions" "reification" "globals" "labeling" "residuals"),
     library!("system/unsupported"),
 ];

@@ -10,7 +10,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("sort", "+List, -Sorted", "Sorts a list and removes its duplicates.", |m, a| sort_whole(m, a, true)),
     Builtin::inline("msort", "+List, -Sorted", "Sorts a list and keeps its duplicates.", |m, a| sort_whole(m, a, false)),
     Builtin::inline("keysort", "+Pairs, -Sorted", "Sorts `Key-Value` pairs by key. Pairs with equal keys keep their order.", keysort),
-    Builtin::inline("sort", "+Key, +Order, +List, -Sorted", "Sorts by an argument, or by the whole term if Key is 0. `@<` and `@>` remove duplicates; `@=<` and `@>=` keep them.", sort_by_key),
+    Builtin::inline("sort", "+Key, +Order, +List, -Sorted", "Sorts by an argument or a key of dicts, or by the whole term if Key is 0. `@<` and `@>` remove duplicates; `@=<` and `@>=` keep them.", sort_by_key),
 ];
 
 /// A comparison may be a pass over all the data, so a stop is looked for after every few.
@@ -47,7 +47,11 @@ fn keysort(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn sort_by_key(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let steps = if a[0].is(Tag::List) { m.list_argument(a[0])? } else { vec![a[0]] };
-    let path = steps.iter().map(|&step| m.count_argument(step)).collect::<Result<Vec<usize>>>()?;
+    let is_key = |step: &&Cell| step.is(Tag::Atom);
+    steps
+        .iter()
+        .filter(|step| !is_key(step))
+        .try_for_each(|&step| m.count_argument(step).map(drop))?;
     let (descending, unique) = match m.atom_argument(a[1])? {
         known::BEFORE | known::LESS => (false, true),
         known::NOT_AFTER | known::LESS_OR_EQUAL => (false, false),
@@ -55,17 +59,23 @@ fn sort_by_key(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         known::NOT_BEFORE | known::GREATER_OR_EQUAL => (true, false),
         _ => return Err(Fault::domain("order", a[1])),
     };
-    let step = |term: Cell, &number: &usize| match m.heap.arguments(term) {
-        _ if number == 0 => Ok(term),
-        [] => Err(Fault::expected("compound", term)),
-        arguments => arguments.get(number - 1).map(|&key| m.heap.resolve(key)).ok_or_else(|| {
-            Fault::error(
-                "existence_error",
-                vec!["argument".to_owned().into(), a[0].into(), term.into()],
-            )
-        }),
+    let step = |term: Cell, &step: &Cell| {
+        let missing = |kind: &str| {
+            Fault::error("existence_error", vec![kind.to_owned().into(), a[0].into(), term.into()])
+        };
+        let found = match (step.as_int(), m.heap.arguments(term)) {
+            (Some(0), _) => return Ok(term),
+            _ if is_key(&&step) => {
+                super::dicts::value(m, step, term)?.ok_or_else(|| missing("key"))?
+            }
+            (_, []) => return Err(Fault::expected("compound", term)),
+            (number, all) => *number
+                .and_then(|number| all.get(number as usize - 1))
+                .ok_or_else(|| missing("argument"))?,
+        };
+        Ok(m.heap.resolve(found))
     };
-    let keyed = |item: Cell| Ok((path.iter().try_fold(item, step)?, item));
+    let keyed = |item: Cell| Ok((steps.iter().try_fold(item, step)?, item));
     let items = m.list_argument(a[2])?.into_iter().map(keyed).collect::<Result<_>>()?;
     finish(m, items, descending, unique, a[3])
 }

@@ -4,79 +4,91 @@
 //! chain of such moves that ends at a free value or at the first variable's own. A variable with more
 //! values than there are variables can always move, so its values are never listed.
 
-use crate::machine::Machine;
-use crate::term::{Cell, Result, Terms, known};
+use super::integer::Integer;
+use super::propagator::Progress;
+use super::scheduling::pace;
+use super::store::{Failure, Pruned, Store, Var};
 
-/// Gives a list of values to remove for each domain. Fails if there is no assignment.
-pub fn unmatchable_values(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let domains = m.list_argument(a[0])?;
-    let mut values = indexmap::IndexSet::<i64, foldhash::fast::RandomState>::default();
-    // The values of each variable, by their numbers; none for one that can always move.
-    let (mut options, mut total): (Vec<Vec<usize>>, usize) = (Vec::new(), 0);
-    for &domain in &domains {
-        let few = few_values(m, domain, domains.len()).unwrap_or_default();
-        total += few.len();
-        m.reserve_cells(6 * total)?;
-        m.poll()?;
-        options.push(few.into_iter().map(|value| values.insert_full(value).0).collect());
+/// With more values to list than this, only those of fixed variables are pruned.
+const MOST_OPTIONS: usize = 1 << 18;
+
+/// Looks only at the variables that are not fixed. The others are left to `globals::different`.
+pub fn distinct<N: Integer>(store: &mut Store<N>, items: &[Var]) -> Pruned<Progress> {
+    let open: Vec<Var> = items.iter().copied().filter(|&x| !store.is_fixed(x)).collect();
+    if open.len() < 2 {
+        return Ok(Progress::Stable);
     }
-    let Some(owners) = assign(m, &options, values.len())? else { return Ok(false) };
+    let (mut listed, mut ends) = (Vec::new(), vec![0]);
+    for &x in &open {
+        if store.size(x) <= N::of(open.len() as i64) {
+            listed.extend(store.values(x));
+        }
+        ends.push(listed.len());
+        if listed.len() > MOST_OPTIONS {
+            return Ok(Progress::Stable);
+        }
+    }
+    let (values, numbers) = numbered(&listed);
+    // The values of each variable, by their numbers; none for one that can always move.
+    let options: Vec<&[usize]> = ends.windows(2).map(|ends| &numbers[ends[0]..ends[1]]).collect();
+    let owners = assign(&options, values.len())?;
     // The last node stands for every free value.
     let free = options.len();
     let moves = |variable: usize| {
-        let owners = &owners;
-        options.get(variable).into_iter().flatten().map(move |&value| owners[value].unwrap_or(free))
+        let (owners, own) = (&owners, options.get(variable).copied().unwrap_or_default());
+        own.iter().map(move |&value| owners[value].unwrap_or(free))
     };
     let (components, escapes) = components(free + 1, moves);
     let is_trapped = |value: &usize| owners[*value].is_some_and(|owner| !escapes[owner]);
     let trapped: Vec<usize> = (0..values.len()).filter(is_trapped).collect();
-    let mut lists = Vec::new();
-    for (variable, own) in options.iter().enumerate() {
+    for (variable, &own) in options.iter().enumerate() {
+        pace(trapped.len())?;
         let is_lost = |value: &&usize| {
             is_trapped(value)
                 && owners[**value].map(|o| components[o]) != Some(components[variable])
         };
         let candidates = if own.is_empty() { &trapped } else { own };
-        m.reserve(2 * size_of_val(&candidates[..]))?;
-        let lost = candidates.iter().filter(is_lost);
-        lists.push(m.heap.list(lost.map(|&value| Cell::int(values[value]))));
+        for &value in candidates.iter().filter(is_lost) {
+            store.remove(open[variable], values[value])?;
+        }
     }
-    let removals = m.heap.list(lists);
-    Ok(m.unify(a[1], removals))
+    Ok(Progress::Stable)
 }
 
-/// The values of a list of `Low-High`, if they are small integers and at most `limit`.
-fn few_values(m: &Machine, domain: Cell, limit: usize) -> Option<Vec<i64>> {
-    let mut values = Vec::new();
-    for interval in m.heap.list_parts(domain).0 {
-        let [low, high] = m.heap.matching(interval, known::MINUS)?;
-        let (low, high) = (low.as_int()?, high.as_int()?);
-        if high - low >= (limit - values.len()) as i64 {
-            return None;
-        }
-        values.extend(low..=high);
+/// Values in order, among which are all that are listed, and the place there of each of those.
+fn numbered<N: Integer>(listed: &[N]) -> (Vec<N>, Vec<usize>) {
+    let (least, most) = (listed.iter().min(), listed.iter().max());
+    if let Some((&least, &most)) = least.zip(most)
+        && most - least < N::of(listed.len() as i64)
+    {
+        let values = (0..=(most - least).as_i64()).map(|step| least + N::of(step));
+        return (
+            values.collect(),
+            listed.iter().map(|&value| (value - least).as_i64() as usize).collect(),
+        );
     }
-    Some(values)
+    let mut values = listed.to_vec();
+    values.sort_unstable();
+    values.dedup();
+    let numbers =
+        listed.iter().map(|value| values.partition_point(|other| other < value)).collect();
+    (values, numbers)
 }
 
 /// The variable that has each value, in some assignment to all that have options.
-fn assign(
-    m: &mut Machine,
-    options: &[Vec<usize>],
-    values: usize,
-) -> Result<Option<Vec<Option<usize>>>> {
+fn assign(options: &[&[usize]], values: usize) -> Pruned<Vec<Option<usize>>> {
     let mut owners: Vec<Option<usize>> = vec![None; values];
     let mut held: Vec<Option<usize>> = vec![None; options.len()];
     // For each value, the search that last reached it and the variable that wants it.
     let mut wanted = vec![(usize::MAX, 0); values];
     let mut queue = std::collections::VecDeque::new();
     for start in (0..options.len()).filter(|&variable| !options[variable].is_empty()) {
-        m.poll()?;
+        pace(values)?;
         queue.clear();
         queue.push_back(start);
         let mut vacant = 'search: loop {
-            let Some(variable) = queue.pop_front() else { return Ok(None) };
-            for &value in &options[variable] {
+            let variable = queue.pop_front().ok_or(Failure::NoSolution)?;
+            for &value in options[variable] {
                 if wanted[value].0 != start {
                     wanted[value] = (start, variable);
                     match owners[value] {
@@ -91,7 +103,7 @@ fn assign(
             vacant = held[wanted[value].1].replace(value);
         }
     }
-    Ok(Some(owners))
+    Ok(owners)
 }
 
 /// The strongly connected component of each node, by Tarjan's algorithm, and whether the node

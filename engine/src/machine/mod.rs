@@ -15,6 +15,7 @@
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn)]
 
 mod arguments;
+mod attributes;
 mod builtin;
 mod collector;
 mod control;

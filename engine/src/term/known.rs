@@ -40,8 +40,8 @@ known_atoms! {
     QUERY_GOAL "$query"  ANSWER "$answer"  CATCH "catch"  TRACE "trace"  UNSET "$unset"  ATTRIBUTE "att"  OP "op"
     TERM_EXPANSION "term_expansion"  GOAL_EXPANSION "goal_expansion"  SINGLE_SIDED "=>"
     TABLE_PASS "$table_pass"  FD_EQUAL "#="  FD_UNEQUAL "#\\="  FD_LESS "#<"  FD_GREATER "#>"
-    FD_LESS_OR_EQUAL "#=<"  FD_GREATER_OR_EQUAL "#>="  CLPFD "clpfd"  RESIDUE "$residue"
-    COUNT_UP "$count_up"  OCCURS_CHECK "occurs_check"  CHECK_CYCLES "$check_cycles"
+    FD_LESS_OR_EQUAL "#=<"  FD_GREATER_OR_EQUAL "#>="  CLPFD "clpfd"  FD "fd"  DIFFERENT "different"
+    RESIDUE "$residue"  COUNT_UP "$count_up"  OCCURS_CHECK "occurs_check"  CHECK_CYCLES "$check_cycles"
 
     // Arithmetic.
     PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  DOUBLE_SLASH "//"  MOD "mod"  REM "rem"  CARET "^"

@@ -67,6 +67,11 @@ impl Machine {
         self.meter.granted.wrapping_add_signed(-self.fuel)
     }
 
+    /// Counts the work of a builtin as inferences.
+    pub fn spend(&mut self, inferences: usize) {
+        self.fuel -= inferences.min(1 << 20) as i64;
+    }
+
     fn set_fuel(&mut self, fuel: u64) {
         self.meter.granted = self.inferences() + fuel;
         self.fuel = fuel as i64;
