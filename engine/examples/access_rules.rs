@@ -1,75 +1,88 @@
-//! Access rules written in Prolog, over the host's own structs.
+//! An async access service. Its policy is reloaded while it runs, and it explains its refusals.
 //!
-//!     cargo run -p oxylog --features serde --example access_rules
+//!     cargo run -p oxylog --features json --example access_rules
 
-use oxylog::{Engine, Term};
-use serde::{Deserialize, Serialize};
+use std::sync::RwLock;
+use std::time::Duration;
 
-#[derive(Serialize)]
-struct User {
-    name: &'static str,
-    roles: Vec<Role>,
-}
+use futures_lite::future::{block_on, yield_now, zip};
+use oxylog::{Engine, Error, Prepared, Result};
+use serde_json::{Value, json};
 
-#[derive(Serialize)]
-enum Role {
-    Admin,
-    Member(&'static str),
-}
+const POLICY: &str = r#"
+allow(Request) :-
+    _{user: User, action: Action} :< Request,
+    \+ banned(User),
+    role(User, Role),
+    may(Role, Action).
 
-#[derive(Serialize)]
-struct Document {
-    owner: &'static str,
-    team: &'static str,
-    published: bool,
-}
+may(admin, _).
+may(staff, "read").
 
-/// Filled from the variables `Action` and `Reason`.
-#[derive(Deserialize)]
-struct Grant {
-    action: String,
-    reason: String,
-}
+banned("mallory").
+"#;
 
-const RULES: &str = "
-    allowed(user(Name, _), Action, document(Name, _, _), 'owns it') :-
-        member(Action, [read, edit]).
-    allowed(user(_, Roles), read, document(_, Team, _), 'is in its team') :-
-        member(member(Own), Roles),
-        within(Team, Own).
-    allowed(_, read, document(_, _, true), 'it is published').
-    allowed(user(Name, Roles), delete, _, 'is an administrator') :-
-        memberchk(admin, Roles),
-        \\+ suspended(Name).
-
-    within(Team, Team).
-    within(Team, Outer) :- part_of(Team, Parent), within(Parent, Outer).
-";
-
-fn main() -> oxylog::Result<()> {
-    let mut engine = Engine::builder().max_inferences(100_000).build();
-    engine.consult_str(RULES)?;
-    engine.add_facts("part_of", [("compilers", "engineering"), ("engineering", "company")])?;
-    let suspended = ["mallory"];
-    engine.register("suspended", move |name: String| suspended.contains(&name.as_str()))?;
-    let grants = engine.prepare("allowed(User, Action, Document, Reason)")?;
-
-    let draft = Term::serialize(&Document { owner: "ann", team: "compilers", published: false })?;
-    let users = [
-        User { name: "ann", roles: vec![] },
-        User { name: "bob", roles: vec![Role::Member("engineering"), Role::Admin] },
-        User { name: "mallory", roles: vec![Role::Member("sales"), Role::Admin] },
-    ];
-    for user in &users {
-        println!("{}:", user.name);
-        for answer in engine
-            .query_prepared(&grants)?
-            .bind("User", Term::serialize(user)?)
-            .bind("Document", &draft)
-        {
-            let Grant { action, reason } = answer?.deserialize()?;
-            println!("  may {action}: {reason}");
-        }
+/// Stands for a database that takes a while to answer.
+async fn role(user: String) -> Option<&'static str> {
+    yield_now().await;
+    match user.as_str() {
+        "ann" | "mallory" => Some("admin"),
+        "bob" => Some("staff"),
+        _ => None,
     }
-    Ok(())
+}
+
+struct Service {
+    engine: RwLock<Engine>,
+    decide: Prepared,
+}
+
+impl Service {
+    fn new() -> Result<Service> {
+        let mut engine = Engine::builder().timeout(Duration::from_secs(5)).build();
+        engine.register_async("role", role)?;
+        let decide = engine.prepare(
+            "(   allow(Request) -> Verdict = allowed
+             ;   with_output_to(string(Verdict), why_not(allow(Request)))
+             )",
+        )?;
+        Ok(Service { engine: RwLock::new(engine), decide: decide.inputs(["Request"])? })
+    }
+
+    /// A policy with an error, or with a call to nothing, leaves the old one in force.
+    fn reload(&self, policy: &str) -> Result<()> {
+        self.engine.write().unwrap().transaction(|engine| {
+            engine.load("policy", policy)?;
+            engine.check().first().map_or(Ok(()), |call| Err(Error::host(call.to_string())))
+        })
+    }
+
+    /// Each request has a clone, so it sees one policy from its start to its end.
+    async fn handle(&self, request: Value) -> Result<String> {
+        let engine = self.engine.read().unwrap().clone();
+        let mut query = engine.into_query_prepared(&self.decide).bind("Request", request);
+        query.next_async().await.expect("there is always a verdict")?.get("Verdict")
+    }
+}
+
+fn main() -> Result<()> {
+    let service = Service::new()?;
+    service.reload(POLICY)?;
+    let ask = |user, action| service.handle(json!({"user": user, "action": action}));
+    block_on(async {
+        let (ann, bob) = zip(ask("ann", "delete"), ask("bob", "delete")).await;
+        println!("ann: {}\nbob: {}", ann?, bob?);
+
+        let typo = service.reload(&POLICY.replace(r#"banned("m"#, r#"baned("m"#));
+        println!("A policy with a typo is refused: {}\n", typo.unwrap_err());
+        let mallory = ask("mallory", "read").await?;
+        assert_ne!(mallory, "allowed");
+        println!("mallory: {mallory}");
+
+        service.reload(&POLICY.replace(r#""read""#, "_"))?;
+        let bob = ask("bob", "delete").await?;
+        assert_eq!(bob, "allowed");
+        println!("bob, under the new policy: {bob}");
+        Ok(())
+    })
 }

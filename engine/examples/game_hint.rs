@@ -1,10 +1,12 @@
-//! A game that asks Prolog for a hint. The host owns the maze; the rules only say how to move.
+//! A game loop that finds each hint within a budget for each frame. The host owns the maze; the
+//! rules only say how to move.
 //!
 //!     cargo run -p oxylog --example game_hint
 
-use std::time::Duration;
+use oxylog::{Engine, Prepared, Query, Result, Step};
 
-use oxylog::Engine;
+/// The inferences that a frame can spare.
+const BUDGET: u64 = 200;
 
 const MAZE: [&str; 5] = [
     "##########", //
@@ -40,31 +42,67 @@ fn tile(x: i32, y: i32) -> Option<char> {
     MAZE.get(usize::try_from(y).ok()?)?.chars().nth(usize::try_from(x).ok()?)
 }
 
-fn main() -> oxylog::Result<()> {
-    // A hint that takes too long must not freeze the game.
-    let mut engine = Engine::builder().timeout(Duration::from_secs(2)).build();
-    engine.register("tile", tile)?;
-    engine.consult_str(RULES)?;
-    let hint = engine.prepare("hint(X, Y, Key, Direction, Remaining)")?;
+struct Player {
+    x: i32,
+    y: i32,
+    has_key: bool,
+}
 
-    let (mut x, mut y, mut has_key) = (1, 1, false);
-    while let Some(answer) =
-        engine.query_prepared(&hint)?.bind("X", x).bind("Y", y).bind("Key", has_key).first()?
-    {
-        let direction: String = answer.get("Direction")?;
-        println!(
-            "At ({x}, {y}): go {direction}; {} more after that.",
-            answer.get::<usize>("Remaining")?
-        );
-        match direction.as_str() {
-            "north" => y -= 1,
-            "south" => y += 1,
-            "west" => x -= 1,
-            _ => x += 1,
+impl Player {
+    fn walk(&mut self, direction: &str) {
+        match direction {
+            "north" => self.y -= 1,
+            "south" => self.y += 1,
+            "west" => self.x -= 1,
+            _ => self.x += 1,
         }
-        has_key |= tile(x, y) == Some('k');
+        self.has_key |= tile(self.x, self.y) == Some('k');
     }
-    assert_eq!(tile(x, y), Some('*'), "the hints lead out of the maze");
-    println!("Escaped at ({x}, {y}).");
+}
+
+struct Game {
+    player: Player,
+    hint: Prepared,
+    /// The search for the next hint, which owns the engine between frames.
+    search: Query<'static>,
+}
+
+impl Game {
+    fn new(engine: Engine, hint: Prepared, player: Player) -> Game {
+        let search = engine.into_query_prepared(&hint);
+        let search = search.bind("X", player.x).bind("Y", player.y).bind("Key", player.has_key);
+        Game { player, hint, search }
+    }
+
+    /// The player follows each hint as soon as it is there.
+    fn frame(mut self, number: u32) -> Result<Game> {
+        let answer = match self.search.step(BUDGET)? {
+            Step::Answer(answer) => answer,
+            Step::Paused => return Ok(self),
+            _ => panic!("the maze has a way out"),
+        };
+        let (direction, more): (String, usize) =
+            (answer.get("Direction")?, answer.get("Remaining")?);
+        println!("Frame {number}: go {direction}; {more} more after that.");
+        self.player.walk(&direction);
+        let engine = self.search.into_engine().expect("the query owns it");
+        Ok(Game::new(engine, self.hint, self.player))
+    }
+}
+
+fn main() -> Result<()> {
+    let mut engine = Engine::new();
+    engine.register("tile", tile)?;
+    engine.load("maze", RULES)?;
+    let hint =
+        engine.prepare("hint(X, Y, Key, Direction, Remaining)")?.inputs(["X", "Y", "Key"])?;
+
+    let mut game = Game::new(engine, hint, Player { x: 1, y: 1, has_key: false });
+    let mut frames = 0;
+    while tile(game.player.x, game.player.y) != Some('*') {
+        frames += 1;
+        game = game.frame(frames)?;
+    }
+    println!("Escaped after {frames} frames.");
     Ok(())
 }

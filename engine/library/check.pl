@@ -1,6 +1,6 @@
 % Finds the mistakes in a loaded program that show without running it.
 
-:- module(check, [check/0, list_undefined/0, list_trivial_fails/0]).
+:- module(check, [check/0, list_undefined/0, list_trivial_fails/0, '$undefined_call'/1]).
 
 %! check
 %  As list_undefined/0 and list_trivial_fails/0.
@@ -8,14 +8,21 @@ check :- list_undefined, list_trivial_fails.
 
 %! list_undefined
 %  Warns of each predicate that a clause calls, and that nothing defines or asserts.
-list_undefined :-
-    findall(Module:Name/Arity-Place,
+list_undefined :- forall(undefined(Shown, Places), warn("~q is not defined", [Shown], Places)).
+
+% For `Engine::check`. The file and the line of an asserted clause stay unbound.
+'$undefined_call'([Message, File, Line]) :-
+    undefined(Shown, Places), member(Caller-Reference, Places), shown(Caller, CallerShown),
+    format(string(Message), "~q is not defined, but ~q calls it", [Shown, CallerShown]),
+    ignore(( clause_property(Reference, file(File)), clause_property(Reference, line_count(Line)) )).
+
+undefined(Shown, Places) :-
+    findall((Module:Name/Arity)-Place,
             (   reached(call(Module:Goal), Place), \+ '$properties'(Module:Goal, _), functor(Goal, Name, Arity) ),
             Calls),
     findall(Name/Arity, ( Calls \== [], reached(asserted(Head), _), functor(Head, Name, Arity) ), Asserted),
     sort(Calls, Sorted), group_pairs_by_key(Sorted, Groups),
-    forall(( member(Module:Indicator-Places, Groups), \+ memberchk(Indicator, Asserted) ),
-           ( shown(Module:Indicator, Shown), warn("~q is not defined", [Shown], Places) )).
+    member((Module:Indicator)-Places, Groups), \+ memberchk(Indicator, Asserted), shown(Module:Indicator, Shown).
 
 %! list_trivial_fails
 %  Warns of each goal that matches no clause of its static predicate.
@@ -40,7 +47,7 @@ write_place(Caller-Reference) :-
     ).
 
 % Each `call(Goal)` and `asserted(Head)` in the clauses of the program.
-reached(Use, Module:Name/Arity-Reference) :-
+reached(Use, (Module:Name/Arity)-Reference) :-
     current_predicate(Module:Name/Arity), \+ '$is_library'(Module), functor(Head, Name, Arity),
     catch(clause(Module:Head, Body, Reference), error(permission_error(_, _, _), _), ( '$rule'(Module:Head, Body), Reference = '$clause'(-1, 0) )),
     Body \== true, use(Body, Module, Use).

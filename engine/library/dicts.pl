@@ -84,7 +84,7 @@ is_among(Keys, Key-_) :- memberchk(Key, Keys).
 dicts_join(Key, Dicts, Joined) :-
     map_list_to_pairs(get_dict_ex(Key), Dicts, Pairs), keysort(Pairs, Sorted), group_pairs_by_key(Sorted, Groups),
     maplist(merged, Groups, Joined).
-dicts_join(Key, Dicts, Others, Joined) :- append(Dicts, Others, All), dicts_join(Key, All, Joined).
+dicts_join(Key, Dicts, Others, Joined) :- must_be(list, Dicts), must_be(list, Others), append(Dicts, Others, All), dicts_join(Key, All, Joined).
 
 merged(_-[First|Rest], Merged) :- foldl(merge_two, Rest, First, Merged).
 

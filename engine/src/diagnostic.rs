@@ -41,6 +41,8 @@ pub struct Location {
     pub column: usize,
     /// The line in three parts: before the place, at it, and after it.
     excerpt: [String; 3],
+    /// It stands for a whole clause, and has no excerpt.
+    pub(crate) is_clause: bool,
 }
 
 impl Location {
@@ -66,7 +68,12 @@ impl Location {
             |part: String| part.replace('\t', "    ").replace(char::is_control, "\u{fffd}");
         let excerpt = [tail, head(&text[span.start..end]), head(text[end..line_end].trim_end())]
             .map(printable);
-        Location { file: file.to_owned(), line, column, excerpt }
+        Location { file: file.to_owned(), line, column, excerpt, is_clause: false }
+    }
+
+    /// The place of a clause, whose text is no longer at hand.
+    pub(crate) fn of_line(file: String, line: usize) -> Location {
+        Location { file, line, column: 1, excerpt: Default::default(), is_clause: true }
     }
 
     /// The excerpt, with its widest part shortened until the whole fits in `width` columns.
@@ -81,6 +88,16 @@ impl Location {
         }
         parts
     }
+}
+
+/// A clause that was running when an error was raised.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Frame {
+    /// Such as `allow/2`.
+    pub predicate: String,
+    /// Its first line, unless it was asserted.
+    pub location: Option<Location>,
 }
 
 /// An error or a warning. It prints as a compiler's message does, and `{:#}` prints it in colour.
@@ -106,6 +123,7 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// The limit that was reached, if that is the cause.
     pub limit: Option<Limit>,
+    pub(crate) backtrace: Vec<Frame>,
 }
 
 impl Diagnostic {
@@ -118,6 +136,7 @@ impl Diagnostic {
             notes: Vec::new(),
             help: None,
             limit: None,
+            backtrace: Vec::new(),
         }
     }
 
@@ -146,7 +165,10 @@ impl fmt::Display for Diagnostic {
         write!(f, "{colour}{label}{plain}{bold}: {}{plain}", self.message)?;
         let margin =
             " ".repeat(self.location.as_ref().map_or(1, |place| place.line.to_string().len()));
-        if let Some(place @ Location { file, line, column, .. }) = &self.location {
+        if let Some(Location { file, line, .. }) = self.location.as_ref().filter(|at| at.is_clause)
+        {
+            write!(f, "\n{margin}{blue}-->{plain} {file}:{line}")?;
+        } else if let Some(place @ Location { file, line, column, .. }) = &self.location {
             let width = f.width().unwrap_or(usize::MAX).saturating_sub(margin.len() + 3);
             let [before, at, after] = place.excerpt_within(width);
             write!(

@@ -63,7 +63,7 @@ mod tabling;
 mod term;
 
 pub use api::*;
-pub use diagnostic::{Diagnostic, Limit, Location, Severity};
+pub use diagnostic::{Diagnostic, Frame, Limit, Location, Severity};
 
 /// Runs the examples in the manual as tests.
 #[cfg(doctest)]

@@ -1,9 +1,11 @@
 //! Exceptions and other messages as sentences, with a likely fix where there is one.
 
-use crate::diagnostic::{Diagnostic, Limit, Location};
+use crate::diagnostic::{Diagnostic, Frame, Limit, Location};
 use crate::load::autoload;
+use crate::load::sources::Sources;
 use crate::machine::Machine;
 use crate::program::Kind;
+use crate::program::Origin;
 use crate::syntax::{self, SyntaxError, WriteOptions};
 use crate::term::{Cell, Functor, Terms, known, walk};
 
@@ -76,10 +78,18 @@ pub fn describe(m: &mut Machine, ball: Cell) -> Diagnostic {
         diagnostic.message = format!("{}: {}", indicator(m, functor), diagnostic.message);
     }
     let mut running = m.backtrace().to_vec();
-    running.retain(|&(module, functor)| {
+    running.retain(|&(module, functor, _)| {
         !m.program.is_library(module) && !m.atoms.text(functor.name()).starts_with('$')
     });
-    let mut running: Vec<String> = running.iter().map(|&(_, name)| indicator(m, name)).collect();
+    for (_, name, Origin { source, line }) in running {
+        let file = (source != 0).then(|| m.state::<Sources>().get(source).name.clone());
+        let location = file.map(|file| Location::of_line(file, line as usize));
+        diagnostic.backtrace.push(Frame { predicate: indicator(m, name), location });
+    }
+    let innermost = diagnostic.backtrace.first().and_then(|frame| frame.location.clone());
+    diagnostic.location = diagnostic.location.or(innermost);
+    let mut running: Vec<&str> =
+        diagnostic.backtrace.iter().map(|frame| &*frame.predicate).collect();
     running.dedup();
     if !running.is_empty() {
         diagnostic.notes.push(format!("in {}", running.join(", called from ")));

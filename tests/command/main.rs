@@ -2,6 +2,7 @@
 
 mod batch;
 mod files;
+mod inspecting;
 #[cfg(unix)]
 mod jobs;
 mod json;

@@ -3,7 +3,11 @@
 mod engines;
 mod errors;
 mod host_predicates;
+#[cfg(feature = "json")]
+mod json;
 mod limits;
+mod loads;
+mod loans;
 mod memory;
 mod queries;
 mod sandbox;
@@ -11,8 +15,10 @@ mod sandbox;
 mod serde_round_trips;
 #[cfg(feature = "serde")]
 mod serde_values;
+mod slices;
 mod streams;
 mod tables;
+mod transactions;
 mod values;
 
 use std::io::{self, Write};

@@ -80,3 +80,14 @@ test(evaluated, X =:= pi) :- X is pi().
 test(asserted) :- assertz((made() :- true)), call(made), retract((made() :- true)).
 
 :- end_tests(no_arguments).
+
+:- begin_tests(lists_of_dicts).
+
+test(keys, Keys == [a, b]) :- dict_keys(t{b: 1, a: 2}, Keys).
+test(join, L == [t{a: 2, b: 3, k: 1}, t{a: 0, k: 2}]) :- dicts_join(k, [t{k: 1, a: 2}, t{k: 2, a: 0}], [t{k: 1, b: 3}], L).
+test(join_needs_lists, error(type_error(list, _))) :- dicts_join(k, t{k: 1}, t{k: 1}, _).
+test(slice, L == [t{a: 1}]) :- dicts_slice([a], [t{a: 1, b: 2}], L).
+test(same_keys, L == [t{a: 1, b: null}, t{a: null, b: 2}]) :- dicts_to_same_keys([t{a: 1}, t{b: 2}], dict_fill(null), L).
+test(map, D == t{a: 2}) :- mapdict([_, V, W]>>(W is V + 1), t{a: 1}, D).
+
+:- end_tests(lists_of_dicts).

@@ -163,9 +163,11 @@ impl Builder {
     }
 
     /// Offers a program under a name of the form `group:name`, which `consult(group:name)` and
-    /// [`Engine::consult_file`] load without touching a file.
+    /// [`Engine::consult_file`] load without touching a file. It replaces any of that name.
     pub fn bundle(mut self, name: impl Into<String>, text: impl Into<Arc<str>>) -> Builder {
-        self.host.bundled.push((name.into(), text.into()));
+        let name = name.into();
+        self.host.bundled.retain(|(other, _)| *other != name);
+        self.host.bundled.push((name, text.into()));
         self
     }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indexmap::IndexSet;
 
-use super::{Error, FromTerm, Reservation, Result, Term, budget, transfer};
+use super::{Error, ErrorKind, FromTerm, Reservation, Result, Term, budget, transfer};
 use crate::compile::instruction::MAX_ARGUMENTS;
 use crate::host::guarded;
 use crate::limits::checkpoint;
@@ -39,7 +39,7 @@ type Retry = Box<dyn FnOnce(&mut Call) -> Result<bool> + Send>;
 /// # Ok::<(), oxylog::Error>(())
 /// ```
 pub struct Call<'a> {
-    machine: &'a mut Machine,
+    pub(crate) machine: &'a mut Machine,
     arguments: &'a [Cell],
     variables: IndexSet<Cell>,
     outputs: Vec<(usize, Term)>,
@@ -61,6 +61,14 @@ fn attempt<T>(
 }
 
 impl Call<'_> {
+    #[cfg(feature = "puzzle")]
+    pub(crate) fn attempt<T>(
+        &mut self,
+        action: impl FnOnce(&mut Machine) -> term::Result<T>,
+    ) -> Result<T> {
+        attempt(self.machine, action)
+    }
+
     /// An argument as a Rust value, or as a [`Term`].
     pub fn get<T: FromTerm>(&mut self, index: usize) -> Result<T> {
         let argument = self.arguments.get(index).ok_or_else(|| no_such_argument(index));
@@ -81,6 +89,17 @@ impl Call<'_> {
     /// variable, and one with any other number is new.
     pub fn set(&mut self, index: usize, value: impl Into<Term>) {
         self.outputs.push((index, value.into()));
+    }
+
+    /// The data of this type that [`Query::with`](crate::Query::with) lent to the query.
+    pub fn context<T: std::any::Any>(&mut self) -> Result<&mut T> {
+        self.machine.loan().ok_or_else(|| {
+            let name = std::any::type_name::<T>();
+            let formal = Term::compound("existence_error", ["context", name]);
+            let error =
+                Error::formal(ErrorKind::Exception, formal, format!("the query has no {name}"));
+            error.because("lend one with Query::with")
+        })
     }
 
     /// Leaves a choice point: on backtracking, `next` is called for another answer, and may call

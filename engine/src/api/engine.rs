@@ -30,6 +30,23 @@ impl CancelHandle {
     }
 }
 
+/// Starts something that the host asked for. A cancellation from before is forgotten.
+pub(super) fn begin(machine: &mut Machine) -> &mut Machine {
+    machine.signals.cancelled.store(false, Ordering::Relaxed);
+    machine.begin_query();
+    machine
+}
+
+/// Does something that needs the heap but runs no goal.
+pub(super) fn with_machine<T>(
+    machine: &mut Machine,
+    action: impl FnOnce(&mut Machine) -> term::Result<T>,
+) -> Result<T> {
+    let result = action(begin(machine)).map_err(|fault| Error::from_fault(machine, fault));
+    machine.end_query();
+    result
+}
+
 impl Default for Engine {
     fn default() -> Engine {
         Engine::new()
@@ -77,25 +94,11 @@ impl Engine {
     /// Gives an error if what Prolog wrote to an open file cannot be stored, unless a goal has had
     /// that error. Files are also flushed after each query, but a failure then goes unreported.
     pub fn flush(&mut self) -> Result<()> {
-        self.with_machine(crate::host::streams::flush_unreported)
+        with_machine(&mut self.machine, crate::host::streams::flush_unreported)
     }
 
-    /// Starts something that the host asked for. A cancellation from before is forgotten.
     pub(super) fn begin(&mut self) -> &mut Machine {
-        self.machine.signals.cancelled.store(false, Ordering::Relaxed);
-        self.machine.begin_query();
-        &mut self.machine
-    }
-
-    /// Does something that needs the heap but runs no goal.
-    pub(super) fn with_machine<T>(
-        &mut self,
-        action: impl FnOnce(&mut Machine) -> term::Result<T>,
-    ) -> Result<T> {
-        let machine = self.begin();
-        let result = action(machine).map_err(|fault| Error::from_fault(machine, fault));
-        machine.end_query();
-        result
+        begin(&mut self.machine)
     }
 
     /// Adds a clause after the others of its predicate, as `assertz/1` does. A `&str` is an atom
@@ -121,8 +124,13 @@ impl Engine {
         self.assert_all(rows.into_iter().map(|row| Term::compound(name.clone(), row.into_terms())))
     }
 
+    /// Erases the clauses whose heads unify with `head`, as `retractall/1` does.
+    pub fn retract_all(&mut self, head: impl Into<Term>) -> Result<()> {
+        self.query("retractall(_Head)")?.bind("_Head", head).advance().map(drop)
+    }
+
     fn assert_all(&mut self, mut clauses: impl Iterator<Item = Term>) -> Result<()> {
-        self.with_machine(|m| {
+        with_machine(&mut self.machine, |m| {
             clauses.try_for_each(|clause| {
                 m.poll()?;
                 m.make_room_between_calls()?;
@@ -178,6 +186,8 @@ impl Engine {
         arity: usize,
         closure: impl Fn(&mut Call) -> Result<bool> + Send + Sync + 'static,
     ) -> Result<()> {
-        self.with_machine(|m| super::define_host_predicate(m, known::USER, name, arity, closure))
+        with_machine(&mut self.machine, |m| {
+            super::define_host_predicate(m, known::USER, name, arity, closure)
+        })
     }
 }

@@ -1,10 +1,12 @@
 //! Errors as values, and their way into and out of the machine.
 
 use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
 use super::{Term, transfer};
-use crate::diagnostic::{Diagnostic, Limit, Location, Severity};
-use crate::machine::Machine;
+use crate::diagnostic::{Diagnostic, Frame, Limit, Location, Severity};
+use crate::machine::{Machine, State};
 use crate::messages;
 use crate::term::fault::{Abort, Cause, Part};
 use crate::term::{Cell, Fault, Map};
@@ -31,6 +33,19 @@ struct Details {
     term: Option<Term>,
     /// At least one of them is an error.
     diagnostics: Vec<Diagnostic>,
+    source: Option<HostError>,
+}
+
+type HostError = Arc<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>;
+
+/// The last error of the host's own that a predicate threw, with the message in its ball.
+#[derive(Clone, Default)]
+struct Thrown(Option<(String, HostError)>);
+
+impl State for Thrown {
+    fn end_query(&mut self) {
+        self.0 = None;
+    }
 }
 
 /// The kinds of [`Error`].
@@ -55,7 +70,7 @@ pub enum ErrorKind {
 
 impl Error {
     pub(super) fn new(kind: ErrorKind, term: Option<Term>, diagnostics: Vec<Diagnostic>) -> Error {
-        Error(Box::new(Details { kind, term, diagnostics }))
+        Error(Box::new(Details { kind, term, diagnostics, source: None }))
     }
 
     pub(super) fn plain(kind: ErrorKind, message: impl Into<String>) -> Error {
@@ -73,7 +88,7 @@ impl Error {
         self.0.term.as_ref()
     }
 
-    /// Where the first error is, for one in a program or in the text of a query.
+    /// Where the first error is: in the text of a program or a query, or else the clause that raised it.
     pub fn location(&self) -> Option<&Location> {
         self.first().location.as_ref()
     }
@@ -81,6 +96,43 @@ impl Error {
     /// The full message or, for a load, every error and warning in order.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0.diagnostics
+    }
+
+    /// The program's clauses that were running, innermost first. A clause that has made its last call
+    /// is no longer among them.
+    pub fn backtrace(&self) -> &[Frame] {
+        &self.first().backtrace
+    }
+
+    /// Wraps an error of the host's own. A host predicate throws it as `error(host_error(Message), _)`.
+    pub fn host(error: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
+        error.into().downcast().map_or_else(
+            |other| {
+                let mut error = Error::plain(ErrorKind::Exception, other.to_string());
+                error.0.source = Some(Arc::new(AssertUnwindSafe(other)));
+                error
+            },
+            |own| *own,
+        )
+    }
+
+    /// The host's own error, if it is of this type.
+    ///
+    /// ```
+    /// let mut engine = oxylog::Engine::new();
+    /// engine.register("parse", |text: String| text.parse::<i64>())?;
+    /// let error = engine.run("parse(twelve, _)").unwrap_err();
+    /// assert!(error.downcast_ref::<std::num::ParseIntError>().is_some());
+    /// # Ok::<(), oxylog::Error>(())
+    /// ```
+    pub fn downcast_ref<E: std::error::Error + 'static>(&self) -> Option<&E> {
+        std::error::Error::source(self)?.downcast_ref()
+    }
+
+    /// The error of a whole load, of which this was the first.
+    pub(super) fn among(mut self, diagnostics: Vec<Diagnostic>) -> Error {
+        self.0.diagnostics = diagnostics;
+        self
     }
 
     fn first(&self) -> &Diagnostic {
@@ -195,11 +247,14 @@ impl Error {
     pub(super) fn from_ball(m: &mut Machine, ball: Cell) -> Error {
         let term = transfer::from_heap(m, ball, &mut Default::default()).ok();
         let diagnostic = messages::describe(m, ball);
-        Error::new(
-            diagnostic.limit.map_or(ErrorKind::Exception, ErrorKind::Limit),
-            term,
-            vec![diagnostic],
-        )
+        let thrown = m.state::<Thrown>().0.clone().filter(|(message, _)| {
+            let formal = Term::compound("host_error", [Term::atom(&**message)]);
+            matches!(term.as_ref().and_then(Term::as_compound), Some(("error", [own, _])) if *own == formal)
+        });
+        let kind = diagnostic.limit.map_or(ErrorKind::Exception, ErrorKind::Limit);
+        let mut error = Error::new(kind, term, vec![diagnostic]);
+        error.0.source = thrown.map(|(_, source)| source);
+        error
     }
 
     pub(crate) fn from_fault(m: &mut Machine, fault: Fault) -> Error {
@@ -232,6 +287,7 @@ impl Error {
             (ErrorKind::Limit(Limit::Time), _) => Abort::TimeLimit.into(),
             (ErrorKind::Limit(Limit::Inferences), _) => Abort::InferenceLimit.into(),
             (_, None) => {
+                m.state::<Thrown>().0 = self.0.source.clone().map(|own| (message.clone(), own));
                 Fault::error("host_error", vec![Part::Text(message.clone())]).because(message)
             }
             (_, Some(term)) => transfer::to_heap(&mut m.heap, &mut m.atoms, term, variables)
@@ -255,7 +311,9 @@ impl Error {
 /// One line. [`Error::diagnostics`] has the rest.
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(Location { file, line, column, .. }) = self.location() {
+        if let Some(Location { file, line, column, .. }) =
+            self.location().filter(|at| !at.is_clause)
+        {
             write!(f, "{file}:{line}:{column}: ")?;
         }
         f.write_str(&self.first().message)?;
@@ -283,4 +341,8 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source.as_ref().map(|own| &*own.0 as _)
+    }
+}

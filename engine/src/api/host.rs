@@ -1,6 +1,6 @@
 //! Host predicates from typed closures.
 
-use super::{Call, Error, ErrorKind, FromTerm, Result, Term, Text};
+use super::{Call, Error, FromTerm, Result, Term, Text};
 
 /// What a host closure may return.
 ///
@@ -45,13 +45,7 @@ impl<T: HostValue, E: Into<Box<dyn std::error::Error + Send + Sync>>> HostValue 
     const IS_TEST: bool = T::IS_TEST;
 
     fn into_outcome(self) -> Result<Option<Term>> {
-        let own = |error: E| {
-            error.into().downcast().map_or_else(
-                |other| Error::plain(ErrorKind::Exception, other.to_string()),
-                |own| *own,
-            )
-        };
-        self.map_err(own)?.into_outcome()
+        self.map_err(Error::host)?.into_outcome()
     }
 }
 

@@ -12,7 +12,10 @@ mod error;
 mod host;
 #[cfg(test)]
 mod injection_tests;
+#[cfg(feature = "json")]
+mod json;
 mod load;
+mod opaque;
 mod parse;
 mod prepared;
 mod query;
@@ -20,7 +23,9 @@ mod reservation;
 #[cfg(feature = "serde")]
 mod serde;
 mod show;
+mod slices;
 mod term;
+mod transactions;
 mod transfer;
 
 pub use answer::Answer;
@@ -31,10 +36,12 @@ pub use convert::{Arguments, FromTerm, Text};
 pub use engine::{CancelHandle, Engine};
 pub use error::{Error, ErrorKind, Result};
 pub use host::{HostFunction, HostValue};
+pub use opaque::Opaque;
 pub use parse::{TextStatus, text_status};
 pub use prepared::Prepared;
 pub use query::Query;
 pub use reservation::Reservation;
 #[cfg(feature = "serde")]
 pub use serde::Serde;
+pub use slices::Step;
 pub use term::{Items, Term};

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 use indexmap::IndexSet;
 
 use super::parse::parse;
+use super::query::Holder;
 use super::{Engine, Error, Query, Result, Term, transfer};
 use crate::machine::{Machine, State};
 use crate::program::Placement;
@@ -28,6 +29,8 @@ pub struct Prepared {
     names: Arc<[String]>,
     /// The list of variables, and the goal.
     parts: Term,
+    /// The places in `names` of the variables that must be bound.
+    inputs: Vec<usize>,
 }
 
 /// The prepared queries that an engine has compiled, each as a predicate.
@@ -85,7 +88,8 @@ impl Engine {
             let parts = m.heap.list([variables, goal]);
             let parts =
                 m.body(goal).and_then(|_| transfer::from_heap(m, parts, &mut IndexSet::new()));
-            Ok(Prepared { names, parts: parts.map_err(|fault| Error::from_fault(m, fault))? })
+            let parts = parts.map_err(|fault| Error::from_fault(m, fault))?;
+            Ok(Prepared { names, parts, inputs: Vec::new() })
         });
         m.end_query();
         prepared
@@ -93,16 +97,41 @@ impl Engine {
 
     /// Starts a prepared query.
     pub fn query_prepared(&mut self, prepared: &Prepared) -> Result<Query<'_>> {
-        Query::start(self.begin(), |m| {
-            let (name, names) =
-                prepared.compiled(m).map_err(|fault| Error::from_fault(m, fault))?;
-            let variables = m.heap.variables(prepared.names.len());
-            Ok((names, variables, m.heap.compound(name, &[variables])))
-        })
+        prepared.start(Holder::Borrowed(&mut self.machine)).started()
+    }
+
+    /// As [`Engine::into_query`], for a prepared query.
+    pub fn into_query_prepared(self, prepared: &Prepared) -> Query<'static> {
+        prepared.start(Holder::Owned(Some(self)))
     }
 }
 
 impl Prepared {
+    /// Names variables that must be bound. Without one of them, the query's first answer is an error.
+    ///
+    /// ```
+    /// let mut engine = oxylog::Engine::new();
+    /// let is_admin = engine.prepare("User = ann")?.inputs(["User"])?;
+    /// assert!(engine.query_prepared(&is_admin)?.first().is_err());
+    /// # Ok::<(), oxylog::Error>(())
+    /// ```
+    pub fn inputs(mut self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Prepared> {
+        for name in names {
+            self.inputs.push(super::answer::position(&self.names, name.as_ref())?);
+        }
+        Ok(self)
+    }
+
+    fn start<'a>(&self, machine: Holder<'a>) -> Query<'a> {
+        let mut query = Query::new(machine, |m| {
+            let (name, names) = self.compiled(m).map_err(|fault| Error::from_fault(m, fault))?;
+            let variables = m.heap.variables(self.names.len());
+            Ok((names, variables, m.heap.compound(name, &[variables])))
+        });
+        query.inputs.clone_from(&self.inputs);
+        query
+    }
+
     /// The name of this query's predicate in an engine.
     fn compiled(&self, m: &mut Machine) -> term::Result<(Atom, Names)> {
         let (address, compiled) = (Arc::as_ptr(&self.names).addr(), m.state::<PreparedQueries>());

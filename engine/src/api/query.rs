@@ -1,14 +1,16 @@
 //! A running query: binding its variables, and finding its answers.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::task::Waker;
 
 use indexmap::IndexSet;
 
 use super::answer::{cyclic, position};
 use super::parse::parse;
 use super::{Answer, Engine, Error, ErrorKind, Result, Term, show, transfer};
-use crate::machine::{Machine, Outcome};
+use crate::machine::{Loan, Machine, Outcome};
 
 use crate::term::fault::Abort;
 use crate::term::{Cell, Map, Terms, known};
@@ -27,19 +29,44 @@ use crate::term::{Cell, Map, Terms, known};
 /// ```
 #[must_use = "a query runs only when asked for an answer"]
 pub struct Query<'a> {
-    machine: &'a mut Machine,
+    machine: Holder<'a>,
     names: Arc<[String]>,
     stage: QueryStage,
     /// The root of each variable in the terms that were bound.
     variables: Map<usize, usize>,
+    /// The places in `names` of the variables that must be bound.
+    pub(super) inputs: Vec<usize>,
+    loans: Vec<&'a mut Loan>,
+}
+
+pub(super) enum Holder<'a> {
+    Borrowed(&'a mut Machine),
+    /// Empty once the engine has been given back.
+    Owned(Option<Engine>),
+}
+
+impl Holder<'_> {
+    fn get(&mut self) -> &mut Machine {
+        match self {
+            Holder::Borrowed(machine) => machine,
+            Holder::Owned(engine) => {
+                &mut engine.as_mut().expect("the query has its engine").machine
+            }
+        }
+    }
 }
 
 enum QueryStage {
     Ready,
-    Answered,
+    /// Whether there may be more.
+    Answered(bool),
+    Paused,
     Refused(Error),
     Over,
 }
+
+/// The names of a query's variables, the list of them, and its goal.
+pub(super) type QueryParts = (Arc<[String]>, Cell, Cell);
 
 /// The places of a query's terms among the machine's roots.
 const VARIABLES: usize = 0;
@@ -51,7 +78,7 @@ const GOAL: usize = 3;
 pub(super) fn answered(m: &mut Machine, outcome: Outcome) -> Result<bool> {
     match outcome {
         Outcome::Answer => Ok(true),
-        Outcome::Failure => Ok(false),
+        Outcome::Failure | Outcome::Paused => Ok(false),
         Outcome::Abort(abort) => Err(Error::from_abort(m, abort)),
         Outcome::Exception(ball) => {
             let error = m.deliver(|m| {
@@ -67,11 +94,13 @@ impl Engine {
     /// Reads a goal, whose full stop may be left out. Never build the text from a user's input:
     /// give values to [`Query::bind`].
     pub fn query(&mut self, text: &str) -> Result<Query<'_>> {
-        Query::start(self.begin(), |m| {
-            let (names, variables, goal) = parse(m, text)?;
-            // A variable that the host binds to `!` must cut nothing. An error shows when it runs.
-            Ok((names, variables, m.body(goal).unwrap_or(goal)))
-        })
+        Query::new(Holder::Borrowed(&mut self.machine), |m| read(m, text)).started()
+    }
+
+    /// As [`Engine::query`], for a query that owns its engine and so can be kept anywhere. An error in
+    /// the text is its first answer. [`Query::into_engine`] gives the engine back.
+    pub fn into_query(self, text: &str) -> Query<'static> {
+        Query::new(Holder::Owned(Some(self)), |m| read(m, text))
     }
 
     /// Runs a goal once, and tells whether it succeeded.
@@ -82,23 +111,63 @@ impl Engine {
     }
 }
 
+fn read(m: &mut Machine, text: &str) -> Result<QueryParts> {
+    let (names, variables, goal) = parse(m, text)?;
+    // A variable that the host binds to `!` must cut nothing. An error shows when it runs.
+    Ok((names, variables, m.body(goal).unwrap_or(goal)))
+}
+
 impl<'a> Query<'a> {
-    pub(super) fn start(
-        machine: &'a mut Machine,
-        build: impl FnOnce(&mut Machine) -> Result<(Arc<[String]>, Cell, Cell)>,
-    ) -> Result<Query<'a>> {
-        let (names, variables, goal) = build(machine).inspect_err(|_| machine.end_query())?;
-        let (values, pending) = (machine.heap.variable(), machine.heap.variable());
-        [variables, values, pending, goal].into_iter().for_each(|term| _ = machine.hold(term));
-        Ok(Query { machine, names, stage: QueryStage::Ready, variables: Map::default() })
+    pub(super) fn new(
+        mut machine: Holder<'a>,
+        build: impl FnOnce(&mut Machine) -> Result<QueryParts>,
+    ) -> Query<'a> {
+        let m = super::engine::begin(machine.get());
+        let (names, stage) = match build(m) {
+            Ok((names, variables, goal)) => {
+                let (values, pending) = (m.heap.variable(), m.heap.variable());
+                [variables, values, pending, goal].into_iter().for_each(|term| _ = m.hold(term));
+                (names, QueryStage::Ready)
+            }
+            Err(error) => (Arc::default(), QueryStage::Refused(error)),
+        };
+        let (variables, inputs, loans) = Default::default();
+        Query { machine, names, stage, variables, inputs, loans }
+    }
+
+    /// Gives at once the error that would be its first answer.
+    pub(super) fn started(self) -> Result<Query<'a>> {
+        if let QueryStage::Refused(error) = &self.stage { Err(error.clone()) } else { Ok(self) }
+    }
+
+    /// Lends the host's own data to this query, for [`Call::context`](crate::Call::context). There
+    /// may be one loan of each type.
+    pub fn with<T: Any + Send>(mut self, data: &'a mut T) -> Query<'a> {
+        self.loans.push(data);
+        self
+    }
+
+    /// Ends a query from [`Engine::into_query`], and gives its engine back. Any other query has none.
+    pub fn into_engine(mut self) -> Option<Engine> {
+        self.lending(Machine::end_query);
+        if let Holder::Owned(engine) = &mut self.machine { engine.take() } else { None }
+    }
+
+    fn lending<T>(&mut self, run: impl FnOnce(&mut Machine) -> T) -> T {
+        self.machine.get().borrowing(&mut self.loans, run)
     }
 
     /// Gives a variable a value before the query runs. The value is never read as Prolog text.
     /// If the query has no such variable, its first answer is an error.
     pub fn bind(mut self, name: &str, value: impl Into<Term>) -> Query<'a> {
+        match self.stage {
+            QueryStage::Refused(_) => return self,
+            QueryStage::Over if self.machine.get().has_run() || self.names.is_empty() => {
+                return self;
+            }
+            _ => {}
+        }
         match self.try_bind(name, &value.into()) {
-            _ if matches!(self.stage, QueryStage::Refused(_)) => {}
-            _ if matches!(self.stage, QueryStage::Over) && self.machine.has_run() => {}
             Ok(true) => {}
             Ok(false) => self.stage = QueryStage::Over,
             Err(error) => self.stage = QueryStage::Refused(error),
@@ -107,17 +176,14 @@ impl<'a> Query<'a> {
     }
 
     fn try_bind(&mut self, name: &str, value: &Term) -> Result<bool> {
-        if self.machine.has_run() {
+        if self.machine.get().has_run() {
             return Err(Error::plain(
                 ErrorKind::Conversion,
                 format!("{name} cannot be bound once the query has started"),
             ));
         }
-        let m = &mut *self.machine;
-        let pairs =
-            std::iter::successors(m.heap.as_cons(m.root(VARIABLES)), |pair| m.heap.as_cons(pair.1));
-        let variable =
-            pairs.map(|pair| pair.0).nth(position(&self.names, name)?).unwrap_or(Cell::NIL);
+        let m = self.machine.get();
+        let variable = variable(m, position(&self.names, name)?);
         let mut variables =
             self.variables.iter().map(|(&number, &root)| (number, m.root(root))).collect();
         let value = transfer::to_heap(&mut m.heap, &mut m.atoms, value, &mut variables);
@@ -134,54 +200,96 @@ impl<'a> Query<'a> {
     }
 
     /// Cuts the goal as dropping it does, and gives the first error of its cleanup goals.
-    pub fn close(self) -> Result<()> {
-        let mut result = Ok(());
-        while let Some(outcome) = self.machine.run_cleanup() {
-            result = result.and(answered(self.machine, outcome).map(drop));
+    pub fn close(mut self) -> Result<()> {
+        self.cut()
+    }
+
+    fn cut(&mut self) -> Result<()> {
+        self.lending(|m| {
+            let mut result = Ok(());
+            while let Some(outcome) = m.run_cleanup() {
+                result = result.and(answered(m, outcome).map(drop));
+            }
+            result
+        })
+    }
+
+    /// Cuts the goal, and makes the next answer say so.
+    pub(super) fn cancel(&mut self) {
+        if self.may_have_more() {
+            self.cut().ok();
+            self.stage =
+                QueryStage::Refused(Error::from_abort(self.machine.get(), Abort::Cancelled));
         }
-        result
     }
 
     /// Finds the next answer without converting it, and tells whether there is one.
     pub fn advance(&mut self) -> Result<bool> {
-        let m = &mut *self.machine;
-        let outcome = match std::mem::replace(&mut self.stage, QueryStage::Over) {
-            QueryStage::Ready => {
-                let goal = m.heap.compound(
-                    known::ANSWER,
-                    &[m.root(GOAL), m.root(VARIABLES), m.root(VALUES), m.root(PENDING)],
-                );
-                m.restart_limits();
-                m.solve(goal)
+        self.run(None).map(|found| found == Some(true))
+    }
+
+    /// Whether there is another answer, or `None` if the slice has ended first.
+    pub(super) fn run(&mut self, slice: Option<(u64, &Waker)>) -> Result<Option<bool>> {
+        let is_cancelled = self.machine.get().signals.cancelled.load(Ordering::Relaxed);
+        let is_first = match std::mem::replace(&mut self.stage, QueryStage::Over) {
+            QueryStage::Ready => self.check_inputs().map(|()| true)?,
+            QueryStage::Answered(_) if is_cancelled => {
+                return Err(Error::from_abort(self.machine.get(), Abort::Cancelled));
             }
-            QueryStage::Answered if m.signals.cancelled.load(Ordering::Relaxed) => {
-                Outcome::Abort(Abort::Cancelled)
-            }
-            QueryStage::Answered => m.next_answer(),
+            QueryStage::Answered(_) | QueryStage::Paused => false,
             QueryStage::Refused(error) => return Err(error),
-            QueryStage::Over => return Ok(false),
+            QueryStage::Over => return Ok(Some(false)),
         };
+        let outcome = self.lending(|m| {
+            slice.into_iter().for_each(|(length, waker)| m.limit_slice(length, waker));
+            if !is_first {
+                return m.go_on();
+            }
+            let roots = [GOAL, VARIABLES, VALUES, PENDING].map(|root| m.root(root));
+            let goal = m.heap.compound(known::ANSWER, &roots);
+            m.restart_limits();
+            m.solve(goal)
+        });
+        let m = self.machine.get();
+        if matches!(outcome, Outcome::Paused) {
+            self.stage = QueryStage::Paused;
+            return Ok(None);
+        }
         let found = answered(m, outcome)?;
         if found {
-            self.stage = QueryStage::Answered;
+            self.stage = QueryStage::Answered(m.may_have_more_answers());
         }
-        Ok(found)
+        Ok(Some(found))
+    }
+
+    fn check_inputs(&mut self) -> Result<()> {
+        let m = self.machine.get();
+        let Some(&missing) = self.inputs.iter().find(|&&input| variable(m, input).is_var()) else {
+            return Ok(());
+        };
+        let message = format!("the input {} was not bound", self.names[missing]);
+        Err(Error::formal(ErrorKind::Conversion, Term::atom("instantiation_error"), message))
+    }
+
+    /// Whether its last slice ended in waiting for a future.
+    pub(super) fn is_waiting(&mut self) -> bool {
+        self.machine.get().is_waiting()
+    }
+
+    pub(super) fn latest_answer(&mut self) -> Result<Answer> {
+        self.deliver(answer)
     }
 
     /// False if the query is known to have no further answer.
     pub fn may_have_more(&self) -> bool {
-        match self.stage {
-            QueryStage::Answered => self.machine.may_have_more_answers(),
-            QueryStage::Over => false,
-            QueryStage::Ready | QueryStage::Refused(_) => true,
-        }
+        !matches!(self.stage, QueryStage::Answered(false) | QueryStage::Over)
     }
 
     /// The latest answer as a top level shows it, such as `X = f(Y), dif(Y, a)`, with the engine's
     /// operators; `false` if there is none. With `max_length`, a term whose text would have more
     /// bytes than that is shortened with `...`.
     pub fn show(&mut self, max_length: Option<usize>) -> Result<String> {
-        if !matches!(self.stage, QueryStage::Answered) {
+        if !matches!(self.stage, QueryStage::Answered(_)) {
             return Ok("false".to_owned());
         }
         self.deliver(|m, names| {
@@ -195,11 +303,18 @@ impl<'a> Query<'a> {
         &mut self,
         read: impl FnOnce(&mut Machine, &Arc<[String]>) -> Result<T>,
     ) -> Result<T> {
-        self.machine.deliver(|m| read(m, &self.names)).unwrap_or_else(|stop| {
+        self.machine.get().deliver(|m| read(m, &self.names)).unwrap_or_else(|stop| {
             self.stage = QueryStage::Over;
-            Err(Error::from_fault(self.machine, stop))
+            Err(Error::from_fault(self.machine.get(), stop))
         })
     }
+}
+
+/// The value of one of a query's variables.
+fn variable(m: &Machine, position: usize) -> Cell {
+    let pairs =
+        std::iter::successors(m.heap.as_cons(m.root(VARIABLES)), |pair| m.heap.as_cons(pair.1));
+    pairs.map(|pair| m.heap.resolve(pair.0)).nth(position).unwrap_or(Cell::NIL)
 }
 
 fn answer(m: &mut Machine, names: &Arc<[String]>) -> Result<Answer> {
@@ -239,6 +354,8 @@ impl std::fmt::Debug for Query<'_> {
 
 impl Drop for Query<'_> {
     fn drop(&mut self) {
-        self.machine.end_query();
+        if !matches!(self.machine, Holder::Owned(None)) {
+            self.lending(Machine::end_query);
+        }
     }
 }

@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::transfer;
@@ -41,6 +42,8 @@ pub enum Term {
     List(Items),
     /// A name and at least one argument.
     Compound(Arc<str>, Items),
+    /// A value of the host's.
+    Opaque(super::Opaque),
 }
 
 /// The elements of a list or the arguments of a compound. It dereferences to `[Term]`.
@@ -190,6 +193,7 @@ impl PartialEq for Term {
                 | (Term::BigNumber(a), Term::BigNumber(b))
                 | (Term::Compound(a, _), Term::Compound(b, _)) => a == b,
                 (Term::List(_), Term::List(_)) => true,
+                (Term::Opaque(a), Term::Opaque(b)) => a.0.0 == b.0.0,
                 _ => false,
             };
             match (pair.0.items(), pair.1.items()) {
@@ -208,6 +212,32 @@ impl PartialEq for Term {
 }
 
 impl Eq for Term {}
+
+/// Only the first few thousand subterms count, since sharing can make a small term have very many.
+impl Hash for Term {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let mut open = vec![std::slice::from_ref(self).iter()];
+        for _ in 0..4096 {
+            while open.pop_if(|items| items.len() == 0).is_some() {}
+            let Some(term) = open.last_mut().and_then(Iterator::next) else { return };
+            (std::mem::discriminant(term), term.items().map(|items| items.len())).hash(state);
+            match term {
+                Term::Variable(number) => number.hash(state),
+                Term::Integer(value) => value.hash(state),
+                Term::Float(value) => value.to_bits().hash(state),
+                Term::Atom(text)
+                | Term::BigNumber(text)
+                | Term::String(text)
+                | Term::Compound(text, _) => {
+                    text.hash(state);
+                }
+                Term::Opaque(object) => object.0.0.hash(state),
+                Term::List(_) => {}
+            }
+            open.extend(term.items().map(|items| items.iter()));
+        }
+    }
+}
 
 /// As `writeq/1` with the default operators. Variables are `_A`, `_B`, and so on. Text beyond
 /// 64 MiB is cut off with `...`.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::{Items, Term};
+use super::{Items, Opaque, Term};
 use crate::machine::Machine;
 use crate::syntax::{self, literals};
 use crate::term::{
@@ -28,6 +28,7 @@ pub fn to_heap(
         let cell = match term {
             Term::Variable(number) => *variables.entry(*number).or_insert_with(|| heap.variable()),
             Term::Atom(name) => atoms.cell(name),
+            Term::Opaque(object) => atoms.intern_object(object.0.clone()).into(),
             Term::Integer(value) => heap.integer(*value),
             Term::Float(value) => heap.float(*value),
             Term::String(text) => heap.string(text),
@@ -102,7 +103,10 @@ pub fn from_heap(m: &Machine, term: Cell, variables: &mut IndexSet<Cell>) -> Res
             Err(View::Variable(variable)) => {
                 Some(Term::Variable(variables.insert_full(variable).0))
             }
-            Err(View::Atom(atom)) => Some(Term::atom(text(m, atom))),
+            Err(View::Atom(atom)) => Some(match m.atoms.object(atom) {
+                Some(object) => Term::Opaque(Opaque(object.clone())),
+                None => Term::atom(text(m, atom)),
+            }),
             Err(View::Number(Number::Int(value))) => Some(Term::Integer(value)),
             Err(View::Number(Number::Float(value))) => Some(Term::Float(value)),
             Err(View::Number(number)) => {

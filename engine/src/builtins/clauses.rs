@@ -23,6 +23,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::called("$make_dynamic", ":Head", "", |m, a| make(m, a, Kind::Dynamic)),
     Builtin::called("$make_static", ":Head", "", |m, a| make(m, a, Kind::Static)),
     Builtin::inline("$revision", "-Number", "", |m, a| Ok(m.unify(a[0], Cell::int(m.program.revision as i64)))),
+    Builtin::inline("$begin_transaction", "-Depth", "", |m, a| { let depth = m.program.begin_transaction(); Ok(m.unify(a[0], Cell::count(depth))) }),
+    Builtin::inline("$commit", "+Depth", "", |m, a| m.count_argument(a[0]).map(|depth| m.program.commit(depth)).map(|()| true)),
+    Builtin::inline("$roll_back", "+Depth", "", |m, a| m.count_argument(a[0]).map(|depth| m.roll_back(depth)).map(|()| true)),
     Builtin::called("$rule", ":Head, ?Body", "", any_clause),
 ];
 

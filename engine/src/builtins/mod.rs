@@ -198,6 +198,8 @@ static LIBRARIES: &[Library] = &[
     library!("quintus"),
     library!("thread"),
     library!("check"),
+    library!("explain"),
+    library!("transactions"),
     library!("edit"),
     library!("scryer/basics"),
     library!("scryer/reif"),

@@ -8,7 +8,12 @@ use super::merge::merged;
 use super::steps::{Source, Step};
 use super::{Slot, Unit};
 
-pub fn instructions(unit: Unit, steps: Vec<Step>, lifetimes: &[Lifetime]) -> Vec<Instruction> {
+pub fn instructions(
+    unit: Unit,
+    origin: super::instruction::Origin,
+    steps: Vec<Step>,
+    lifetimes: &[Lifetime],
+) -> Vec<Instruction> {
     let instructions = Vec::with_capacity(steps.len() + 1);
     let mut code = Assembly { instructions, merge: unit.optimise, joined: 0 };
     let mut labels = Vec::new();
@@ -77,6 +82,7 @@ pub fn instructions(unit: Unit, steps: Vec<Step>, lifetimes: &[Lifetime]) -> Vec
     let layout = Layout {
         module: unit.module,
         functor: unit.functor,
+        origin,
         length: instructions.len() as u32,
         framed: framed.into(),
         lifetimes: lifetimes.iter().map(place).filter(|life| life.from < life.until).collect(),

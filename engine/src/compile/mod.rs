@@ -60,6 +60,7 @@ pub struct Unit {
 pub fn compile(
     unit: Unit,
     clauses: &[impl AsRef<[Word]>],
+    origins: &[instruction::Origin],
     linker: &mut dyn Linker,
 ) -> Option<Code> {
     let read = |block| goals::Clause::read(unit, block, linker);
@@ -75,7 +76,7 @@ pub fn compile(
         let mut steps = generate::steps(&clauses[clause], proven);
         let places = frames::store_and_load(unit, &mut steps)?;
         let lifetimes = allocate::registers(unit, &mut steps, places)?;
-        bodies.push(assemble::instructions(unit, steps.list, &lifetimes));
+        bodies.push(assemble::instructions(unit, origins[clause], steps.list, &lifetimes));
     }
     Some(Code::new(link::predicate(unit, &tree, bodies)))
 }

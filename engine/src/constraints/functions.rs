@@ -203,7 +203,8 @@ pub fn propagate<N: Integer>(
         (Some(left), Some(right)) => {
             let value = operation.evaluate(left, right).ok_or(Failure::NoSolution)?;
             let is_short = |bound: N| bound.is_finite() && bound.bits() < MAX_BITS / 2;
-            if !value.is_finite() && !(is_short(store.min(z)) && is_short(store.max(z))) {
+            let is_bounded = is_short(store.min(z)) && is_short(store.max(z));
+            if !value.is_finite() && !is_bounded {
                 return Err(Failure::TooLarge);
             }
             return store.fix(z, value).map(|()| Progress::Entailed);

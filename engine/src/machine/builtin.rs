@@ -61,7 +61,7 @@ impl Builtin {
 }
 
 /// What a group of builtins keeps for each engine.
-pub trait State: Any + Send {
+pub trait State: Any + Send + Sync {
     /// Reports the atoms that it holds and has not pinned.
     fn mark_atoms(&self, _marks: &mut AtomMarks) {}
 
@@ -77,6 +77,9 @@ pub trait State: Any + Send {
 
     /// Called when an exception or an abort removes the choice points from `level` up.
     fn unwind(&mut self, _level: usize) {}
+
+    /// Called when changes to the clauses have been undone.
+    fn rolled_back(&mut self) {}
 
     /// Called when a query is over, however it ended.
     fn end_query(&mut self) {}
@@ -106,6 +109,10 @@ impl Extensions {
 
     pub fn unwind(&mut self, level: usize) {
         self.states.iter_mut().for_each(|(_, state, _)| state.unwind(level));
+    }
+
+    pub fn rolled_back(&mut self) {
+        self.states.iter_mut().for_each(|(_, state, _)| state.rolled_back());
     }
 
     pub fn end_query(&mut self) {

@@ -22,6 +22,7 @@ mod control;
 mod copies;
 mod globals;
 mod instructions;
+mod loans;
 #[cfg(feature = "jit")]
 mod native;
 mod occurs_check;
@@ -38,6 +39,7 @@ pub use control::clauses::Search;
 pub use control::generators::Solution;
 pub use control::primitives::PRIMITIVES;
 pub use control::query::Outcome;
+pub use loans::Loan;
 pub use occurs_check::OccursCheck;
 
 use self::control::{call, choice, generators, interrupt, query};
@@ -117,6 +119,9 @@ pub struct Machine {
     attention: bool,
     /// The attributes and the new value of each attributed variable bound since the last call.
     woken: Vec<Cell>,
+    /// The instruction that made the last call which could not go straight to code.
+    caller: Address,
+    loans: loans::Loans,
     guards: generators::Guards,
     next: call::Next,
     generations: collector::Generations,
@@ -149,6 +154,15 @@ pub struct Machine {
 // host's closures and the states of builtins are `Send` by their types.
 unsafe impl Send for Machine {}
 
+// SAFETY: a shared machine is only read. What is not `Sync` by its type is the computation, whose
+// generators and loans can be reached only through `&mut`.
+unsafe impl Sync for Machine {}
+
+const _: fn(&Machine) -> &dyn Sync = |m| &m.extensions;
+const _: fn(&Machine) -> &dyn Sync = |m| &m.program;
+const _: fn(&Machine) -> &dyn Sync = |m| &m.atoms;
+const _: fn(&Machine) -> &dyn Sync = |m| &m.host;
+
 impl Machine {
     /// A machine that has the builtins, and no library yet.
     pub fn new(runtime: &'static Runtime) -> Box<Machine> {
@@ -168,11 +182,27 @@ impl Machine {
         (fork.program, fork.globals) = (self.program.clone(), self.globals.fork());
         (fork.flags, fork.limits) = (self.flags, self.limits.clone());
         fork.generations = self.generations.fork();
+        fork.program.commit(0);
         fork.arithmetic = self.arithmetic.clone();
         if !fork.arithmetic.is_seeded {
             fork.arithmetic.random = Random::from_entropy();
         }
         fork
+    }
+
+    /// Does something between queries and, if it fails, goes back to the program and settings as they
+    /// were. The state `Kept` does not go back.
+    pub fn all_or_nothing<Kept: State + Default + Clone, T, E>(
+        &mut self,
+        action: impl FnOnce(&mut Machine) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let (mut before, program) = (self.fork(), self.program.clone());
+        action(self).inspect_err(|_| {
+            std::mem::swap(before.state::<Kept>(), self.state());
+            (before.program, before.native_bytes) = (program, self.native_bytes.clone());
+            std::mem::swap(&mut before.signals, &mut self.signals);
+            std::mem::swap(self, &mut before);
+        })
     }
 
     fn idle(
@@ -195,6 +225,8 @@ impl Machine {
             fuel: 0,
             attention: false,
             woken: Vec::new(),
+            caller: raw::stop(),
+            loans: Default::default(),
             guards: Default::default(),
             next: call::Next::Proceed,
             generations: Default::default(),

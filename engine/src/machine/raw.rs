@@ -138,6 +138,7 @@ fn service_code(instruction: Instruction, live: usize) -> [Site; 2] {
     let layout = Layout {
         module: known::SYSTEM,
         functor: Functor::new(known::TRUE, 0),
+        origin: Default::default(),
         length: 1,
         framed: std::iter::once(0..1).collect(),
         lifetimes: (0..live).map(lifetime).collect(),

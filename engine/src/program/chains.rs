@@ -10,36 +10,48 @@ pub const END: u32 = u32::MAX;
 /// A list of clauses, linked through a vector beside it.
 #[derive(Clone, Copy)]
 pub struct Chain {
+    /// Where searches start. The clauses from `head` to here are dead, but may come back.
     pub first: u32,
+    head: u32,
     last: u32,
     pub live: u32,
 }
 
 impl Default for Chain {
     fn default() -> Chain {
-        Chain { first: END, last: END, live: 0 }
+        Chain { first: END, head: END, last: END, live: 0 }
     }
 }
 
 impl Chain {
     #[inline]
     pub fn add(&mut self, clause: u32, at_front: bool, next: &mut [u32]) {
-        if self.first == END {
-            (self.first, self.last) = (clause, clause);
+        if self.head == END {
+            (self.head, self.first, self.last) = (clause, clause, clause);
         } else if at_front {
-            next[clause as usize] = std::mem::replace(&mut self.first, clause);
+            next[clause as usize] = self.head;
+            (self.head, self.first) = (clause, clause);
         } else {
             next[std::mem::replace(&mut self.last, clause) as usize] = clause;
+            self.first = if self.first == END { clause } else { self.first };
         }
         self.live += 1;
     }
 
     /// Makes new searches start after the dead at the front, which keeps a queue cheap.
     #[inline]
-    pub fn skip_dead(&mut self, next: &[u32], is_alive: impl Fn(u32) -> bool) {
+    pub fn skip_dead(&mut self, next: &[u32], may_return: bool, is_alive: impl Fn(u32) -> bool) {
         while self.first != END && !is_alive(self.first) {
             self.first = next[self.first as usize];
         }
+        if !may_return {
+            self.head = self.first;
+        }
+    }
+
+    /// One of its clauses is alive again.
+    pub fn revive(&mut self) {
+        (self.first, self.live) = (self.head, self.live + 1);
     }
 }
 

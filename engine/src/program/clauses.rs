@@ -1,18 +1,12 @@
 //! The arena that holds one predicate's clauses, numbered in the order of their births.
 
 use super::chains::{Chain, END};
+pub use crate::compile::instruction::Origin;
 use crate::term::Word;
 use crate::term::heap::grow;
 
 pub const ALIVE: u64 = u64::MAX;
 const SLOT: usize = size_of::<Entry>() + size_of::<u32>();
-
-/// Where a clause was loaded from. Source 0 is none: the clause was asserted.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Origin {
-    pub source: u32,
-    pub line: u32,
-}
 
 #[derive(Clone, Copy)]
 pub struct Entry {
@@ -93,8 +87,16 @@ impl Clauses {
     }
 
     #[inline]
-    pub fn erase(&mut self, clause: u32, generation: u64) {
+    pub fn erase(&mut self, clause: u32, generation: u64, may_return: bool) {
         self.kill(clause, generation);
-        self.order.skip_dead(&self.next, |clause| self.entries[clause as usize].died == ALIVE);
+        self.order.skip_dead(&self.next, may_return, |clause| {
+            self.entries[clause as usize].died == ALIVE
+        });
+    }
+
+    pub fn revive(&mut self, clause: u32) {
+        self.entries[clause as usize].died = ALIVE;
+        self.order.revive();
+        self.dead_bytes -= SLOT + size_of_val(self.block(clause));
     }
 }

@@ -131,10 +131,10 @@ impl Index {
         chain
     }
 
-    fn erase(&mut self, clause: u32, clauses: &Clauses) {
+    fn erase(&mut self, clause: u32, clauses: &Clauses, may_return: bool) {
         let (chain, next) = self.chain(clauses.block(clause));
         chain.live -= 1;
-        chain.skip_dead(next, |clause| clauses.is_alive(clause));
+        chain.skip_dead(next, may_return, |clause| clauses.is_alive(clause));
     }
 }
 
@@ -170,8 +170,14 @@ impl Indexes {
     }
 
     #[inline]
-    pub(super) fn erase(&mut self, clause: u32, clauses: &Clauses) {
-        self.indexes.iter_mut().for_each(|index| Arc::make_mut(index).erase(clause, clauses));
+    pub(super) fn erase(&mut self, clause: u32, clauses: &Clauses, may_return: bool) {
+        self.indexes
+            .iter_mut()
+            .for_each(|index| Arc::make_mut(index).erase(clause, clauses, may_return));
+    }
+
+    pub(super) fn revive(&mut self, block: &[Word]) {
+        self.indexes.iter_mut().for_each(|index| Arc::make_mut(index).chain(block).0.revive());
     }
 
     /// Builds the same indexes for renumbered clauses.

@@ -52,7 +52,11 @@ impl Program {
 
     /// Gives an undefined predicate a definition, or changes what kind it has.
     pub fn set_kind(&mut self, id: PredicateId, kind: Kind) {
-        if std::mem::replace(&mut self.at(id).kind, kind) != kind {
+        let old = std::mem::replace(&mut self.at(id).kind, kind);
+        if old != kind {
+            if !matches!(kind, Kind::Foreign(_)) {
+                self.touch(id, Some(super::transactions::Change::Was(old)));
+            }
             self.retire_code(id);
             self.relink_in(self[id].module, self[id].functor);
         }

@@ -13,6 +13,7 @@ mod link;
 mod model_tests;
 mod modules;
 mod table;
+mod transactions;
 mod unused;
 
 use std::sync::Arc;
@@ -81,6 +82,7 @@ pub struct Program {
     generation: u64,
     entries: Vec<Option<Entry>>,
     retired: Vec<Arc<Code>>,
+    journal: transactions::Journal,
     bytes: usize,
     pub is_loading_library: bool,
 }
@@ -109,7 +111,7 @@ impl Program {
     /// The size of all predicates, tables and code.
     #[inline]
     pub fn bytes(&self) -> usize {
-        self.bytes
+        self.bytes + self.journal.bytes()
     }
 
     #[inline]
@@ -217,6 +219,7 @@ impl Program {
     ) {
         self.generation += 1;
         let generation = self.generation;
+        self.touch(id, None);
         self.update(id, |table| {
             table.add(block, placement == Placement::Front, origin, generation)
         });
@@ -249,7 +252,11 @@ impl Program {
     pub fn erase(&mut self, id: PredicateId, clause: u32) -> bool {
         self.generation += 1;
         let generation = self.generation;
-        let erased = self.update(id, |table| table.erase(clause, generation));
+        let may_return = self.transactions() > 0 && {
+            let birth = self.table(id).and_then(|table| table.birth_of_living(clause));
+            self.touch(id, birth.map(transactions::Change::Erased))
+        };
+        let erased = self.update(id, |table| table.erase(clause, generation, may_return));
         self.clauses_changed(id);
         erased
     }

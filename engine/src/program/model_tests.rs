@@ -36,7 +36,7 @@ impl Model {
     fn erase(&mut self, place: usize) {
         self.generation += 1;
         let clause = self.table.born_in(self.facts[place].1).unwrap();
-        assert!(self.table.erase(clause, self.generation));
+        assert!(self.table.erase(clause, self.generation, false));
         self.facts.remove(place);
     }
 
@@ -84,7 +84,7 @@ fn searches_see_their_own_generation() {
                 ..55 if !model.facts.is_empty() => model.erase(below(model.facts.len())),
                 55..62 if model.cursors.len() < 4 => model.search(key),
                 62..85 if !model.cursors.is_empty() => model.advance(below(model.cursors.len())),
-                85..98 => model.table.compact(&mut model.cursors),
+                85..98 => model.table.compact(&mut model.cursors, Vec::new()),
                 98 => other = model.clone(),
                 99 => std::mem::swap(&mut model, &mut other),
                 _ => {}

@@ -84,6 +84,23 @@ impl Table {
         self.clauses.is_alive(clause).then_some(clause)
     }
 
+    pub(super) fn birth_of_living(&self, clause: u32) -> Option<u64> {
+        self.clauses.is_alive(clause).then(|| self.birth(clause))
+    }
+
+    pub(super) fn born_after(&self, generation: u64) -> std::ops::Range<u32> {
+        let first = self.clauses.entries.partition_point(|entry| entry.birth() <= generation);
+        first as u32..self.clauses.slots() as u32
+    }
+
+    /// Brings back the clause with this birth, which was erased as one that `may_return`.
+    pub(super) fn revive(&mut self, birth: u64, generation: u64) {
+        let clause = self.born_after(birth - 1).start;
+        Arc::make_mut(&mut self.clauses).revive(clause);
+        self.indexes.revive(self.clauses.block(clause));
+        self.modified = generation;
+    }
+
     /// The clauses that are alive now, in order.
     pub fn alive(&self) -> impl Iterator<Item = u32> {
         let link = |clause: u32| (clause != END).then_some(clause);
@@ -101,12 +118,12 @@ impl Table {
     }
 
     /// False if the clause was already erased.
-    pub(super) fn erase(&mut self, clause: u32, generation: u64) -> bool {
+    pub(super) fn erase(&mut self, clause: u32, generation: u64, may_return: bool) -> bool {
         if !self.clauses.is_alive(clause) {
             return false;
         }
-        Arc::make_mut(&mut self.clauses).erase(clause, generation);
-        self.indexes.erase(clause, &self.clauses);
+        Arc::make_mut(&mut self.clauses).erase(clause, generation, may_return);
+        self.indexes.erase(clause, &self.clauses, may_return);
         self.modified = generation;
         // A search that still sees the clause compiles it again.
         self.release_code(self.birth(clause));
@@ -245,9 +262,10 @@ impl Table {
         self.clauses.dead_bytes > share.of(self.clauses.bytes())
     }
 
-    /// Drops the dead clauses that none of the searches can see, and updates those.
-    pub fn compact(&mut self, cursors: &mut [Cursor]) {
-        let mut generations: Vec<u64> = cursors.iter().map(|cursor| cursor.generation).collect();
+    /// Drops the dead clauses that none of the searches and none of the `generations` can see, and
+    /// updates the searches.
+    pub fn compact(&mut self, cursors: &mut [Cursor], mut generations: Vec<u64>) {
+        generations.extend(cursors.iter().map(|cursor| cursor.generation));
         generations.sort_unstable();
         let (old, mut new) = (std::mem::take(&mut self.clauses), Clauses::default());
         let mut moved = vec![END; old.slots()];

@@ -27,6 +27,7 @@ impl Program {
     ) {
         let mut is_unused: Vec<bool> =
             self.ids().map(|id| self[id].is_blank() && !is_running(id, &self[id])).collect();
+        self.journal.touched.iter().for_each(|id| is_unused[id.0 as usize] = false);
         let callees =
             self.all_code().flat_map(|code| code.instructions()).filter_map(Instruction::callee);
         callees.for_each(|id| is_unused[id.0 as usize] = false);

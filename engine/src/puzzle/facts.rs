@@ -9,6 +9,7 @@ use indexmap::IndexSet;
 use super::codec::Codec;
 use super::kept::{self, Kept};
 use super::link::{Link, counts_term, float, lack_of_memory, natural, settings, word};
+use super::pausable::Pausable;
 use crate::limits::memory::Charged;
 use crate::machine::{Machine, Solution, State};
 use crate::term::{Cell, Fault, Result, Terms, Word};
@@ -131,8 +132,7 @@ fn found(machine: &mut Machine, result: Cell, expanded: u64) -> Cell {
 }
 
 struct NativeSearch {
-    link: Link,
-    solver: PuzzleSolver,
+    solver: Pausable<PuzzleSolver, Report>,
     /// The machine's inferences when an estimate was asked for, until it is handed on.
     asked_at: Option<u64>,
     _claim: Claim,
@@ -159,23 +159,28 @@ pub fn search(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
         return Ok(false);
     };
     if method == "census" {
-        let (counts, expanded) = link.run(machine, |host| {
-            packed::census(&puzzle, settings.max_length, settings.trace, host)
-        })?;
-        let counts = counts_term(machine, &counts)?;
-        let event = found(machine, counts, expanded);
-        return Ok(machine.unify(arguments[3], event));
+        let census =
+            Pausable::new(link, (puzzle, settings, _claim), |(puzzle, settings, _), host| {
+                packed::census(puzzle, settings.max_length, settings.trace, host)
+            });
+        return census.conclude(machine, arguments, |machine, arguments, _, (counts, expanded)| {
+            let counts = counts_term(machine, &counts)?;
+            let event = found(machine, counts, expanded);
+            Ok(machine.unify(arguments[3], event))
+        });
     }
     let tables = machine.state::<Kept>().tables.clone();
     let solver = link.run(machine, |host| PuzzleSolver::new(puzzle, options, tables, host))?;
-    let search = Charged(NativeSearch { link, solver, asked_at: None, _claim });
+    let solver = Pausable::new(link, solver, PuzzleSolver::advance);
+    let search = Charged(NativeSearch { solver, asked_at: None, _claim });
     machine.solutions(arguments, search, move |machine, arguments, Charged(search)| {
-        let NativeSearch { link, solver, asked_at, .. } = search;
-        if let Some(then) = asked_at.take() {
+        let NativeSearch { solver, asked_at, .. } = search;
+        if let (Some(then), Some(solver)) = (asked_at.take(), &mut solver.state) {
             let effort = ESTIMATE_EFFORT + INFERENCE_EFFORT * (machine.inferences() - then);
             solver.estimate(machine.state::<Estimate>().0, effort);
         }
-        let event = match link.run(machine, |host| solver.advance(host))? {
+        let Some(report) = solver.advance(machine)? else { return Ok(Solution::Skip) };
+        let event = match report {
             Report::Finished => return Ok(Solution::Done),
             Report::WantsEstimate(values) => {
                 *asked_at = Some(machine.inferences());
@@ -183,9 +188,9 @@ pub fn search(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
                 machine.heap.compound(machine.atoms.intern("estimate"), &[values])
             }
             Report::Solution(moves) => {
-                link.clear_progress();
+                solver.link.clear_progress();
                 let moves = ordinals(machine, moves)?;
-                found(machine, moves, solver.expanded)
+                found(machine, moves, solver.state.as_ref().map_or(0, |solver| solver.expanded))
             }
         };
         Ok(Solution::of(machine.unify(arguments[3], event), asked_at.is_some() || settings.all))

@@ -8,6 +8,7 @@ mod codec;
 mod facts;
 mod kept;
 mod link;
+mod pausable;
 mod space;
 mod stepping;
 mod tiles;

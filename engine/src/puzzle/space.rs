@@ -12,6 +12,7 @@ use super::facts::{RowReader, compile, ordinals};
 use super::kept::{self, Kept};
 use super::link::{Link, counts_term, float, lack_of_memory, natural, word};
 use super::lock;
+use super::pausable::Pausable;
 use crate::Reservation;
 use crate::limits::memory::Charged;
 use crate::machine::{Builtin, Machine, Solution};
@@ -29,14 +30,14 @@ pub const BUILTINS: &[Builtin] = &[
         m.state::<Kept>().space = find(m, a[0]);
         Ok(true)
     }),
-    Builtin::called("$space_explore", "+Space, +Extent, +Share, -Event", "", |m, a| with(m, a, Explored::explore)),
+    Builtin::called("$space_explore", "+Space, +Extent, +Share, -Event", "", explore),
     Builtin::called("$space_offer", "+Space, +State, +Cost", "", |m, a| with(m, a, Explored::offer)),
     Builtin::called("$space_finish", "+Space, +IsGoal", "", |m, a| with(m, a, Explored::finish)),
     Builtin::called("$space_state", "+Space, +Rank, -State, -Cost", "", |m, a| with(m, a, Explored::state)),
     Builtin::called("$space_rank", "+Space, +State, -Rank", "", |m, a| with(m, a, Explored::rank)),
     Builtin::called("$space_distance", "+Space, +Rank, -Distance", "", |m, a| with(m, a, Explored::distance)),
     Builtin::called("$space_ranks", "+Space, +Distance, -Ranks", "", |m, a| with(m, a, Explored::ranks)),
-    Builtin::called("$space_waypoints", "+Space, -Waypoints", "", |m, a| with(m, a, Explored::waypoints)),
+    Builtin::called("$space_waypoints", "+Space, -Waypoints", "", waypoints),
 ];
 
 /// A reservation with a ceiling of its own.
@@ -186,28 +187,15 @@ impl Explored {
         }
     }
 
-    /// The extent is a number of states, `goal` or `distances`. The space may take one part in
-    /// `Share` of the memory limit. The event is `done`, or `visit(State)`.
-    fn explore(&mut self, machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
-        let extent = match natural(machine, arguments[0]) {
-            Some(count) => Extent::States(count),
-            None if word(machine, arguments[0]) == "goal" => Extent::ToGoal,
-            None => Extent::Distances,
+    /// Tells of the state that an exploration gave, or of its end.
+    fn event(&mut self, machine: &mut Machine, state: Option<Vec<u8>>) -> Result<Cell> {
+        let Some(state) = state else {
+            self.link.clear_progress();
+            lock(&self.allowance).most = usize::MAX;
+            return Ok(machine.atoms.cell("done"));
         };
-        let share = natural(machine, arguments[1]).unwrap_or(1).max(1);
-        lock(&self.allowance).most = machine.limits.memory / share;
-        let event = match self.change(machine, |space, _, host| space.explore(extent, host))? {
-            Some(state) => {
-                let state = self.term(machine, &state)?;
-                machine.heap.compound(machine.atoms.intern("visit"), &[state])
-            }
-            None => {
-                self.link.clear_progress();
-                lock(&self.allowance).most = usize::MAX;
-                machine.atoms.cell("done")
-            }
-        };
-        Ok(machine.unify(arguments[2], event))
+        let state = self.term(machine, &state)?;
+        Ok(machine.heap.compound(machine.atoms.intern("visit"), &[state]))
     }
 
     fn offer(&mut self, machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
@@ -278,11 +266,67 @@ impl Explored {
         let ranks = counts_term(machine, &ranks.map(|(rank, _)| rank).collect::<Vec<_>>())?;
         Ok(machine.unify(arguments[1], ranks))
     }
+}
 
-    /// Each is `goal` or `moves(Paid, Free)`.
-    fn waypoints(&mut self, machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
-        let (waypoints, _claim) = self.change(machine, |space, _, host| space.waypoints(host))?;
-        self.link.clear_progress();
+/// A space that long work has taken from its owner. If the work is stopped, the space is lost.
+struct Taken {
+    space: StateSpace,
+    owner: Arc<Mutex<Explored>>,
+}
+
+impl Taken {
+    fn from(machine: &Machine, owner: Arc<Mutex<Explored>>) -> (Link, Taken) {
+        let mut explored = lock(&owner);
+        let space = explored.space.take().expect("only a live space is found");
+        let link = Link::with_memory(machine, explored.allowance.clone());
+        drop(explored);
+        (link, Taken { space, owner })
+    }
+
+    fn give_back(self) -> Arc<Mutex<Explored>> {
+        lock(&self.owner).space = Some(self.space);
+        self.owner
+    }
+}
+
+/// The extent is a number of states, `goal` or `distances`. The space may take one part in `Share`
+/// of the memory limit. The event is `done`, or `visit(State)`.
+fn explore(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
+    let Some(owner) = find(machine, arguments[0]) else { return Ok(false) };
+    let extent = match natural(machine, arguments[1]) {
+        Some(count) => Extent::States(count),
+        None if word(machine, arguments[1]) == "goal" => Extent::ToGoal,
+        None => Extent::Distances,
+    };
+    let share = natural(machine, arguments[2]).unwrap_or(1).max(1);
+    let mut explored = lock(&owner);
+    lock(&explored.allowance).most = machine.limits.memory / share;
+    // Moves in Prolog come back here for each state, so the query can pause between them.
+    if matches!(explored.encoding, StateEncoding::Terms(..)) || machine.slice_left().is_none() {
+        let state = explored.change(machine, |space, _, host| space.explore(extent, host))?;
+        let event = explored.event(machine, state)?;
+        return Ok(machine.unify(arguments[3], event));
+    }
+    drop(explored);
+    let (link, taken) = Taken::from(machine, owner);
+    let work = Pausable::new(link, (taken, extent), |(Taken { space, .. }, extent), host| {
+        space.explore(*extent, host).map_err(|stop| stop.after(|| space.status()))
+    });
+    work.conclude(machine, arguments, |machine, arguments, (taken, _), state| {
+        let event = lock(&taken.give_back()).event(machine, state)?;
+        Ok(machine.unify(arguments[3], event))
+    })
+}
+
+/// Each is `goal` or `moves(Paid, Free)`.
+fn waypoints(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
+    let Some(owner) = find(machine, arguments[0]) else { return Ok(false) };
+    let (link, taken) = Taken::from(machine, owner);
+    let work = Pausable::new(link, taken, |Taken { space, .. }, host| {
+        space.waypoints(host).map_err(|stop| stop.after(|| space.status()))
+    });
+    work.conclude(machine, arguments, |machine, arguments, taken, (waypoints, _claim)| {
+        taken.give_back();
         let cells = waypoints.iter().map(|one| 5 + 2 * (one.paid.len() + one.free.len()));
         machine.reserve_cells(cells.sum())?;
         let mut terms = Vec::new();
@@ -294,6 +338,6 @@ impl Explored {
             });
         }
         let list = machine.heap.list(terms);
-        Ok(machine.unify(arguments[0], list))
-    }
+        Ok(machine.unify(arguments[1], list))
+    })
 }

@@ -1,15 +1,17 @@
-//! The predicates of `library(nm_puzzle)`. They use nothing that a host does not have.
+//! The predicates of `library(nm_puzzle)`, written as a host's would be.
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::boards::{self, Request, board_term};
-use super::{Ticker, progress_made};
+use super::link::Link;
+use super::pausable::Pausable;
 use crate::{Call, Error, Result, Term};
-use oxylog_search::host::{Memory, SearchHost, SearchResult, Stop};
-use oxylog_search::tiles::{Board, BoardShape, KeptTables, Move, Solutions, TilePosition};
+use oxylog_search::host::{SearchHost, SearchResult};
+use oxylog_search::tiles::{
+    Board, BoardShape, KeptTables, Move, Solutions, TileOptions, TilePosition,
+};
 
 type TilePredicate = Box<dyn Fn(&mut Call) -> Result<bool> + Send + Sync>;
 
@@ -46,61 +48,6 @@ pub fn predicates() -> [(&'static str, usize, TilePredicate); 12] {
         ),
         ("nm_play", 2, Box::new(play)),
     ]
-}
-
-/// A call, as a search sees it.
-struct Caller<'a, 'b> {
-    call: &'a mut Call<'b>,
-    memory: Arc<dyn Memory>,
-    ticker: Ticker,
-    interruption: Option<Error>,
-}
-
-impl SearchHost for Caller<'_, '_> {
-    fn poll(&mut self, status: &dyn Fn() -> String) -> SearchResult<()> {
-        if self.ticker.is_due() {
-            self.call.progress(Some(&status()));
-        }
-        self.call.check().map_err(|error| {
-            self.interruption = Some(error);
-            Stop::Interrupted
-        })
-    }
-
-    fn trace(&mut self, line: &str) {
-        if self.ticker.clear() {
-            self.call.progress(None);
-        }
-        self.call.write_error(&format!("{line}\n"));
-    }
-
-    fn memory(&self) -> Arc<dyn Memory> {
-        self.memory.clone()
-    }
-
-    fn cache_folder(&self) -> Option<PathBuf> {
-        self.call.cache_folder().map(Path::to_owned)
-    }
-}
-
-fn search<T>(
-    call: &mut Call,
-    work: impl FnOnce(&mut dyn SearchHost) -> SearchResult<T>,
-) -> Result<T> {
-    let memory = Arc::new(Mutex::new(call.reserve(0)?));
-    let mut caller = Caller { call, memory, ticker: Ticker::new(), interruption: None };
-    let outcome = work(&mut caller);
-    if caller.ticker.clear() {
-        caller.call.progress(None);
-    }
-    outcome.map_err(|stop| match stop {
-        Stop::OutOfMemory(progress) => {
-            let formal = Term::compound("resource_error", ["memory"]);
-            Error::throw(Term::compound("error", [formal, Term::Variable(usize::MAX)]))
-                .because(progress_made(&progress))
-        }
-        Stop::Interrupted => caller.interruption.expect("only `poll` interrupts a search"),
-    })
 }
 
 fn board(call: &mut Call, index: usize) -> Result<Board> {
@@ -202,29 +149,63 @@ fn solvable(call: &mut Call, with_goal: bool) -> Result<bool> {
     Ok(TilePosition::new(&board, &goal).is_solvable())
 }
 
-fn solve(call: &mut Call, with_options: bool, kept_tables: &KeptTables) -> Result<bool> {
+struct TileSearch {
+    position: TilePosition,
+    options: TileOptions,
+    kept_tables: Arc<KeptTables>,
+    solutions: Option<Solutions>,
+}
+
+/// A solution, and how many nodes have been expanded.
+type Found = Option<(Vec<Move>, u64)>;
+
+impl TileSearch {
+    fn next(&mut self, host: &mut dyn SearchHost) -> SearchResult<Found> {
+        let solutions = match &mut self.solutions {
+            Some(solutions) => solutions,
+            unset => unset.insert(Solutions::find(
+                &self.position,
+                &self.options,
+                &self.kept_tables,
+                host,
+            )?),
+        };
+        Ok(solutions.next(host)?.map(|moves| (moves, solutions.expanded)))
+    }
+}
+
+fn solve(call: &mut Call, with_options: bool, kept_tables: &Arc<KeptTables>) -> Result<bool> {
     let board = board(call, 0)?;
     let options = if with_options { call.get(2)? } else { Term::atom("[]") };
     let request = Request::new(&options, &board, call.threads())?;
-    let position = TilePosition::new(&board, &request.goal);
-    let solutions =
-        search(call, |host| Solutions::find(&position, &request.options, kept_tables, host))?;
-    next_solution(call, solutions, with_options.then_some(request))
+    let search = TileSearch {
+        position: TilePosition::new(&board, &request.goal),
+        options: request.options,
+        kept_tables: kept_tables.clone(),
+        solutions: None,
+    };
+    let search = Pausable::new(Link::new(call.machine), search, TileSearch::next);
+    next_solution(call, search, with_options.then_some(request))
 }
 
 fn next_solution(
     call: &mut Call,
-    mut solutions: Solutions,
+    mut search: Pausable<TileSearch, Found>,
     request: Option<Request>,
 ) -> Result<bool> {
-    let Some(moves) = search(call, |host| solutions.next(host))? else { return Ok(false) };
+    let Some(found) = call.attempt(|machine| search.advance(machine))? else {
+        call.retry(move |call| next_solution(call, search, request));
+        return Ok(false);
+    };
+    search.link.clear_progress();
+    let Some((moves, expanded)) = found else { return Ok(false) };
     let _room = call.reserve(moves.len() * MOVE_BYTES)?;
     let names = Move::ALL.map(|direction| Term::atom(direction.name()));
     call.set(1, Term::list(moves.iter().map(|&direction| &names[direction as usize])));
     if let Some(request) = request {
-        call.set(2, request.reply(solutions.expanded));
+        call.set(2, request.reply(expanded));
         if request.options.all {
-            call.retry(move |call| next_solution(call, solutions, Some(request)));
+            call.retry(move |call| next_solution(call, search, Some(request)));
         }
     }
     Ok(true)

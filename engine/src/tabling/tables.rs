@@ -127,6 +127,10 @@ pub struct Tables {
 }
 
 impl State for Tables {
+    fn rolled_back(&mut self) {
+        self.abolish(|_| true);
+    }
+
     fn mark_atoms(&self, marks: &mut AtomMarks) {
         for (call, rows) in &self.complete.entries {
             marks.cells(call.row.words());

@@ -12,12 +12,17 @@ use std::sync::Arc;
 use hashbrown::HashTable;
 
 use super::cell::{Space, Tagged};
-use super::{Cell, Tag, known};
+use super::{Cell, Map, Tag, known};
 
 /// An interned name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct Atom(pub(super) u32);
 
+/// A value of the host's, with a number that no other has.
+pub type Object = (u64, Arc<dyn std::any::Any + Send + Sync>);
+
+/// What an object is taken to cost.
+const OBJECT_BYTES: usize = 256;
 const PRIVATE: u32 = 1 << 31;
 
 impl Atom {
@@ -84,6 +89,9 @@ struct AtomTable {
     by_text: [Arc<HashTable<AtomSlot>>; SHARDS],
     /// The atom of each ASCII character, which lists of characters ask for again and again.
     ascii: Vec<Atom>,
+    /// The host's objects, each known by a private atom, and how many are new since the last sweep.
+    objects: Map<Atom, Object>,
+    new_objects: usize,
     hasher: foldhash::fast::RandomState,
     /// The first free entry. The last leads to the start of a page that is yet to be made.
     free: u32,
@@ -121,6 +129,11 @@ impl AtomTable {
     }
 
     fn remove(&mut self, atom: Atom) {
+        if let Some(object) = self.objects.remove(&atom.private()) {
+            self.bytes -= OBJECT_BYTES;
+            // Dropping it runs the host's code, which may panic.
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| drop(object))).ok();
+        }
         let free =
             AtomEntry { link: std::mem::replace(&mut self.free, atom.0), ..AtomEntry::default() };
         let AtomEntry { text, link: hash, .. } = std::mem::replace(self.entry_mut(atom), free);
@@ -177,6 +190,25 @@ impl Atoms {
         Cell::atom(self.intern(text))
     }
 
+    pub fn intern_object(&mut self, object: Object) -> Atom {
+        let atom = self.intern(&format!("<opaque>({})", object.0)).private();
+        let table = Arc::make_mut(&mut self.0);
+        if table.objects.insert(atom, object).is_none() {
+            (table.bytes, table.new_objects) = (table.bytes + OBJECT_BYTES, table.new_objects + 1);
+        }
+        atom
+    }
+
+    #[inline]
+    pub fn object(&self, atom: Atom) -> Option<&Object> {
+        atom.is_private().then(|| self.0.objects.get(&atom))?
+    }
+
+    /// `None` if it holds no objects at all.
+    pub fn new_objects(&self) -> Option<usize> {
+        (!self.0.objects.is_empty()).then_some(self.0.new_objects)
+    }
+
     /// Keeps an atom for as long as the engine lives.
     pub fn pin(&mut self, atom: Atom) -> Atom {
         if !self.0.entry(atom).is_pinned {
@@ -210,6 +242,9 @@ impl Atoms {
 
     /// Frees every atom that is neither marked nor pinned.
     pub fn sweep(&mut self, AtomMarks(marks): &AtomMarks) {
+        if self.0.new_objects > 0 {
+            Arc::make_mut(&mut self.0).new_objects = 0;
+        }
         // Last first, so that the entries are used again in rising order.
         for atom in (0..marks.len()).rev().filter(|&number| !marks[number]) {
             let atom = Atom(atom as u32);

@@ -226,6 +226,7 @@ impl<'de> de::Deserializer<'de> for TermReader<'_> {
                 self.deserialize_option(visitor)
             }
             Term::Compound(_, parts) => self.any_record(parts, visitor),
+            Term::Opaque(_) => Err(Error::type_error("data", self.term)),
         }
     }
 

@@ -13,11 +13,19 @@ pub struct Lifetime {
     pub until: u32,
 }
 
+/// Where a clause was loaded from. Source 0 is none: the clause was asserted.
+#[derive(Clone, Copy, Default, PartialEq, Debug)]
+pub struct Origin {
+    pub source: u32,
+    pub line: u32,
+}
+
 /// What the collector, a suspension and a backtrace need to know about a clause.
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub module: Atom,
     pub functor: Functor,
+    pub origin: Origin,
     /// The number of instructions before the `End`.
     pub length: u32,
     /// Where the clause has a frame.

@@ -7,7 +7,7 @@
 mod layout;
 mod operands;
 
-pub use layout::{Layout, Lifetime};
+pub use layout::{Layout, Lifetime, Origin};
 pub use operands::{
     Classes, Loads, Moves, Operator, Orders, Position, Registers, Subterm, case_hash, each_counted,
 };
@@ -334,6 +334,10 @@ impl Instruction {
             }
             _ => None,
         }
+    }
+
+    pub fn is_last_call(&self) -> bool {
+        matches!(self, Instruction::Execute { .. } | Instruction::LeaveExecute { .. })
     }
 
     /// The predicate that it calls, if any. That of `CallClosure` is only its own.

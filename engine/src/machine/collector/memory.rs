@@ -173,7 +173,11 @@ impl Machine {
     unsafe fn exhausted(&self) -> Fault {
         const SAMPLE: usize = 1000;
         let mut counts: Map<_, usize> = Map::default();
-        let mut running: Vec<_> = self.running(self.continuation).take(SAMPLE).collect();
+        let mut running: Vec<_> = self
+            .running(self.continuation)
+            .take(SAMPLE)
+            .map(|clause| (clause.module, clause.functor))
+            .collect();
         if running.len() < SAMPLE {
             // A last call leaves no frame, so the choice points show the recursion: in their callers if
             // each keeps a frame alive, and else in their own predicates.

@@ -1,5 +1,6 @@
 //! Reclaiming what outlasts a query: erased clauses, replaced code, unused predicates and atoms.
 
+use crate::compile::instruction::ZERO;
 use crate::compile::{Code, PredicateId};
 use crate::limits::memory::{self, AFTER_RECLAIMING, BESIDE_HOST, Share};
 use crate::machine::Machine;
@@ -59,6 +60,15 @@ impl Machine {
         Ok(())
     }
 
+    /// For the end of a query. Tells whether the host's objects should now be looked for and dropped,
+    /// which takes a pass over the program: in a large one, that waits until there are more of them.
+    pub(in crate::machine) fn forget_objects(&mut self) -> bool {
+        const BYTES_FOR_EACH: usize = 1 << 20;
+        let Some(new) = self.atoms.new_objects() else { return false };
+        self.registers[..ZERO as usize].fill(Cell::NIL);
+        new.saturating_mul(BYTES_FOR_EACH) > self.memory_used()
+    }
+
     fn names_size(&self) -> usize {
         self.atoms.bytes() + self.program.predicates_size() + self.globals.names_size()
     }
@@ -115,7 +125,7 @@ impl Machine {
         self.trail.iter().for_each(|&(_, old)| marks.cells(&[old]));
         self.scratch.mark_atoms(&mut marks);
         self.extensions.iter().for_each(|state| state.mark_atoms(&mut marks));
-        for &(module, functor) in &self.query.backtrace {
+        for &(module, functor, _) in &self.query.backtrace {
             marks.atom(module);
             marks.atom(functor.name());
         }
@@ -133,7 +143,8 @@ impl Machine {
         let mut in_use = vec![false; retired.len()];
         let choices =
             self.choices.iter().flat_map(|choice| [choice.alternative, choice.continuation]);
-        let addresses = choices.chain([self.continuation]).map(|address| address.bits());
+        let addresses =
+            choices.chain([self.continuation, self.caller]).map(|address| address.bits());
         let slots = self.stack[..self.stack_top()].iter().map(|cell| cell.bits());
         for word in addresses.chain(slots).take_while(|_| !retired.is_empty()) {
             if let Some(index) = retired.partition_point(|code| start(code) <= word).checked_sub(1)

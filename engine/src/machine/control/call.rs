@@ -7,7 +7,7 @@ use crate::limits::checkpoint;
 use crate::machine::instructions::dispatch::Then;
 use crate::machine::raw::{self, Address};
 use crate::machine::{Machine, Unknown};
-use crate::program::Kind;
+use crate::program::{Kind, Origin};
 use crate::term::stored::Attributes;
 use crate::term::{Atom, Cell, Fault, Functor, Result, Terms, Word, known};
 
@@ -67,7 +67,12 @@ impl Machine {
 
     /// A call whose fuel ran out, or whose predicate has no entry.
     #[inline(never)]
-    pub(in crate::machine) unsafe fn enter(&mut self, mut id: PredicateId) -> Address {
+    pub(in crate::machine) unsafe fn enter(
+        &mut self,
+        mut id: PredicateId,
+        caller: Address,
+    ) -> Address {
+        self.caller = caller;
         loop {
             let result = self.dispatch(id);
             let then = match self.conclude(result, Some(id)) {
@@ -99,7 +104,9 @@ impl Machine {
                 (Ok(true), Next::Call(id)) => return Then::Enter(id),
                 (Ok(false), _) => raw::backtrack(),
                 (Err(fault), _) => {
-                    self.throw(fault, id.map(|id| self.program[id].functor), self.continuation)
+                    let culprit = id.map(|id| self.program[id].functor);
+                    let left = id.map(|_| self.caller).filter(|at| at.instruction().is_last_call());
+                    self.throw(fault, culprit, self.continuation, left)
                 }
             },
         )
@@ -111,6 +118,9 @@ impl Machine {
         if self.fuel < 0 {
             if !self.woken.is_empty() {
                 return self.wake_before(id);
+            }
+            if self.pauses_before(Some(id)) {
+                return Ok(true);
             }
             self.service(id)?;
         }
@@ -213,6 +223,7 @@ impl Machine {
             (predicate.module, predicate.functor, self.flags.optimise);
         let Some(table) = self.program.table(id) else { return Ok(None) };
         let mut blocks: Vec<Vec<Word>> = clauses.iter().map(|&n| table.block(n).to_vec()).collect();
+        let origins: Vec<Origin> = clauses.iter().map(|&n| table.origin(n)).collect();
         let rewrites = optimise && predicate.kind == Kind::Static;
         let checks = self.flags.heeds_occurs_check && module != known::SYSTEM;
         for block in blocks.iter_mut().filter(|block| checks || rewrites && rewrite::applies(block))
@@ -230,7 +241,7 @@ impl Machine {
             block.clear();
             self.scratch.copier.copy(&mut self.heap, &roots, block, 0, Attributes::Drop);
         }
-        let code = compile::compile(Unit { module, functor, optimise }, &blocks, self);
+        let code = compile::compile(Unit { module, functor, optimise }, &blocks, &origins, self);
         if code.is_none() {
             checkpoint::check()?;
         }

@@ -223,8 +223,13 @@ impl Machine {
         let Some(redo) = at.as_redo() else { raw::misplaced() };
         // A loop driven by failure may never reach a call, so retries count as inferences.
         self.fuel -= 1;
-        let checked = if self.fuel < 0 { self.check_limits() } else { Ok(()) };
-        let result = checked.and_then(|()| (redo.run)(self));
+        let result = if self.fuel >= 0 {
+            (redo.run)(self)
+        } else if self.newest_choice().is(redo) && self.pauses_before(None) {
+            Ok(true)
+        } else {
+            self.check_limits().and_then(|()| (redo.run)(self))
+        };
         match self.conclude(result, None) {
             Then::Go(address) => address,
             Then::Enter(predicate) => self.call(predicate),

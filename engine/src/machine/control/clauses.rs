@@ -276,6 +276,15 @@ impl Machine {
         start > 0
     }
 
+    /// Undoes and closes transactions until `depth` are open.
+    pub fn roll_back(&mut self, depth: usize) {
+        let changed = self.program.roll_back(depth);
+        if !changed.is_empty() {
+            self.extensions.rolled_back();
+            changed.into_iter().for_each(|id| self.compact_if_due(id));
+        }
+    }
+
     #[inline]
     fn compact_if_due(&mut self, id: PredicateId) {
         let is_due = |table: &Table| table.wants_compaction(self.choices.len());
@@ -309,7 +318,8 @@ impl Machine {
         for (&id, places) in ids.iter().zip(places) {
             let mut cursors: Vec<Cursor> =
                 places.iter().map(|&place| unpack(&self.stack[place..]).1).collect();
-            self.program.update(id, |table| table.compact(&mut cursors));
+            let kept = self.program.kept_generations();
+            self.program.update(id, |table| table.compact(&mut cursors, kept));
             for (place, cursor) in places.into_iter().zip(cursors) {
                 self.stack[place..place + CURSOR_CELLS].copy_from_slice(&pack(id, cursor));
             }

@@ -5,6 +5,7 @@
 
 use super::call::Next;
 use super::choice::{Redo, discard};
+use crate::compile::Layout;
 use crate::machine::raw::{self, Address};
 use crate::machine::{Machine, Outcome};
 use crate::term::fault::{Abort, Cause};
@@ -43,16 +44,18 @@ impl Machine {
         fault: Fault,
         culprit: Functor,
     ) -> Address {
-        self.throw(fault, Some(culprit), at)
+        self.throw(fault, Some(culprit), at, None)
     }
 
-    /// `place` is in the innermost clause that is running. Gives the address to go on from.
+    /// `place` is in the innermost clause that is running, and `left` in one that has just made its
+    /// last call. Gives the address to go on from.
     #[cold]
     pub(in crate::machine) unsafe fn throw(
         &mut self,
         fault: Fault,
         culprit: Option<Functor>,
         place: Address,
+        left: Option<Address>,
     ) -> Address {
         let fault = self.cause_of(fault);
         let ball = match *fault.0 {
@@ -63,7 +66,9 @@ impl Machine {
         if self.heap.functor(ball) == Some(Functor::new(known::ERROR, 2))
             && !std::mem::take(&mut self.query.rethrowing)
         {
-            self.query.backtrace = self.running(place).take(BACKTRACE_LENGTH).collect();
+            let running = left.map(|at| at.layout().0).into_iter().chain(self.running(place));
+            let frames = running.map(|clause| (clause.module, clause.functor, clause.origin));
+            self.query.backtrace = frames.take(BACKTRACE_LENGTH).collect();
         }
         let ball = self.store(ball).unwrap_or_else(|fault| {
             let ball = self.error_term(fault, None);
@@ -128,11 +133,11 @@ impl Machine {
         Err(Fault::ball(ball))
     }
 
-    /// The predicates of the clause at `place` and of those that it will return to.
+    /// The clause at `place`, and those that it will return to.
     pub(in crate::machine) unsafe fn running(
         &self,
         place: Address,
-    ) -> impl Iterator<Item = (Atom, Functor)> {
+    ) -> impl Iterator<Item = &Layout> {
         let (layout, position) = place.layout();
         let unframed = (!layout.is_framed(position)).then_some(place);
         let first = (self.frame, if unframed.is_some() { self.continuation } else { place });
@@ -140,7 +145,7 @@ impl Machine {
             (frame > 0).then(|| self.caller(frame))
         });
         let places = unframed.into_iter().chain(framed.map(|(_, place)| place));
-        places.map(|place| place.layout().0).map(|layout| (layout.module, layout.functor))
+        places.map(|place| place.layout().0)
     }
 
     /// The newest choice point of a catcher or a cleanup goal.

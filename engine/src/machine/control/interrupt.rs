@@ -11,7 +11,8 @@ use crate::compile::PredicateId;
 use crate::host::HostFailure;
 use crate::limits::checkpoint::{self, StopConditions};
 use crate::limits::clock;
-use crate::machine::Machine;
+use crate::machine::control::call::Next;
+use crate::machine::{Machine, Outcome, raw};
 use crate::term::fault::{Abort, Part};
 use crate::term::{Cell, Fault, Result};
 
@@ -38,10 +39,12 @@ pub(in crate::machine) struct Meter {
     granted: u64,
     inference_limit: Option<u64>,
     deadline: Option<Instant>,
-    paused: Option<Instant>,
+    clock_stopped: Option<Instant>,
     /// The first of the deadline and the alarms.
     published_deadline: Option<Instant>,
     work: usize,
+    /// The count of inferences after which the query pauses, if it runs in slices.
+    slice_end: Option<u64>,
     alarms: Vec<(i64, Alarm)>,
     alarms_set: i64,
     pub aborting: Option<Abort>,
@@ -90,10 +93,39 @@ impl Machine {
             self.limits.inferences.map(|limit| self.inferences().saturating_add(limit));
         let deadline = self.limits.time.and_then(|limit| clock::now().checked_add(limit));
         self.meter.deadline = deadline.into_iter().chain(self.limits.load_deadline).min();
-        self.meter.paused = None;
+        self.meter.clock_stopped = None;
         // A short query runs without a check, so one can still free a memory that is full.
         let is_due = self.flags.stress || self.wants_atoms_collected() || self.attention;
         self.set_fuel(if is_due { 0 } else { self.limits.inferences.unwrap_or(SLICE).min(64) });
+    }
+
+    pub(in crate::machine) fn begin_slice(&mut self, length: Option<u64>) {
+        let length = length.map(|length| length.clamp(1, i64::MAX as u64));
+        self.meter.slice_end = length.map(|length| self.inferences() + length);
+        self.set_fuel((self.fuel.max(0) as u64).min(length.unwrap_or(u64::MAX)));
+    }
+
+    /// How many inferences are left before the query pauses, if it runs in slices.
+    pub fn slice_left(&self) -> Option<u64> {
+        self.meter.slice_end.map(|end| end.saturating_sub(self.inferences()))
+    }
+
+    /// Makes a query that runs in slices pause at its next call or retry.
+    pub fn end_slice(&mut self) {
+        self.meter.slice_end = self.meter.slice_end.map(|_| 0);
+        self.set_fuel(0);
+    }
+
+    /// Pauses before a call, or else before a retry, if the slice is over.
+    pub(in crate::machine) fn pauses_before(&mut self, call: Option<PredicateId>) -> bool {
+        let is_over = self.meter.slice_end.is_some_and(|end| self.inferences() > end);
+        if is_over {
+            // It is counted when it is made.
+            self.fuel += 1;
+            (self.query.outcome, self.query.paused_at) = (Outcome::Paused, call);
+            self.next = Next::Code(raw::stop());
+        }
+        is_over
     }
 
     pub fn is_load_overdue(&self) -> bool {
@@ -107,12 +139,14 @@ impl Machine {
     }
 
     /// Stops the clock while the host has control.
-    pub(in crate::machine) fn pause(&mut self) {
-        self.meter.paused = self.meter.deadline.map(|_| clock::now());
+    pub(in crate::machine) fn stop_clock(&mut self) {
+        self.meter.clock_stopped = self.meter.deadline.map(|_| clock::now());
     }
 
-    pub(in crate::machine) fn unpause(&mut self) {
-        if let (Some(deadline), Some(paused)) = (self.meter.deadline, self.meter.paused.take()) {
+    pub(in crate::machine) fn restart_clock(&mut self) {
+        if let (Some(deadline), Some(paused)) =
+            (self.meter.deadline, self.meter.clock_stopped.take())
+        {
             self.meter.deadline = deadline.checked_add(clock::now() - paused);
         }
     }
@@ -260,6 +294,7 @@ impl Machine {
         let fuel = alarms
             .chain(self.meter.inference_limit)
             .map(|limit| limit - made)
+            .chain(self.slice_left())
             .fold(SLICE, u64::min);
         if self.wants_collection() {
             self.interrupt();

@@ -1,5 +1,7 @@
 //! The life of a query, from its first call to the release of its memory.
 
+use std::task::Waker;
+
 use super::call::Next;
 use super::choice::Redo;
 use crate::machine::Machine;
@@ -7,6 +9,7 @@ use crate::machine::raw;
 
 use crate::compile::PredicateId;
 use crate::limits::checkpoint;
+use crate::program::Origin;
 use crate::term::fault::{Abort, Cause};
 use crate::term::{Atom, Cell, Functor, Result, Stored, known};
 
@@ -16,6 +19,8 @@ pub enum Outcome {
     Answer,
     #[default]
     Failure,
+    /// Its slice is over.
+    Paused,
     Exception(Stored),
     Abort(Abort),
 }
@@ -30,7 +35,16 @@ pub(in crate::machine) struct Query {
     pub rethrowing: bool,
     /// Terms that the host reads after each answer.
     pub roots: Vec<Cell>,
-    pub backtrace: Vec<(Atom, Functor)>,
+    pub backtrace: Vec<(Atom, Functor, Origin)>,
+    /// The length of the next slice, and how to wake the task that runs it.
+    slice: Option<u64>,
+    waker: Option<Waker>,
+    /// The last slice ended in waiting for a future of the host's.
+    is_waiting: bool,
+    /// The call that a paused query makes next, unless it backtracks.
+    pub paused_at: Option<PredicateId>,
+    /// How many transactions the host has open around it.
+    transactions: usize,
 }
 
 pub(super) static NO_MORE: Redo = Redo::new(|machine| {
@@ -46,18 +60,23 @@ impl Machine {
     /// Readies an idle machine for building terms and running a goal. It must be followed by
     /// [`Machine::end_query`].
     pub fn begin_query(&mut self) {
-        if self.query.is_open {
-            // A host leaked the last query, or panicked through it.
-            self.end_query();
-        }
+        self.end_leaked_query();
         self.query.is_open = true;
         self.context = known::USER;
         self.query.backtrace.clear();
         self.query.has_run = false;
+        self.query.transactions = self.program.transactions();
         self.restart_limits();
         self.plan_collections();
         if self.generations.next_atom_collection == 0 {
             self.plan_atom_collection();
+        }
+    }
+
+    /// A host may have leaked the last query, or panicked through it.
+    pub fn end_leaked_query(&mut self) {
+        if self.query.is_open {
+            self.end_query();
         }
     }
 
@@ -76,8 +95,8 @@ impl Machine {
         self.query.roots[number]
     }
 
-    /// The predicates that were running when the last error was raised, innermost first.
-    pub fn backtrace(&mut self) -> &mut Vec<(Atom, Functor)> {
+    /// The clauses that were running when the last error was raised, innermost first.
+    pub fn backtrace(&mut self) -> &mut Vec<(Atom, Functor, Origin)> {
         &mut self.query.backtrace
     }
 
@@ -93,22 +112,51 @@ impl Machine {
         unsafe { self.drive(Some(id)) }
     }
 
-    pub fn next_answer(&mut self) -> Outcome {
-        // SAFETY: backtracking takes all that it needs from the newest choice point.
-        unsafe { self.drive(None) }
+    /// Goes on after an answer or a pause.
+    pub fn go_on(&mut self) -> Outcome {
+        let call = self.query.paused_at.take();
+        // SAFETY: nothing has touched the registers since the pause, and backtracking takes all that
+        // it needs from the newest choice point.
+        unsafe { self.drive(call) }
+    }
+
+    /// Makes the next run pause after about `length` inferences.
+    pub fn limit_slice(&mut self, length: u64, waker: &Waker) {
+        (self.query.slice, self.query.waker) = (Some(length), Some(waker.clone()));
+    }
+
+    /// What a future should wake, if the query runs in slices.
+    pub fn waker(&self) -> Option<&Waker> {
+        self.query.waker.as_ref()
+    }
+
+    /// Pauses at the next retry, with the clock running.
+    pub fn wait(&mut self) {
+        self.query.is_waiting = true;
+        self.end_slice();
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.query.is_waiting
     }
 
     /// Runs from a call, or else from the newest choice point.
     unsafe fn drive(&mut self, call: Option<PredicateId>) -> Outcome {
-        self.unpause();
+        self.restart_clock();
         (self.query.outcome, self.query.has_run) = (Outcome::Answer, true);
+        self.query.is_waiting = false;
+        let slice = self.query.slice.take();
+        self.begin_slice(slice);
         // A host predicate may be running this engine inside another's query.
         let outer = self.publish_stop_conditions();
         let entry = call.map_or(raw::backtrack(), |id| self.call(id));
         self.run(entry);
+        self.query.waker = None;
         checkpoint::replace(outer);
         self.host.flush_aside();
-        self.pause();
+        if !self.query.is_waiting {
+            self.stop_clock();
+        }
         let outcome = std::mem::replace(&mut self.query.outcome, Outcome::Failure);
         if self.host.failure.is_some() { self.after_host_failure(outcome) } else { outcome }
     }
@@ -131,12 +179,12 @@ impl Machine {
 
     /// Reads the terms of an answer or an error for the host, within the limits of their query.
     pub fn deliver<T>(&mut self, read: impl FnOnce(&mut Machine) -> T) -> Result<T> {
-        self.unpause();
+        self.restart_clock();
         let outer = self.publish_stop_conditions();
         let result = read(self);
         let result = checkpoint::confirm().map(|()| result).map_err(|stop| self.cause_of(stop));
         checkpoint::replace(outer);
-        self.pause();
+        self.stop_clock();
         result
     }
 
@@ -157,6 +205,7 @@ impl Machine {
         while self.run_cleanup().is_some() {}
         // SAFETY: only the bottom choice point is left.
         unsafe { self.undo(0) };
+        self.roll_back(self.query.transactions);
         self.store_globals();
         self.extensions.end_query();
         self.clear_alarms();
@@ -166,6 +215,8 @@ impl Machine {
         self.woken.clear();
         self.scratch.drop_bags(0);
         (self.frame, self.continuation, self.next) = (0, raw::stop(), Next::Proceed);
+        (self.caller, self.query.paused_at) = (raw::stop(), None);
+        let frees_objects = self.forget_objects();
         (self.generations.old, self.generations.frozen, self.generations.survivors) = (0, 0, 0);
         (self.heap_boundary, self.heap_alarm, self.attention) = (0, 0, false);
         // SAFETY: nothing refers to the heap or to any code now.
@@ -174,7 +225,7 @@ impl Machine {
             self.heap.cells_mut().shrink_to(IDLE_CAPACITY);
             self.collect_code();
             // Collections come at calls, and a host may only ever read queries.
-            if !self.query.has_run && self.wants_atoms_collected() {
+            if frees_objects || !self.query.has_run && self.wants_atoms_collected() {
                 self.reclaim(None, false);
             }
         }

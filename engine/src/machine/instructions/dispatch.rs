@@ -77,7 +77,7 @@ pub(super) unsafe fn fast<S: Step>(machine: &mut Machine, at: Address, left: i32
             next
         }
         Ok(Then::Go(next)) => machine.pass_to(next, left.wrapping_sub(1)),
-        Ok(Then::Enter(predicate)) => machine.enter(predicate),
+        Ok(Then::Enter(predicate)) => machine.enter(predicate, at),
         Err(()) => slow::<S>(machine, at),
     }
 }
@@ -85,7 +85,7 @@ pub(super) unsafe fn fast<S: Step>(machine: &mut Machine, at: Address, left: i32
 #[inline(never)]
 unsafe fn slow<S: Step>(machine: &mut Machine, at: Address) -> Address {
     let Ok(then) = S::run(machine, Slow, at);
-    machine.follow(then)
+    machine.follow(then, at)
 }
 
 impl Machine {
@@ -106,10 +106,10 @@ impl Machine {
     }
 
     #[inline(always)]
-    unsafe fn follow(&mut self, then: Then) -> Address {
+    unsafe fn follow(&mut self, then: Then, from: Address) -> Address {
         match then {
             Then::Go(address) => address,
-            Then::Enter(predicate) => self.enter(predicate),
+            Then::Enter(predicate) => self.enter(predicate, from),
         }
     }
 
@@ -128,6 +128,6 @@ impl Machine {
     #[inline(always)]
     pub(in crate::machine) unsafe fn call(&mut self, predicate: PredicateId) -> Address {
         let then = self.begin_call(predicate);
-        self.follow(then)
+        self.follow(then, raw::stop())
     }
 }

@@ -70,6 +70,14 @@ fn main() {
     };
     println!("two threads: {:.2}x one", on_threads(2) / on_threads(1));
 
+    let mut endless = Engine::new().into_query("repeat, fail");
+    println!("a pause: {:.0} ns", 1e9 / rate(200_000, || _ = endless.step(1).unwrap()));
+
+    let mut large = Engine::new();
+    large.add_facts("pair", (0..1_000_000).map(|key| (key, key))).unwrap();
+    let add_one = || large.snapshot(|engine| engine.add_facts("pair", [(-1, -1)])).unwrap();
+    println!("adding a fact to a million, and undoing it: {:.2} us", 1e6 / rate(20_000, add_one));
+
     let before = resident_bytes();
     let mut idle: Vec<_> = (0..2000).map(|_| oxylog()).collect();
     idle.iter_mut().for_each(ask_oxylog);
