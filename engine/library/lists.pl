@@ -109,7 +109,7 @@ nth1(Index, List, X, Rest) :- nth(Index, 1, List, X, Rest).
 
 nth(Index, Base, List, X, Rest) :- var(Index), !, taken(List, X, Rest, Base, Index).
 nth(Index, Base, List, X, Rest) :-
-    ( Base =:= 0 -> must_be(nonneg, Index) ; must_be(positive_integer, Index) ),
+    ( integer(Index), Index >= Base -> true ; Base =:= 0 -> must_be(nonneg, Index) ; must_be(positive_integer, Index) ),
     Skip is Index - Base, take(Skip, List, X, Rest).
 
 take(0, List, X, Rest) :- !, List = [X|Rest].

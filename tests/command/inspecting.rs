@@ -27,9 +27,9 @@ fn check_finds_undefined_calls_and_goals_that_cannot_match() {
 
 #[test]
 fn a_profile_counts_calls() {
-    let table = ask("profile(count(4320)).\n").stdout;
+    let table = ask("profile(forall(between(1, 3, _), count(1440))).\n").stdout;
     let row = table.lines().find(|line| line.starts_with("count/1")).expect(&table);
-    assert_eq!(row.split_whitespace().nth(1), Some("4,321"));
+    assert_eq!(row.split_whitespace().nth(1), Some("4,323"));
 }
 
 #[test]

@@ -43,7 +43,13 @@ const PROGRAM: &str = "
 const SHAPES: [&str; 10] =
     ["left", "right", "sum", "goals", "long", "variables", "wide", "shared", "cyclic", "ring"];
 /// These spell out numbers or variables, give digests, break lines, or are quadratic, so their lines bend later.
-const UNEVEN: [(&str, usize); 12] = [
+const UNEVEN: [(&str, usize); 18] = [
+    ("atom_json_term", 3),
+    ("atom_json_dict", 3),
+    ("json_write", 2),
+    ("json_write", 3),
+    ("json_write_dict", 2),
+    ("json_write_dict", 3),
     ("variant_sha1", 2),
     ("profile", 1),
     ("profile", 2),

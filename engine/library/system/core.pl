@@ -1,7 +1,7 @@
 % The part of the system that is written in Prolog and that every program needs.
 :- module(system,
           [ (\+)/1, not/1, once/1, ignore/1, forall/2, (\=)/2, catch/3, findall/3, findall/4,
-            setup_call_cleanup/3, call_cleanup/2, retractall/1, tracing/0, term_expansion/2,
+            setup_call_cleanup/3, call_cleanup/2, retractall/1, between/3, tracing/0, term_expansion/2,
             term_expansion/4, goal_expansion/2, goal_expansion/4, file_search_path/2,
             library_directory/1, portray/1, message_hook/3
           ]).
@@ -97,7 +97,14 @@ retractall(Head) :-
     '$make_dynamic'(Head),
     \+ ( retract((Head :- _)), fail ).
 
-% between/3 for small integers, of which the first is not the greater.
+%! between(+Low, +High, ?Value)
+%  Value is each integer from Low to High, which may be `inf`.
+between(Low, High, Value) :-
+    (   integer(Low), integer(High), var(Value) -> Low =< High, '$count_up'(Low, High, Value)
+    ;   integer(Low), integer(High), integer(Value) -> Low =< Value, Value =< High
+    ;   '$between'(Low, High, Value)
+    ).
+
 '$count_up'(Low, High, Value) :-
     (   Low < High
     ->  ( Value = Low ; Next is Low + 1, '$count_up'(Next, High, Value) )

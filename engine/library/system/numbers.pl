@@ -56,13 +56,16 @@ plus(Left, Right, Sum) :-
     ;   '$blaming'(plus/3, ( member(Term, [Left, Right, Sum]), nonvar(Term), must_be(integer, Term), fail ; instantiation_error(_) ))
     ).
 
-% between/3, for all but small integers.
+% between/3, if it has no end or a wrong argument.
 '$between'(Low, High, Value) :-
-    (   ( High == inf ; High == infinite ) -> Last = 1.0Inf, Bounds = [Low] ; Last = High, Bounds = [Low, High] ),
-    ( var(Value) -> Given = Bounds ; Given = [Value|Bounds] ), '$blaming'(between/3, maplist(must_be(integer), Given)),
-    ( var(Value) -> Low =< Last, count_up(Low, Last, Value) ; Low =< Value, Value =< Last ).
+    (   ( High == inf ; High == infinite ), integer(Low), ( var(Value) ; integer(Value) )
+    ->  ( var(Value) -> count_from(Low, Value) ; Low =< Value )
+    ;   ( ( High == inf ; High == infinite ) -> Bounds = [Low] ; Bounds = [Low, High] ),
+        ( var(Value) -> Given = Bounds ; Given = [Value|Bounds] ),
+        '$blaming'(between/3, maplist(must_be(integer), Given))
+    ).
 
-count_up(Low, High, Value) :- ( Low == High -> Value = Low ; Value = Low ; Next is Low + 1, count_up(Next, High, Value) ).
+count_from(Low, Value) :- ( Value = Low ; Next is Low + 1, count_from(Next, Value) ).
 
 %! set_random(+Option)
 %  Restarts the random generator from `seed(N)`, or from `seed(random)`.

@@ -28,7 +28,6 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::called("call", ":Closure, ?A, ?B, ?C, ?D, ?E, ?F, ?G, ?H, ?I", CALL, call),
     Builtin::called("call", ":Closure, ?A, ?B, ?C, ?D, ?E, ?F, ?G, ?H, ?I, ?J", CALL, call),
     Builtin::called("apply", ":Closure, +Arguments", CALL, apply),
-    Builtin::called("between", "+Low, +High, ?Value", "Value is each integer from Low to High, which may be `inf`.", between),
     Builtin::inline("throw", "+Ball", "Unwinds to the nearest catch/3 whose catcher unifies with a copy of Ball.", throw),
     Builtin::inline("halt", "", "Ends the query, and the command with status 0.", |_, _| Err(Abort::Halt(None).into())),
     Builtin::inline("halt", "+Status", "Ends the query, and the command with this status.", halt),
@@ -49,20 +48,6 @@ fn call(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn apply(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let extra = m.list_argument(a[1])?;
     m.jump_with(m.context, a[0], &extra)
-}
-
-fn between(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let is_endless = matches!(a[1].as_atom(), Some(known::INF | known::INFINITE));
-    match (a[0].as_int(), a[1].as_int(), a[2].as_int()) {
-        (Some(low), Some(high), _) if low > high && a[2].is_var() => Ok(false),
-        (Some(_), Some(_), _) if a[2].is_var() => m.jump_to_system(known::COUNT_UP, a),
-        // Counting from here to the last small integer would take centuries.
-        (Some(..=0xffff_ffff_ffff), ..) if is_endless && a[2].is_var() => {
-            m.jump_to_system(known::COUNT_UP, &[a[0], Cell::int(Cell::MAX_INT), a[2]])
-        }
-        (Some(low), Some(high), Some(value)) => Ok((low..=high).contains(&value)),
-        _ => m.jump_to_library("$between", a),
-    }
 }
 
 fn throw(_: &mut Machine, a: &[Cell]) -> Result<bool> {

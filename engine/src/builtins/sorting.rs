@@ -18,6 +18,9 @@ const BETWEEN_CHECKS: usize = 8;
 /// Fewer keys than this are not worth a radix sort.
 const FEW_KEYS: usize = 1024;
 
+/// Up to this many keys are sorted by insertion.
+const VERY_FEW_KEYS: usize = 12;
+
 /// A resolved key, and its element.
 type Keyed = (Cell, Cell);
 
@@ -91,6 +94,10 @@ fn finish(
     m.reserve_cells(6 * items.len())?;
     m.poll()?;
     let ahead = if descending { Ordering::Greater } else { Ordering::Less };
+    if items.len() <= VERY_FEW_KEYS {
+        let kept = insertion_sort(m, &mut items, ahead, unique)?;
+        return Ok(m.unify_list(output, items[..kept].iter().map(|&(_, item)| item)));
+    }
     match abbreviate(m, &items) {
         // Sorting by abbreviations touches no term, so a large sort stays in the cache.
         Some(mut order) => {
@@ -122,6 +129,28 @@ fn finish(
         stop?;
     }
     Ok(m.unify_list(output, items.into_iter().map(|(_, item)| item)))
+}
+
+/// Gives how many items are left at the front.
+fn insertion_sort(
+    m: &mut Machine,
+    items: &mut [Keyed],
+    ahead: Ordering,
+    unique: bool,
+) -> Result<usize> {
+    let mut kept = 0;
+    for next in 0..items.len() {
+        m.poll()?;
+        let item = items[next];
+        let mut orders = (0..kept).rev().map(|at| (at + 1, m.compare(item.0, items[at].0)));
+        let (place, order) = orders.find(|&(_, order)| order != ahead).unwrap_or((0, ahead));
+        if !(unique && order.is_eq()) {
+            items[kept] = item;
+            kept += 1;
+            items[place..kept].rotate_right(1);
+        }
+    }
+    Ok(kept)
 }
 
 /// For each key, its index and a number that orders it rightly wherever two such numbers differ.

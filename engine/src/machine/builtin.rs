@@ -195,14 +195,16 @@ impl Machine {
             "an inline builtin has left a choice point or made a jump"
         );
         self.after_builtin();
-        match checkpoint::confirm().and(result) {
-            Ok(true) => at.next(),
-            Ok(false) => raw::backtrack(),
-            Err(fault) => {
-                let functor = Functor::new(self.atoms.own(builtin.name), count.into());
-                self.throw_at(at, fault, functor)
-            }
-        }
+        let fault = match checkpoint::confirm() {
+            Err(stop) => stop,
+            Ok(()) => match result {
+                Ok(true) => return at.next(),
+                Ok(false) => return raw::backtrack(),
+                Err(fault) => fault,
+            },
+        };
+        let functor = Functor::new(self.atoms.own(builtin.name), count.into());
+        self.throw_at(at, fault, functor)
     }
 
     /// Gives `function` a copy of the first `count` registers, resolved.

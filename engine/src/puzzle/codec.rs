@@ -1,4 +1,4 @@
-//! Turns terms into compact byte strings and back, without recursion.
+//! Turns terms into compact byte strings and back, on a bounded native stack.
 //!
 //! A term is written in prefix order, so equal terms give equal strings, and one may follow
 //! another. Each node is one variable-length number, whose low two bits give its kind. Atoms and
@@ -20,15 +20,19 @@ const VARIABLE: u64 = 7;
 
 /// The nodes between two looks at the limits.
 const LONG_TERM: usize = 1 << 16;
+const RECENT: usize = 64;
 
 pub struct Codec {
     /// Atoms and functor cells.
     pub symbols: IndexSet<Word, foldhash::fast::RandomState>,
+    /// Symbols that were met lately with their codes, each at a place that its bits choose.
+    recent: [(Word, u64); RECENT],
     boxes: IndexSet<Stored, foldhash::fast::RandomState>,
     box_bytes: usize,
     claim: Claim,
 }
 
+#[inline(always)]
 fn write(bytes: &mut Vec<u8>, mut number: u64) {
     while number >= 0x80 {
         bytes.push(number as u8 | 0x80);
@@ -37,6 +41,7 @@ fn write(bytes: &mut Vec<u8>, mut number: u64) {
     bytes.push(number as u8);
 }
 
+#[inline(always)]
 fn read(bytes: &mut std::slice::Iter<u8>) -> u64 {
     let mut number = 0;
     for (shift, byte) in (0..).step_by(7).zip(bytes) {
@@ -58,7 +63,17 @@ pub enum Groundness {
 
 impl Codec {
     pub fn new(claim: Claim) -> Codec {
-        Codec { symbols: IndexSet::default(), boxes: IndexSet::default(), box_bytes: 0, claim }
+        let (symbols, boxes) = Default::default();
+        Codec { symbols, recent: [(Cell::int(0).word(), 0); RECENT], boxes, box_bytes: 0, claim }
+    }
+
+    #[inline(always)]
+    fn code_of(&mut self, symbol: Word) -> u64 {
+        let recent = &mut self.recent[(symbol.bits() >> 32) as usize % RECENT];
+        if recent.0 != symbol {
+            *recent = (symbol, (self.symbols.insert_full(symbol).0 as u64) << 2 | SYMBOL);
+        }
+        recent.1
     }
 
     /// Charges for the symbols met since the last call.
@@ -67,8 +82,72 @@ impl Codec {
         if owed > 0 { self.claim.add(owed) } else { Ok(()) }
     }
 
+    /// Appends an atom or a small integer, and tells whether `cell` is one.
+    #[inline(always)]
+    fn encode_constant(&mut self, cell: Cell, bytes: &mut Vec<u8>) -> bool {
+        let code = match cell.as_int() {
+            Some(value) => (value << 1 ^ value >> 63).cast_unsigned() << 2 | INTEGER,
+            None if cell.is(Tag::Atom) => self.code_of(cell.word()),
+            None => return false,
+        };
+        write(bytes, code);
+        true
+    }
+
+    /// Appends a ground term without boxes, if it has at most `left` compound terms and they nest
+    /// little. This is the usual state, and needs no stack of its own and no look at the limits.
+    fn encode_small(
+        &mut self,
+        heap: &Heap,
+        mut term: Cell,
+        bytes: &mut Vec<u8>,
+        (depth, left): (u32, &mut u32),
+    ) -> bool {
+        loop {
+            term = heap.resolve(term);
+            if self.encode_constant(term, bytes) {
+                return true;
+            }
+            let Some((&last, others)) = heap.arguments(term).split_last() else { return false };
+            if *left == 0 || depth == 0 {
+                return false;
+            }
+            *left -= 1;
+            let code = self.compound_code(heap, term);
+            write(bytes, code);
+            for &argument in others {
+                if !self.encode_constant(heap.resolve(argument), bytes)
+                    && !self.encode_small(heap, argument, bytes, (depth - 1, left))
+                {
+                    return false;
+                }
+            }
+            term = last;
+        }
+    }
+
+    #[inline(always)]
+    fn compound_code(&mut self, heap: &Heap, term: Cell) -> u64 {
+        if term.is(Tag::List) { LIST } else { self.code_of(heap.words()[term.address()]) }
+    }
+
     /// Appends a term to `bytes`.
+    #[inline]
     pub fn encode(
+        &mut self,
+        machine: &mut Machine,
+        term: Cell,
+        bytes: &mut Vec<u8>,
+    ) -> Result<Groundness> {
+        let start = bytes.len();
+        if self.encode_small(&machine.heap, term, bytes, (16, &mut 1024)) {
+            return Ok(Groundness::Ground);
+        }
+        bytes.truncate(start);
+        self.encode_any(machine, term, bytes)
+    }
+
+    fn encode_any(
         &mut self,
         machine: &mut Machine,
         term: Cell,
@@ -90,16 +169,10 @@ impl Codec {
                 }
             }
             let cell = machine.heap.resolve(cell);
-            let mut symbol = |cell| (self.symbols.insert_full(cell).0 as u64) << 2 | SYMBOL;
             match cell.tag() {
-                Tag::Atom => write(bytes, symbol(cell.word())),
-                Tag::Integer => write(
-                    bytes,
-                    (cell.int_value() << 1 ^ cell.int_value() >> 63).cast_unsigned() << 2 | INTEGER,
-                ),
+                _ if self.encode_constant(cell, bytes) => {}
                 Tag::List | Tag::Structure => {
-                    let header = machine.heap.key(cell).filter(|_| !cell.is(Tag::List));
-                    write(bytes, header.map_or(LIST, symbol));
+                    write(bytes, self.compound_code(&machine.heap, cell));
                     let arguments = machine.heap.arguments(cell);
                     pending.extend(arguments[1..].iter().rev());
                     next = Some(arguments[0]);

@@ -28,7 +28,7 @@ pub use space::BUILTINS as SPACE_BUILTINS;
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     Builtin::called("$puzzle_search", "+Sources, +Settings, -Search, -Event", "", stepping::begin),
-    Builtin::called("$puzzle_offer", "+Search, +Name, +Keyed, +Cost, +Estimate", "", stepping::offer),
+    Builtin::inline("$puzzle_offer", "+Search, +Name, +Keyed, +Cost, +Estimate", "", stepping::offer),
     Builtin::inline("$puzzle_accept", "+Search", "", stepping::accept),
     Builtin::inline("$puzzle_compiles", "+Rows", "", facts::compiles),
     Builtin::called("$puzzle_native", "+Rows, +Settings, +Native, -Event", "", facts::search),

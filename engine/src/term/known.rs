@@ -41,7 +41,7 @@ known_atoms! {
     TERM_EXPANSION "term_expansion"  GOAL_EXPANSION "goal_expansion"  SINGLE_SIDED "=>"
     TABLE_PASS "$table_pass"  FD_EQUAL "#="  FD_UNEQUAL "#\\="  FD_LESS "#<"  FD_GREATER "#>"
     FD_LESS_OR_EQUAL "#=<"  FD_GREATER_OR_EQUAL "#>="  CLPFD "clpfd"  FD "fd"  DIFFERENT "different"
-    RESIDUE "$residue"  COUNT_UP "$count_up"  OCCURS_CHECK "occurs_check"  CHECK_CYCLES "$check_cycles"
+    RESIDUE "$residue"  OCCURS_CHECK "occurs_check"  CHECK_CYCLES "$check_cycles"
 
     // Arithmetic.
     PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  DOUBLE_SLASH "//"  MOD "mod"  REM "rem"  CARET "^"

@@ -1,20 +1,62 @@
 //! Interned byte strings, numbered in order of arrival, each with a value.
 //!
-//! The strings lie end to end in one buffer, and the index holds only their numbers. It is split
-//! by hash into shards that grow one at a time, so no growth is long enough to delay cancellation.
+//! The strings lie end to end in one buffer. The index is probed linearly, and each of its slots
+//! holds a number beside a part of its hash, so a search for a new string takes one cache miss. It is
+//! split into shards that grow one at a time, so growth needs little extra memory.
 
 use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
-use indexmap::IndexMap;
-use indexmap::map::RawEntryApiV1;
-use indexmap::map::raw_entry_v1::RawEntryMut;
 
 use crate::host::{Claim, SearchHost, SearchResult, Stop};
 
 const SHARDS: usize = 64;
-/// A number with its hash, and its share of a table that is at most seven eighths full.
-const ENTRY_BYTES: usize = size_of::<(usize, u32)>() + 11;
+
+#[derive(Clone, Copy)]
+struct Slot {
+    hash: u32,
+    id: u32,
+}
+
+const EMPTY: Slot = Slot { hash: 0, id: u32::MAX };
+
+/// Its size is a power of two, and it is at most three quarters full.
+#[derive(Clone)]
+struct Shard {
+    slots: Vec<Slot>,
+    used: usize,
+}
+
+impl Shard {
+    /// The place of the first slot for `hash` that is empty, or whose number passes the test.
+    #[inline]
+    fn probe(&self, hash: u32, is_wanted: impl Fn(u32) -> bool) -> usize {
+        let mut place = hash as usize;
+        loop {
+            place &= self.slots.len() - 1;
+            let slot = self.slots[place];
+            if slot.id == EMPTY.id || slot.hash == hash && is_wanted(slot.id) {
+                return place;
+            }
+            place += 1;
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, claim: &mut Claim) -> SearchResult<()> {
+        let (size, mut slots) = (2 * self.slots.len(), Vec::new());
+        claim.add(size_of_val(&self.slots[..]))?;
+        slots.try_reserve_exact(size).map_err(|_| Stop::NO_MEMORY)?;
+        slots.resize(size, EMPTY);
+        for slot in std::mem::replace(&mut self.slots, slots) {
+            if slot.id != EMPTY.id {
+                let place = self.probe(slot.hash, |_| false);
+                self.slots[place] = slot;
+            }
+        }
+        Ok(())
+    }
+}
 
 pub struct Store<V> {
     bytes: Vec<u8>,
@@ -22,19 +64,13 @@ pub struct Store<V> {
     ends: Vec<usize>,
     values: Vec<V>,
     hasher: RandomState,
-    /// These are given their hashes, and so have no hasher of their own.
-    shards: Vec<IndexMap<u32, (), ()>>,
+    shards: Vec<Shard>,
     claim: Claim,
 }
 
 /// Chosen by bits of the hash that the shard itself does not use.
 fn shard_of(hash: u64) -> usize {
     (hash >> 40) as usize % SHARDS
-}
-
-fn string<'a>(bytes: &'a [u8], ends: &[usize], id: u32) -> &'a [u8] {
-    let start = id.checked_sub(1).map_or(0, |previous| ends[previous as usize]);
-    &bytes[start..ends[id as usize]]
 }
 
 impl<V> Store<V> {
@@ -44,7 +80,7 @@ impl<V> Store<V> {
             ends: Vec::new(),
             values: Vec::new(),
             hasher: RandomState::default(),
-            shards: vec![IndexMap::with_hasher(()); SHARDS],
+            shards: vec![Shard { slots: vec![EMPTY; 4], used: 0 }; SHARDS],
             claim: Claim::new(host),
         }
     }
@@ -58,7 +94,8 @@ impl<V> Store<V> {
     }
 
     pub fn get(&self, id: u32) -> &[u8] {
-        string(&self.bytes, &self.ends, id)
+        let start = id.checked_sub(1).map_or(0, |previous| self.ends[previous as usize]);
+        &self.bytes[start..self.ends[id as usize]]
     }
 
     pub fn peek(&self, id: u32) -> &V {
@@ -69,37 +106,37 @@ impl<V> Store<V> {
         &mut self.values[id as usize]
     }
 
+    /// The number of `key`, or else the place in its shard where it belongs.
+    #[inline]
+    fn locate(&self, hash: u64, key: &[u8]) -> Result<u32, usize> {
+        let shard = &self.shards[shard_of(hash)];
+        let place = shard.probe(hash as u32, |id| self.get(id) == key);
+        Some(shard.slots[place].id).filter(|&id| id != EMPTY.id).ok_or(place)
+    }
+
     pub fn find(&self, key: &[u8]) -> Option<u32> {
-        let hash = self.hasher.hash_one(key);
-        let found =
-            self.shards[shard_of(hash)].raw_entry_v1().from_hash(hash, |&id| self.get(id) == key);
-        found.map(|(&id, ())| id)
+        self.locate(self.hasher.hash_one(key), key).ok()
     }
 
     /// The number of `key`, which is added with `value` if it is new.
     pub fn intern(&mut self, key: &[u8], value: V) -> SearchResult<u32> {
         let hash = self.hasher.hash_one(key);
+        let mut place = match self.locate(hash, key) {
+            Ok(id) => return Ok(id),
+            Err(place) => place,
+        };
         let shard = &mut self.shards[shard_of(hash)];
-        if shard.len() == shard.capacity() {
-            let extra = shard.len().max(7);
-            self.claim.add(extra * ENTRY_BYTES)?;
-            shard.try_reserve_exact(extra).map_err(|_| Stop::NO_MEMORY)?;
+        if 4 * shard.used >= 3 * shard.slots.len() {
+            shard.grow(&mut self.claim)?;
+            place = shard.probe(hash as u32, |_| false);
         }
-        match shard
-            .raw_entry_mut_v1()
-            .from_hash(hash, |&id| string(&self.bytes, &self.ends, id) == key)
-        {
-            RawEntryMut::Occupied(entry) => Ok(*entry.key()),
-            RawEntryMut::Vacant(entry) => {
-                let id = u32::try_from(self.ends.len() + 1).map_err(|_| Stop::NO_MEMORY)? - 1;
-                self.claim.make_room(&mut self.bytes, key.len())?;
-                self.claim.make_room(&mut self.ends, 1)?;
-                self.claim.push(&mut self.values, value)?;
-                self.bytes.extend_from_slice(key);
-                self.ends.push(self.bytes.len());
-                entry.insert_hashed_nocheck(hash, id, ());
-                Ok(id)
-            }
-        }
+        let id = u32::try_from(self.ends.len() + 1).map_err(|_| Stop::NO_MEMORY)? - 1;
+        self.claim.make_room(&mut self.bytes, key.len())?;
+        self.claim.make_room(&mut self.ends, 1)?;
+        self.claim.push(&mut self.values, value)?;
+        self.bytes.extend_from_slice(key);
+        self.ends.push(self.bytes.len());
+        (shard.slots[place], shard.used) = (Slot { hash: hash as u32, id }, shard.used + 1);
+        Ok(id)
     }
 }

@@ -128,9 +128,27 @@ impl Moves<'_> {
 impl Machine {
     /// Makes the heap so far survive backtracking.
     pub(in crate::machine) fn freeze(&mut self) {
+        if self.generations.old > self.generations.frozen {
+            self.keep_bindings_of_old_cells();
+        }
         let top = self.heap.len();
         (self.generations.frozen, self.generations.old) = (top, top);
         self.heap_boundary = self.heap_boundary.max(top);
+    }
+
+    /// Some bindings are on the trail only for a minor collection to see. Undoing those would make
+    /// what survives depend on when the last collection came.
+    #[cold]
+    fn keep_bindings_of_old_cells(&mut self) {
+        for (level, choice) in self.choices.iter().enumerate() {
+            let end = self.choices.get(level + 1).map_or(self.trail.len(), |newer| newer.trail);
+            for (address, old) in &mut self.trail[choice.trail..end] {
+                if *address >= choice.heap.max(self.generations.frozen) {
+                    // SAFETY: a trailed place holds a term, which is about to be frozen.
+                    *old = unsafe { self.heap.cells()[*address] };
+                }
+            }
+        }
     }
 
     pub fn collections(&self) -> u64 {

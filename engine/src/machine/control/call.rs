@@ -94,22 +94,28 @@ impl Machine {
         id: Option<PredicateId>,
     ) -> Then {
         self.after_builtin();
-        Then::Go(
-            match (
-                checkpoint::confirm().and(result),
-                std::mem::replace(&mut self.next, Next::Proceed),
-            ) {
-                (Ok(true), Next::Proceed) => self.continuation,
-                (Ok(true), Next::Code(address)) => address,
-                (Ok(true), Next::Call(id)) => return Then::Enter(id),
-                (Ok(false), _) => raw::backtrack(),
-                (Err(fault), _) => {
-                    let culprit = id.map(|id| self.program[id].functor);
-                    let left = id.map(|_| self.caller).filter(|at| at.instruction().is_last_call());
-                    self.throw(fault, culprit, self.continuation, left)
-                }
-            },
-        )
+        // Combining the two results would copy them through memory, and stall every builtin.
+        if let Err(fault) = checkpoint::confirm() {
+            return Then::Go(self.throw_from(fault, id));
+        }
+        let succeeded = match result {
+            Ok(succeeded) => succeeded,
+            Err(fault) => return Then::Go(self.throw_from(fault, id)),
+        };
+        match std::mem::replace(&mut self.next, Next::Proceed) {
+            _ if !succeeded => Then::Go(raw::backtrack()),
+            Next::Proceed => Then::Go(self.continuation),
+            Next::Code(address) => Then::Go(address),
+            Next::Call(id) => Then::Enter(id),
+        }
+    }
+
+    #[cold]
+    unsafe fn throw_from(&mut self, fault: Fault, id: Option<PredicateId>) -> Address {
+        self.next = Next::Proceed;
+        let culprit = id.map(|id| self.program[id].functor);
+        let left = id.map(|_| self.caller).filter(|at| at.instruction().is_last_call());
+        self.throw(fault, culprit, self.continuation, left)
     }
 
     #[inline(always)]

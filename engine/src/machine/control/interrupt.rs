@@ -291,10 +291,12 @@ impl Machine {
             Alarm::Inferences(limit, _) => Some(limit),
             Alarm::Time(_) => None,
         });
+        let sees_each_call = self.flags.stress || self.meter.profile.is_some();
         let fuel = alarms
             .chain(self.meter.inference_limit)
             .map(|limit| limit - made)
             .chain(self.slice_left())
+            .chain(sees_each_call.then_some(0))
             .fold(SLICE, u64::min);
         if self.wants_collection() {
             self.interrupt();
@@ -312,9 +314,6 @@ impl Machine {
             self.collect(called)?;
         }
         self.check_limits()?;
-        if self.flags.stress || self.meter.profile.is_some() {
-            self.set_fuel(0);
-        }
         if self.meter.profile.is_some() {
             self.count_call(called);
         }
