@@ -16,6 +16,7 @@
 twice(X, Y) :- Y is 2 * X.
 angled(Count, Term) :- format("<~w ~w>", [Count, Term]).
 hidden :- freeze(_, fail).
+links_late :- L = [1|T], garbage_collect, sort([2], T), nb_linkval(linked, L).
 
 :- begin_tests(records).
 
@@ -57,7 +58,7 @@ test(in_turn, L == [a]) :- concurrent_maplist([_, X]>>member(X, [a, b]), [1], L)
 test(first_solution, X == 2) :- first_solution(X, [fail, X = 2], [on_fail(continue)]).
 test(link, R == f(1)) :- T = f(V), nb_linkval(linked, T), V = 1, nb_getval(linked, R).
 test(link_survives, R == [1, 2]) :- \+ \+ ( numlist(1, 2, L), nb_linkval(linked, L) ), garbage_collect, nb_getval(linked, R).
-test(link_after_collection, R == [1, 2]) :- \+ \+ ( L = [1|T], garbage_collect, sort([2], T), nb_linkval(linked, L) ), nb_getval(linked, R).
+test(link_after_collection, R == [1, 2]) :- \+ \+ links_late, nb_getval(linked, R).
 test(residue, N == 20) :- length(L, 20), call_residue_vars(maplist([_]>>hidden, L), Vs), length(Vs, N).
 test(bound_is_no_residue, Vs == [Y]) :- freeze(Z, true), call_residue_vars(( freeze(X, true), freeze(Y, Z = Z), X = 1 ), Vs).
 test(changed_is_residue, Vs == [X]) :- freeze(X, true), call_residue_vars(freeze(X, fail), Vs).
