@@ -51,9 +51,10 @@ pairs([Variable = Value|Bindings], Open) -->
 
 % The binding cannot have decided the condition.
 is_harmless(pair(IsCounted, Left, Right, Open), Other) :-
-    ground(Other),
-    (   ( var(Left) ; var(Right) ; nonvar(IsCounted) ) -> true
-    ;   Left == Right, arg(1, Open, Count), Count > 1, IsCounted = true, Fewer is Count - 1, setarg(1, Open, Fewer)
+    (   nonvar(IsCounted) -> true
+    ;   Left == Right, ( var(Other) ; ground(Other) )
+    ->  arg(1, Open, Count), Count > 1, IsCounted = true, Fewer is Count - 1, setarg(1, Open, Fewer)
+    ;   ground(Other), ( var(Left) ; var(Right) ) -> true
     ).
 
 watch([], _).

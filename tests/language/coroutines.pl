@@ -34,6 +34,8 @@ test(when_identical, Z == 1) :- when(?=(X, Y), Z = 1), X = Y.
 test(when_different, Z == 1) :- when(?=(f(_, X), f(_, a)), Z = 1), X = b.
 test(when_pairs_identical, Z == 1) :- when(?=([A, B], [C, D]), Z = 1), A = k, [B, D] = [j, j], var(Z), C = k.
 test(when_pairs_joined, Z == 1) :- when(?=([A, B], [C, D]), Z = 1), A = B, C = k, var(Z), D = j.
+test(when_pairs_aliased_in_linear_time, Z-Result == 1-(!)) :-
+    length(As, 500), length(Bs, 500), when(?=(As, Bs), Z = 1), call_with_inference_limit(once(maplist(=, As, Bs)), 50000, Result).
 test(when_agrees_with_testing) :-
     Terms = [f(X, Y), f(Y, Z), f(a, Z), f(X, X), f(g(X), b)],
     forall(( member(Left, Terms), member(Right, [f(_, _)|Terms]), member(Condition, [?=(Left, Right), ground(Left-Right)]),

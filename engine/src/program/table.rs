@@ -31,6 +31,8 @@ pub struct Table {
     indexes: Indexes,
     /// The code of rules that have run, by their births; `None` for one too large to compile.
     code: Map<u64, Option<Arc<Code>>>,
+    /// How often each rule has run without code, by its birth.
+    runs: Map<u64, u8>,
     code_bytes: usize,
     pub(super) released: Vec<Arc<Code>>,
     /// The work that dead clauses have caused since the last compaction.
@@ -41,9 +43,9 @@ pub struct Table {
 
 impl Table {
     pub(super) fn new(arity: usize) -> Table {
-        let (clauses, indexes, code, released) = Default::default();
+        let (clauses, indexes, code, runs, released) = Default::default();
         let (code_bytes, waste, modified) = (0, 0, 0);
-        Table { arity, clauses, indexes, code, code_bytes, released, waste, modified }
+        Table { arity, clauses, indexes, code, runs, code_bytes, released, waste, modified }
     }
 
     pub fn len(&self) -> usize {
@@ -52,7 +54,7 @@ impl Table {
 
     #[inline]
     pub fn bytes(&self) -> usize {
-        self.clauses.bytes() + self.indexes.bytes() + self.code_bytes
+        self.clauses.bytes() + self.indexes.bytes() + self.code_bytes + 32 * self.runs.len()
     }
 
     pub fn words(&self) -> &[Word] {
@@ -132,8 +134,11 @@ impl Table {
     }
 
     fn release_code(&mut self, birth: u64) {
+        if !self.runs.is_empty() {
+            self.runs.remove(&birth);
+        }
         if !self.code.is_empty()
-            && let [Some(Some(code)), _] = [birth, !birth].map(|key| self.code.remove(&key))
+            && let Some(Some(code)) = self.code.remove(&birth)
         {
             self.code_bytes -= code.bytes();
             self.released.push(code);
@@ -235,9 +240,11 @@ impl Table {
         self.code.get(&self.birth(clause)).map(Option::as_deref)
     }
 
-    /// Notes that a rule runs, under the complement of its birth.
-    pub fn is_first_run(&mut self, clause: u32) -> bool {
-        self.code.insert(!self.birth(clause), None).is_none()
+    /// Notes that a rule runs without code, and gives how often it has.
+    pub fn count_run(&mut self, clause: u32) -> u8 {
+        let runs = self.runs.entry(self.birth(clause)).or_default();
+        *runs = runs.saturating_add(1);
+        *runs
     }
 
     pub fn set_code(&mut self, clause: u32, code: Option<Code>) {
@@ -248,7 +255,7 @@ impl Table {
 
     pub fn drop_code(&mut self) {
         self.released.extend(self.code.drain().filter_map(|(_, code)| code));
-        self.code_bytes = 0;
+        (self.runs, self.code_bytes) = Default::default();
     }
 
     /// Whether dead clauses have cost more than compacting, with `extra` work for that.

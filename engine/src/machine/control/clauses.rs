@@ -1,5 +1,5 @@
 //! Adding, finding and erasing clauses. Calls of dynamic and very large predicates search a table, as
-//! `clause/2` and `retract/1` do. Facts are matched in their stored form; a rule is compiled when it first runs.
+//! `clause/2` and `retract/1` do. Facts are matched in their stored form; a rule is compiled when it runs.
 
 use super::call::Next;
 use super::choice::Redo;
@@ -186,8 +186,8 @@ impl Machine {
 
     unsafe fn rule_entry(&mut self, id: PredicateId, clause: u32) -> Result<Option<Address>> {
         if self.program.table(id).is_some_and(|table| table.code(clause).is_none()) {
-            // Of many asserted rules, most may run only once, which is quicker than compiling them.
-            let is_new = |table: &mut Table| table.len() > 64 && table.is_first_run(clause);
+            // Of many asserted rules, most may run only a few times, which is quicker than compiling them.
+            let is_new = |table: &mut Table| table.len() > 64 && table.count_run(clause) < 16;
             if self.program[id].kind == Kind::Dynamic && self.program.update(id, is_new) {
                 return Ok(None);
             }
