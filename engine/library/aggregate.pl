@@ -32,9 +32,8 @@ aggregate_all(Summary, _, _) :- var(Summary), !, instantiation_error(Summary).
 aggregate_all(count, Goal, Count) :- !, aggregate_all(sum(1), Goal, Count).
 aggregate_all(sum(Value), Goal, Sum) :- !,
     State = state(0, _),
-    (   call(Goal), arg(1, State, Before), After is Before + Value, nb_setarg(1, State, After), fail
-    ;   arg(1, State, Sum)
-    ).
+    \+ ( call(Goal), arg(1, State, Before), After is Before + Value, nb_setarg(1, State, After), fail ),
+    arg(1, State, Sum).
 aggregate_all(max(Value), Goal, Best) :- !, best(>, Value, [], Goal, Best, _).
 aggregate_all(min(Value), Goal, Best) :- !, best(<, Value, [], Goal, Best, _).
 aggregate_all(max(Value, Witness), Goal, Result) :- !,
@@ -47,12 +46,11 @@ aggregate_all(Summary, Goal, Result) :-
 % The variable keeps the state from being a constant that calls could share.
 best(Order, Expression, Witness, Goal, Best, Found) :-
     State = state(none, _),
-    (   call(Goal), Value is Expression, arg(1, State, Before),
-        ( Before == none -> true ; Order == (>) -> Value > Before ; Value < Before ),
-        nb_setarg(1, State, Value), nb_setarg(2, State, Witness),
-        fail
-    ;   \+ arg(1, State, none), State = state(Best, Found)
-    ).
+    \+ (   call(Goal), Value is Expression, arg(1, State, Before),
+           ( Before == none -> true ; Order == (>) -> Value > Before ; Value < Before ),
+           nb_setarg(1, State, Value), nb_setarg(2, State, Witness),
+           fail ),
+    \+ arg(1, State, none), State = state(Best, Found).
 
 %! aggregate_all(+Summary, +Distinct, :Goal, -Result)
 %  Like aggregate_all/3, but solutions that agree on Distinct and on the summary count once.

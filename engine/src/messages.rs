@@ -81,7 +81,15 @@ pub fn describe(m: &mut Machine, ball: Cell) -> Diagnostic {
     running.retain(|&(module, functor, _)| {
         !m.program.is_library(module) && !m.atoms.text(functor.name()).starts_with('$')
     });
+    // The one clause of a tabled predicate stands at its declaration. The program's own are in a worker.
+    if let [(module, functor, _), _, ..] = running[..]
+        && m.program.find(module, functor).is_some_and(|id| crate::tabling::worker(m, id).is_some())
+    {
+        running.remove(0);
+    }
     for (_, name, Origin { source, line }) in running {
+        let own = m.atoms.text(name.name()).strip_suffix(" tabled").map(str::to_owned);
+        let name = own.map_or(name, |own| Functor::new(m.atoms.intern(&own), name.arity()));
         let file = (source != 0).then(|| m.state::<Sources>().get(source).name.clone());
         let location = file.map(|file| Location::of_line(file, line as usize));
         diagnostic.backtrace.push(Frame { predicate: indicator(m, name), location });

@@ -33,3 +33,11 @@ fn stdout_holds_nothing_but_json() {
         assert_eq!((run.status, run.stdout.as_str()), (status, ""));
     }
 }
+
+#[test]
+fn an_undefined_answer_says_so() {
+    let draw = "Cat = hall, wins(turn(mouse, garden, Cat))";
+    let json = oxylog(&["example:pursuit", "--json", "--query", draw]);
+    assert_eq!(json, prints("{\"Cat\":\"hall\",\"residual\":[\"undefined\"]}\n"));
+    assert_eq!(oxylog(&["example:pursuit", "--query", draw]), prints("Cat = hall,\nundefined.\n"));
+}

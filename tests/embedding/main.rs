@@ -18,6 +18,7 @@ mod serde_values;
 mod slices;
 mod streams;
 mod tables;
+mod tabling;
 mod transactions;
 mod values;
 

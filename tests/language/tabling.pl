@@ -1,6 +1,6 @@
 % Tabling: examples, and programs on random graphs against a plain fixpoint.
 
-:- dynamic edge/3, fuse/1.
+:- dynamic edge/3, fuse/1, step/2.
 
 :- table fibonacci/2, sum//1, general/1, outer/1, inner/1, guarded/1, faulty/1, echo/1, ping/0.
 fibonacci(0, 0).
@@ -87,6 +87,40 @@ agrees(Template, Goal, Expected) :-
 
 seed(Seed) :- ( current_prolog_flag(gc_stress, true) -> Last = 3 ; Last = 150 ), between(1, Last, Seed).
 
+:- table total(_, sum), recent(_, last).
+total(shop, N) :- member(N, [4, 7, 4]).
+recent(k, N) :- member(N, [1, 2, 1]).
+
+:- table plain_negation/0, collects/1, counts/1, first_step/1, built/1, rescued/1, rewritten/1, constrained/1, dear(min).
+plain_negation :- \+ plain_negation.
+collects(L) :- findall(X, collects(X), L).
+counts(N) :- aggregate_all(count, counts(_), N).
+first_step(N) :- once(( first_step(M), member(Step, [1, 5]), N is M + Step )).
+first_step(0).
+built(N) :- Body = ( built(_), !, N = later ), call(Body).
+built(first).
+rescued(N) :- catch(( rescued(M), M == 0, throw(late) ), late, N = 1).
+rescued(0).
+rewritten(N) :- assertz(( step(X, Y) :- rewritten(X), X < 3, Y is X + 1 )), step(_, N).
+rewritten(0) :- retractall(step(_, _)), garbage_collect.
+constrained(N) :- dif(N, 2), constrained(M), M < 4, ( N is M + 1 ; N is M + 3 ).
+constrained(0).
+dear(1) :- undefined.
+
+:- table (below/2, any/1) as subsumptive.
+below(X, Y) :- edge(X, Z, _), below(Z, Y).
+below(X, Y) :- edge(X, Y, _).
+any(X) :- any(f(X)).
+any(f(a)).
+
+:- dynamic part/2 as incremental.
+:- table (inside/2, size/2) as incremental.
+inside(A, B) :- flag(runs, N, N + 1), part(A, B).
+inside(A, C) :- inside(A, B), part(B, C).
+size(A, N) :- aggregate_all(count, inside(A, _), N).
+
+runs(Goal, Runs) :- flag(runs, _, 0), call(Goal), flag(runs, Runs, 0).
+
 :- begin_tests(tabling).
 
 test(memo, F == 354224848179261915075) :- fibonacci(100, F).
@@ -108,12 +142,36 @@ test(abolish_some, Kept-Renewed == [2]-[1, 3]) :-
 test(listing, Text == "% ping/0 is tabled.\nping :-\n    ping.\n\n") :- with_output_to(string(Text), listing(user:ping/0)).
 test(constrained, error(type_error(free_of_attvar, _))) :- dif(X, a), echo(X).
 test(cyclic, error(representation_error(acyclic_term))) :- X = f(X), echo(X).
+test(sum_and_last, S-L == 15-1) :- total(shop, S), recent(k, L).
+test(plain_negation, error(permission_error(negate, incomplete_table, plain_negation/0))) :- plain_negation.
+test(collection, error(permission_error(negate, incomplete_table, collects/1))) :- collects(_).
+test(aggregation, error(permission_error(negate, incomplete_table, counts/1))) :- counts(_).
+test(resumed_cut, set(N == [0, 1])) :- first_step(N).
+test(resumed_cut_in_built_body, set(N == [first, later])) :- built(N).
+test(resumed_catch, set(N == [0, 1])) :- rescued(N).
+test(resumed_in_erased_rule, set(N == [0, 1, 2, 3])) :- rewritten(N).
+test(resumed_with_constraints, set(N == [0, 1, 3, 4, 6])) :- constrained(N).
+test(undefined_with_modes, error(permission_error(aggregate, undefined_answer, _))) :- dear(_).
+test(tnot_needs_a_table, error(permission_error(tnot, non_tabled_procedure, edge/3))) :- tnot(edge(1, 1, 1)).
+test(subsumed_call_ends, set(X == [a, f(a)])) :- any(X).
+test(only_dependents_run_again, Counts == [2, 0, 1, 1]) :-
+    retractall(part(_, _)), abolish_all_tables, assertz(part(car, wheel)), assertz(part(house, door)),
+    runs(( size(car, 1), size(house, 1) ), First),
+    assertz(part(boat, sail)), runs(( size(car, 1), size(house, 1) ), Second),
+    assertz(part(wheel, nut)), runs(( size(car, 2), size(house, 1) ), Third),
+    retract(part(house, _)), runs(( size(car, 2), size(house, 0) ), Fourth),
+    Counts = [First, Second, Third, Fourth].
+test(snapshot, Inner-Outer-Runs == 2-1-0) :-
+    retractall(part(_, _)), assertz(part(car, wheel)), size(car, 1), size(house, 0),
+    snapshot(( assertz(part(wheel, nut)), size(car, Inner) )), size(car, Outer), runs(size(house, 0), Runs).
+test(refused_declaration, error(domain_error(table_option, quickly))) :-
+    catch(table(user:(refused/0 as quickly, accepted/0)), _, true), predicate_property(user:accepted, tabled), user:refused.
 test(unknown_mode, error(domain_error(tabled_mode, most))) :- table(p(most)).
 test(dynamic, error(permission_error(table, dynamic_procedure, fuse/1))) :- table(user:fuse/1).
 
 test(reachability, forall(seed(Seed))) :-
     random_graph(Seed), fixpoint(parity, =, [], Walks),
-    forall(member(Name, [mixed, left, right, double]), agrees(X-Y, call(Name, X, Y), member(X-Y-_, Walks))),
+    forall(member(Name, [mixed, left, right, double, below]), agrees(X-Y, call(Name, X, Y), member(X-Y-_, Walks))),
     agrees(X-Y, even(X, Y), member(X-Y-0, Walks)),
     agrees(X-Y, odd(X, Y), member(X-Y-1, Walks)),
     agrees(X-Y, apart(X, Y), ( edge(X, _, _), edge(_, Y, _), \+ member(X-Y-_, Walks) )).

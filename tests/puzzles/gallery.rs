@@ -180,3 +180,14 @@ fn routes_by_tabling() {
     session.proves("route(harbour, summit, 23, [harbour, market, mill, bridge, abbey, summit])");
     session.proves("\\+ route(harbour, lighthouse, _, _)");
 }
+
+#[test]
+fn the_pursuit_is_solved() {
+    let session = program("pursuit");
+    session.proves(
+        "outcome(turn(mouse, pantry, attic), win), outcome(turn(mouse, garden, hall), draw)",
+    );
+    session.proves("best(turn(cat, attic, hall), turn(mouse, attic, stairs))");
+    let table = session.proves("show_outcomes").output;
+    assert_eq!(table.matches("draw").count(), 22, "{table}");
+}

@@ -165,7 +165,7 @@ between(Low, High, Value) :-
 '$query'(Goal) :- call(user:Goal), nonvar(done).
 
 % '$answer'(+Goal, +Variables, -Values, -Pending) is a host's query. Values are the variables
-% without their constraints, which Pending lists as goals.
+% without their constraints, which Pending lists as goals, after `undefined` if the answer is that.
 '$answer'(Goal, Variables, Values, Pending) :-
     (   '$notes_residue' -> b_setval('$residue', '$residue'(256, 4, [])) ; true ),
     (   nb_current('$debugger', _), Goal \= '$call_functions'(_) -> '$debug'(Goal) ; call(user:Goal) ),
@@ -175,9 +175,10 @@ between(Low, High, Value) :-
         (   Made == [] -> true ; '$note_hidden'(Made, Constrained) )
     ;   true
     ),
+    (   '$is_delayed' -> Pending = [undefined|Goals] ; Pending = Goals ),
     (   Constrained == []
-    ->  Values = Variables, Pending = []
-    ;   copy_term(Variables, Values, Pending)
+    ->  Values = Variables, Goals = []
+    ;   copy_term(Variables, Values, Goals)
     ).
 
 % '$load_step'(+Depth) takes a load one step on, and fails at its end.

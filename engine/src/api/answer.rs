@@ -57,7 +57,13 @@ impl Answer {
             .filter_map(|(name, value)| Some((name.as_str(), value.as_ref()?)))
     }
 
-    /// The constraints that the answer's variables are still under, as goals.
+    /// Whether the answer is neither true nor false, because it rests on a cycle through `tnot/1`.
+    pub fn is_undefined(&self) -> bool {
+        self.residual_goals().first() == Some(&Term::atom("undefined"))
+    }
+
+    /// The constraints that the answer's variables are still under, as goals. For an answer that
+    /// [is undefined](Answer::is_undefined), the first is `undefined`.
     pub fn residual_goals(&self) -> &[Term] {
         self.pending.as_list().unwrap_or_default()
     }

@@ -103,10 +103,13 @@ impl Engine {
         Query::new(Holder::Owned(Some(self)), |m| read(m, text))
     }
 
-    /// Runs a goal once, and tells whether it succeeded.
+    /// Runs a goal once, and tells whether it succeeded. [Undefined](Answer::is_undefined) answers do not count.
     pub fn run(&mut self, text: &str) -> Result<bool> {
         let mut query = self.query(text)?;
-        let found = query.advance()?;
+        let mut found = query.advance()?;
+        while found && is_undefined(query.machine.get()) {
+            found = query.advance()?;
+        }
         query.close().map(|()| found)
     }
 }
@@ -308,6 +311,10 @@ impl<'a> Query<'a> {
             Err(Error::from_fault(self.machine.get(), stop))
         })
     }
+}
+
+fn is_undefined(m: &mut Machine) -> bool {
+    m.heap.as_cons(m.root(PENDING)).is_some_and(|(first, _)| first == m.atoms.cell("undefined"))
 }
 
 /// The value of one of a query's variables.

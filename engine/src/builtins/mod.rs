@@ -208,6 +208,7 @@ static LIBRARIES: &[Library] = &[
     library!("freeze"),
     library!("when"),
     library!("tabling"),
+    library!("wfs"),
     library!("clpfd": "domains" "sets" "expressions" "reification" "globals" "labeling" "residuals"),
     library!("system/unsupported"),
 ];

@@ -156,6 +156,7 @@ fn properties(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         ("built_in", is_built_in(m, id)),
         ("foreign", !has_clauses),
         ("dynamic", predicate.kind == Kind::Dynamic),
+        ("incremental", predicate.incremental),
         ("static", predicate.kind != Kind::Dynamic),
         ("exported", is_exported),
         ("transparent", predicate.meta != 0),

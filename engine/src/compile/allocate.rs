@@ -3,7 +3,7 @@
 //! A value goes straight to the argument register that its call wants whenever that is free, which
 //! removes most moves.
 
-use super::instruction::{Access, FIRST_RESERVED, Lifetime};
+use super::instruction::{Access, FIRST_RESERVED, Instruction, Lifetime};
 use super::steps::{Liveness, Source, Step, Steps};
 use super::{Slot, Unit};
 
@@ -55,8 +55,11 @@ pub fn registers(unit: Unit, steps: &mut Steps, mut homes: Vec<Slot>) -> Option<
         homes[argument] = argument as Slot;
         registers[argument].holders.push(argument as Slot);
     }
-    let mut is_full = false;
+    let (mut is_full, mut levels) = (false, Vec::new());
     for (at, step) in (1..).zip(&mut steps.list) {
+        if let Step::Do(Instruction::Cut { level } | Instruction::SoftCut { level }) = *step {
+            levels.push(level as usize);
+        }
         step.visit_slots(|slot, access| {
             let value = *slot as usize;
             if access == Access::Write && homes[value] == 0 {
@@ -77,9 +80,15 @@ pub fn registers(unit: Unit, steps: &mut Steps, mut homes: Vec<Slot>) -> Option<
         });
     }
 
+    levels.sort_unstable();
     let lifetimes = homes.iter().enumerate().flat_map(|(value, &slot)| {
-        let lifetime =
-            move |span: std::ops::Range<u32>| Lifetime { slot, from: span.start, until: span.end };
+        let is_level = levels.binary_search(&value).is_ok();
+        let lifetime = move |span: std::ops::Range<u32>| Lifetime {
+            slot,
+            is_level,
+            from: span.start,
+            until: span.end,
+        };
         liveness.spans(value as Slot).map(lifetime)
     });
     (!is_full).then(|| lifetimes.collect())

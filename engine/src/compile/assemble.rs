@@ -18,12 +18,13 @@ pub fn instructions(
     let mut code = Assembly { instructions, merge: unit.optimise, joined: 0 };
     let mut labels = Vec::new();
     let (mut shallow, mut open_conditions) = (Vec::new(), Vec::new());
-    let (mut framed, mut framed_since) = (Vec::new(), None);
+    let (mut framed, mut framed_since, mut frame_size) = (Vec::new(), None, 0);
     // For the entry and each step, how many instructions there are once it is done.
     let mut ends = vec![0];
     for step in steps {
         match step {
-            Step::Do(instruction @ Instruction::Allocate { .. }) => {
+            Step::Do(instruction @ Instruction::Allocate { size, .. }) => {
+                frame_size = frame_size.max(size);
                 code.push(instruction);
                 framed_since = Some(code.length());
             }
@@ -75,9 +76,9 @@ pub fn instructions(
         ends[at - 1] = ends[at - 1].min(ends[at]);
     }
     let place = |life: &Lifetime| Lifetime {
-        slot: life.slot,
         from: ends[life.from as usize],
         until: ends[life.until as usize],
+        ..*life
     };
     let layout = Layout {
         module: unit.module,
@@ -85,6 +86,7 @@ pub fn instructions(
         origin,
         length: instructions.len() as u32,
         framed: framed.into(),
+        frame_size,
         lifetimes: lifetimes.iter().map(place).filter(|life| life.from < life.until).collect(),
         shallow: shallow.into(),
     };

@@ -263,8 +263,10 @@ impl Pass {
                 }
             }
         }
-        let opens_run =
-            matches!(step, Step::Call { .. } | Step::Try { .. } | Step::Do(Instruction::TrustElse));
+        let opens_run = matches!(
+            step,
+            Step::Call { .. } | Step::Try { .. } | Step::Do(Instruction::TrustElse { .. })
+        );
         self.steps.push(step);
         if opens_run {
             self.loads_at = self.steps.len();

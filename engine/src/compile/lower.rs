@@ -266,7 +266,7 @@ impl Lowering<'_> {
                 ops.push(Op::StoreChoices(place(level)));
                 Op::Try { alternative: self.step(target), saved: 0, framed }
             }
-            TrustElse => Op::Trust { saved: 0, is_call: false },
+            TrustElse { .. } => Op::Trust { saved: 0, is_call: false },
             Foresee { all, left, right } => {
                 let (clash, sure, then) = self.foresight(all);
                 ops.push(Op::Look { left: place(left), right: place(right), targets: [clash, sure, sure, self.to(1)] });

@@ -20,15 +20,21 @@ pub fn predicates(
     declaration: Declaration,
     indicators: Cell,
 ) -> Result<()> {
-    let options = m.atoms.intern("as");
+    let (with_options, incremental) = (m.atoms.intern("as"), m.atoms.cell("incremental"));
     for (module, item) in m.sequence_argument(module, indicators)? {
-        if let Some([inner, _]) = m
+        if let Some([inner, options]) = m
             .heap
-            .matching(item, options)
+            .matching(item, with_options)
             .filter(|parts| m.heap.functor(parts[0]) != m.heap.functor(item))
         {
+            // The other options only say how SWI-Prolog stores the clauses.
+            let is_incremental =
+                crate::term::walk::contains(&m.heap, options, |option| option == incremental);
             for (module, item) in m.sequence_argument(module, inner)? {
-                one_predicate(m, module, declaration, item)?;
+                let id = one_predicate(m, module, declaration, item)?;
+                if is_incremental {
+                    m.program.declare_incremental(id);
+                }
             }
         } else {
             one_predicate(m, module, declaration, item)?;
@@ -42,7 +48,7 @@ fn one_predicate(
     module: Atom,
     declaration: Declaration,
     indicator: Cell,
-) -> Result<()> {
+) -> Result<crate::compile::PredicateId> {
     let (module, functor) = m.indicator_argument(module, indicator)?;
     let id = own_predicate(m, module, functor)?;
     match declaration {
@@ -53,7 +59,7 @@ fn one_predicate(
     if m.program[id].kind == Kind::Undefined {
         m.program.set_kind(id, Kind::Static);
     }
-    Ok(())
+    Ok(id)
 }
 
 /// `meta_predicate/1`.

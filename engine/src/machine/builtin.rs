@@ -78,8 +78,8 @@ pub trait State: Any + Send + Sync {
     /// Called when an exception or an abort removes the choice points from `level` up.
     fn unwind(&mut self, _level: usize) {}
 
-    /// Called when changes to the clauses have been undone.
-    fn rolled_back(&mut self) {}
+    /// Called when changes to the clauses have been undone, with whether all were to incremental predicates.
+    fn rolled_back(&mut self, _were_incremental: bool) {}
 
     /// Called when a query is over, however it ended.
     fn end_query(&mut self) {}
@@ -99,6 +99,18 @@ impl Extensions {
         Extensions { runtime, foreign: Vec::new(), states: Vec::new() }
     }
 
+    /// The state that was used last is the likeliest to be used next.
+    #[inline(never)]
+    fn put_first<T: State + Default + Clone>(&mut self) {
+        let known = self.states.iter().position(|(id, ..)| *id == TypeId::of::<T>());
+        let index = known.unwrap_or_else(|| {
+            let duplicate: Duplicate = |state| Some(Box::new(state.downcast_ref::<T>()?.clone()));
+            self.states.push((TypeId::of::<T>(), Box::new(T::default()), duplicate));
+            self.states.len() - 1
+        });
+        self.states.swap(0, index);
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &dyn State> {
         self.states.iter().map(|(_, state, _)| &**state)
     }
@@ -111,8 +123,8 @@ impl Extensions {
         self.states.iter_mut().for_each(|(_, state, _)| state.unwind(level));
     }
 
-    pub fn rolled_back(&mut self) {
-        self.states.iter_mut().for_each(|(_, state, _)| state.rolled_back());
+    pub fn rolled_back(&mut self, were_incremental: bool) {
+        self.states.iter_mut().for_each(|(_, state, _)| state.rolled_back(were_incremental));
     }
 
     pub fn end_query(&mut self) {
@@ -160,21 +172,19 @@ impl Machine {
     }
 
     /// This engine's value of `T`, made on first use.
+    #[inline]
     pub fn state<T: State + Default + Clone>(&mut self) -> &mut T {
         self.state_and_heap().0
     }
 
+    #[inline]
     pub fn state_and_heap<T: State + Default + Clone>(&mut self) -> (&mut T, &mut Heap) {
-        let states = &mut self.extensions.states;
-        let index =
-            states.iter().position(|(id, ..)| *id == TypeId::of::<T>()).unwrap_or_else(|| {
-                let duplicate: Duplicate =
-                    |state| Some(Box::new(state.downcast_ref::<T>()?.clone()));
-                states.push((TypeId::of::<T>(), Box::new(T::default()), duplicate));
-                states.len() - 1
-            });
-        let state: &mut dyn Any = &mut *states[index].1;
-        (state.downcast_mut().expect("a state is stored under its own type"), &mut self.heap)
+        if self.extensions.states.first().is_none_or(|first| first.0 != TypeId::of::<T>()) {
+            self.extensions.put_first::<T>();
+        }
+        let state: *mut dyn State = &mut *self.extensions.states[0].1;
+        // SAFETY: a state is stored beside the id of its own type.
+        (unsafe { &mut *state.cast::<T>() }, &mut self.heap)
     }
 
     #[inline(always)]

@@ -36,6 +36,7 @@ use std::sync::atomic::AtomicUsize;
 pub use arguments::Clause;
 pub use builtin::{Builtin, Foreign, State};
 pub use control::clauses::Search;
+pub use control::continuations::Obstacle;
 pub use control::generators::Solution;
 pub use control::primitives::PRIMITIVES;
 pub use control::query::Outcome;
@@ -123,6 +124,7 @@ pub struct Machine {
     caller: Address,
     loans: loans::Loans,
     guards: generators::Guards,
+    continuations: control::continuations::Continuations,
     next: call::Next,
     generations: collector::Generations,
     meter: interrupt::Meter,
@@ -232,6 +234,7 @@ impl Machine {
             generations: Default::default(),
             meter: Default::default(),
             scratch: Default::default(),
+            continuations: Default::default(),
             query: Default::default(),
             callees: Default::default(),
             context: known::USER,

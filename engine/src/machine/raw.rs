@@ -133,14 +133,19 @@ impl Address {
 
 /// One of the machine's own instructions as a clause, with `live` terms in its frame.
 fn service_code(instruction: Instruction, live: usize) -> [Site; 2] {
-    let lifetime =
-        |index| Lifetime { slot: -((FRAME_HEADER + 1 + index) as i16), from: 0, until: 1 };
+    let lifetime = |index| Lifetime {
+        slot: -((FRAME_HEADER + 1 + index) as i16),
+        is_level: false,
+        from: 0,
+        until: 1,
+    };
     let layout = Layout {
         module: known::SYSTEM,
         functor: Functor::new(known::TRUE, 0),
         origin: Default::default(),
         length: 1,
         framed: std::iter::once(0..1).collect(),
+        frame_size: (FRAME_HEADER + live) as u16,
         lifetimes: (0..live).map(lifetime).collect(),
         shallow: Box::default(),
     };

@@ -15,12 +15,14 @@ mod modules;
 mod table;
 mod transactions;
 mod unused;
+mod watches;
 
 use std::sync::Arc;
 
 pub use clauses::Origin;
 pub use modules::Module;
 pub use table::{Cursor, Table};
+pub use watches::Reader;
 
 use crate::compile::{Code, Entry, Instruction, PredicateId};
 use crate::term::stored::Block;
@@ -48,6 +50,8 @@ pub struct Predicate {
     pub modes: Option<Arc<Stored>>,
     pub discontiguous: bool,
     pub multifile: bool,
+    /// Tables may follow the changes to its clauses.
+    pub incremental: bool,
     pub table: Option<Box<Table>>,
     /// The definition that a call reaches, once it is known.
     pub link: Option<PredicateId>,
@@ -83,6 +87,7 @@ pub struct Program {
     entries: Vec<Option<Entry>>,
     retired: Vec<Arc<Code>>,
     journal: transactions::Journal,
+    pub watches: watches::Watches,
     bytes: usize,
     pub is_loading_library: bool,
 }
@@ -111,7 +116,7 @@ impl Program {
     /// The size of all predicates, tables and code.
     #[inline]
     pub fn bytes(&self) -> usize {
-        self.bytes + self.journal.bytes()
+        self.bytes + self.journal.bytes() + self.watches.bytes()
     }
 
     #[inline]
@@ -159,6 +164,7 @@ impl Program {
             modes: None,
             discontiguous: false,
             multifile: false,
+            incremental: false,
             table: None,
             link: None,
             code: None,
@@ -187,6 +193,10 @@ impl Program {
     pub fn declare(&mut self, id: PredicateId, discontiguous: bool, multifile: bool) {
         self.at(id).discontiguous |= discontiguous;
         self.at(id).multifile |= multifile;
+    }
+
+    pub fn declare_incremental(&mut self, id: PredicateId) {
+        self.at(id).incremental = true;
     }
 
     /// `modes` is the head in its `meta_predicate` declaration.
@@ -220,6 +230,9 @@ impl Program {
         self.generation += 1;
         let generation = self.generation;
         self.touch(id, None);
+        if self[id].incremental {
+            self.watches.alert(id, block);
+        }
         self.update(id, |table| {
             table.add(block, placement == Placement::Front, origin, generation)
         });
@@ -256,9 +269,19 @@ impl Program {
             let birth = self.table(id).and_then(|table| table.birth_of_living(clause));
             self.touch(id, birth.map(transactions::Change::Erased))
         };
+        self.alert_readers(id, clause);
         let erased = self.update(id, |table| table.erase(clause, generation, may_return));
         self.clauses_changed(id);
         erased
+    }
+
+    #[inline]
+    fn alert_readers(&mut self, id: PredicateId, clause: u32) {
+        if let Predicate { incremental: true, table: Some(table), .. } =
+            &self.predicates[id.0 as usize]
+        {
+            self.watches.alert(id, table.block(clause));
+        }
     }
 
     /// For searching, which changes neither the table's size nor its code.
@@ -308,6 +331,7 @@ impl Program {
             }
         }
         self.tables().for_each(|table| marks.cells(table.words()));
+        self.watches.mark_atoms(marks);
         for predicate in &self.predicates {
             predicate.modes.iter().for_each(|modes| marks.cells(modes.words()));
             marks.atom(predicate.module);

@@ -96,11 +96,12 @@ impl Table {
     }
 
     /// Brings back the clause with this birth, which was erased as one that `may_return`.
-    pub(super) fn revive(&mut self, birth: u64, generation: u64) {
+    pub(super) fn revive(&mut self, birth: u64, generation: u64) -> u32 {
         let clause = self.born_after(birth - 1).start;
         Arc::make_mut(&mut self.clauses).revive(clause);
         self.indexes.revive(self.clauses.block(clause));
         self.modified = generation;
+        clause
     }
 
     /// The clauses that are alive now, in order.

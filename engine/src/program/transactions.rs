@@ -82,7 +82,10 @@ impl Program {
         for (id, change) in changes.into_iter().rev() {
             match change {
                 Change::Erased(birth) if birth > start => {}
-                Change::Erased(birth) => self.update(id, |table| table.revive(birth, generation)),
+                Change::Erased(birth) => {
+                    let clause = self.update(id, |table| table.revive(birth, generation));
+                    self.alert_readers(id, clause);
+                }
                 Change::Was(kind) => self.set_kind(id, kind),
             }
             self.clauses_changed(id);

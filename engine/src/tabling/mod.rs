@@ -1,39 +1,45 @@
-//! Tabled predicates: the builtins under `library(tabling)`, and the loader's hooks.
+//! Tabled predicates, by SLG resolution: the builtins under `library(tabling)`, and the loader's hooks.
 //!
-//! A tabled predicate has one clause, which calls `'$tabled'/3`; its own clauses go to a *worker*
-//! predicate. A call's *template* is a structure of its variables, and an answer is a row with
-//! their values. With answer modes, the template's last argument lists the moded arguments.
+//! A tabled predicate has one clause, which calls `'$tabled'/4`; its own clauses go to a *worker* predicate.
 
-mod calls;
+mod delays;
+mod resolution;
 mod rows;
+mod schedule;
 mod tables;
+mod wellfounded;
 
-use self::tables::{Status, Tables};
+use self::resolution::Wanted;
+use self::rows::Key;
+use self::schedule::Delay;
+use self::tables::{Options, Status, Tables};
 use crate::compile::PredicateId;
-use crate::limits::memory::{Charged, TABLES};
 use crate::load::sources::{LoadHooks, Sources};
 use crate::load::{clauses, stack};
-use crate::machine::{Builtin, Clause, Machine, Solution, State};
+use crate::machine::{Builtin, Clause, Machine};
 use crate::program::{Kind, Placement};
-use crate::term::variants::{Flattener, Rows};
-use crate::term::{Cell, Fault, Functor, Result, Terms, known};
+use crate::term::{Cell, Fault, Functor, Result, Terms, keys, known};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::inline("abolish_all_tables", "", "Forgets the answers of all tabled calls.", abolish_all),
-    Builtin::inline("$table_abolish", ":Worker", "", abolish_some),
-    Builtin::called("$table_declare", ":Wrapper, +Worker", "", |m, a| { m.make_room_for_clauses(&[])?; declare(m, a) }),
-    Builtin::called("$tabled", ":Worker, -Values, +Modes", "", call),
-    Builtin::inline("$table_add", "+Template", "", add),
-    Builtin::inline("$table_best", "+Template, -Values", "", best),
-    Builtin::inline("$table_replace", "+Template, +Values", "", replace),
+    Builtin::inline("abolish_all_tables", "", "Forgets the answers of all tabled calls.", |m, _| { forget_answers(m); Ok(true) }),
+    Builtin::called("$table_abolish", ":Goal", "", abolish_some),
+    Builtin::called("$table_declare", ":Wrapper, +Worker, +Options, -Number", "", |m, a| { m.make_room_for_clauses(&[])?; declare(m, a) }),
+    Builtin::called("$tabled", "+Number, :Worker, -Values, +Modes", "", |m, a| resolution::call(m, m.count_argument(a[0])?, [a[1], a[2], a[3]], Wanted::Answers)),
+    Builtin::called("$table_negate", ":Goal", "", negate),
+    Builtin::called("$table_filter", "+Predicate, +Call, +Goal, ?Template", "", resolution::filter),
+    Builtin::inline("$table_add", "+Template", "", resolution::add),
+    Builtin::inline("$table_best", "+Template, -Values", "", resolution::best),
+    Builtin::inline("$table_replace", "+Template, +Values", "", resolution::replace),
+    Builtin::inline("$delay", "", "", |m, _| { delays::push(m, None, Delay::Undefined); Ok(true) }),
+    Builtin::inline("$is_delayed", "", "", |m, _| Ok(delays::current(m) != Cell::NIL)),
 ];
 
 /// Sends a clause that is being loaded to its worker, if its predicate is tabled.
 fn redirect(m: &mut Machine, clause: &mut Clause) {
     let tables = m.state::<Tables>();
-    if let Some(&worker) = tables.workers.get(&(clause.module, clause.functor)) {
-        tables.abolish(|_| true);
+    if let Some(&(_, worker)) = tables.workers.get(&(clause.module, clause.functor)) {
+        forget_answers(m);
         let [from, to] =
             [clause.functor, worker].map(|name| m.program.predicate(clause.module, name));
         m.program.declare(to, m.program[from].discontiguous, m.program[from].multifile);
@@ -44,12 +50,16 @@ fn redirect(m: &mut Machine, clause: &mut Clause) {
 /// The predicate that holds the clauses of a tabled one.
 pub fn worker(m: &mut Machine, id: PredicateId) -> Option<PredicateId> {
     let (module, functor) = (m.program[id].module, m.program[id].functor);
-    let worker = *m.state::<Tables>().workers.get(&(module, functor))?;
+    let (_, worker) = *m.state::<Tables>().workers.get(&(module, functor))?;
     m.program.defined(module, worker)
 }
 
 fn forget_answers(m: &mut Machine) {
-    m.state::<Tables>().abolish(|_| true);
+    let tables = m.state::<Tables>();
+    tables.abolish_where(|_| true);
+    if tables.is_empty() {
+        m.program.watches = Default::default();
+    }
 }
 
 /// Forgets the answers, and the declarations that went with the clauses of a file.
@@ -63,19 +73,48 @@ fn after_unloading(m: &mut Machine) {
     m.state::<Tables>().workers = workers;
 }
 
-fn abolish_all(m: &mut Machine, _: &[Cell]) -> Result<bool> {
-    forget_answers(m);
-    Ok(true)
+/// The number of the tabled predicate that a goal calls, if it does, and the goal of its worker.
+fn worker_goal(m: &mut Machine, qualified: Cell) -> Result<Option<(usize, Cell)>> {
+    let (module, goal, functor) = m.head(known::USER, qualified)?;
+    let Some(module) = m.lookup(module, functor).map(|id| m.program[id].module) else {
+        return Ok(None);
+    };
+    let Some(&(number, worker)) = m.state::<Tables>().workers.get(&(module, functor)) else {
+        return Ok(None);
+    };
+    let arguments = m.heap.arguments(goal).to_vec();
+    let goal = m.heap.compound(worker.name(), &arguments);
+    Ok(Some((number, m.heap.compound(known::COLON, &[module.into(), goal]))))
+}
+
+fn negate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
+    let (kind, cause) = match worker_goal(m, a[0])? {
+        Some((number, goal)) if !m.state::<Tables>().predicates[number].options.has_modes => {
+            return resolution::call(m, number, [goal, Cell::NIL, Cell::NIL], Wanted::NoAnswer);
+        }
+        Some(_) => ("moded_procedure", "table a predicate that calls it, and negate that"),
+        None => ("non_tabled_procedure", "declare it with table/1, or use \\+"),
+    };
+    Err(Fault::permission("tnot", kind, m.head(known::USER, a[0])?.2).because(cause))
 }
 
 /// Drops the tables whose calls unify with a goal.
 fn abolish_some(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let mut tables = std::mem::take(m.state::<Tables>());
-    tables.abolish(|call| {
-        let mut roots = call.load(0, &mut m.heap);
-        roots.all(|call| m.tentatively(|m, _| m.unify(a[0], call)))
+    let Some((number, goal)) = worker_goal(m, a[0])? else { return Ok(true) };
+    let arguments = m.heap.arguments(m.heap.arguments(goal)[1]).to_vec();
+    let (tables, heap) = m.state_and_heap::<Tables>();
+    let key =
+        |at: usize| Some(Key { positions: 1 << at, hash: keys::hash(heap, &arguments, 1 << at)? });
+    let mut calls = tables.candidates(number, (0..arguments.len().min(64)).filter_map(key));
+    calls.retain(|&call| {
+        let (tables, heap) = m.state_and_heap::<Tables>();
+        !matches!(tables.status((number as u32, call)), Status::Absent) && {
+            let mut pairs =
+                tables.predicates[number].calls.rows.load(call as usize, heap).zip(&arguments);
+            m.tentatively(|m, _| pairs.all(|(own, &given)| m.unify(own, given)))
+        }
     });
-    *m.state::<Tables>() = tables;
+    m.state::<Tables>().abolish(number, calls);
     Ok(true)
 }
 
@@ -89,150 +128,37 @@ fn declare(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         return Err(Fault::permission("table", "dynamic_procedure", functor)
             .because("table a static predicate that calls it"));
     }
+    let Tables { workers, schedule, .. } = m.state();
+    if workers.contains_key(&(module, functor)) && schedule.owner().is_some() {
+        return Err(
+            Fault::permission("table", "procedure", functor).because("a tabled call is running")
+        );
+    }
     let worker_id = clauses::own_predicate(m, module, worker)?;
     m.state::<Sources>().hooks = Some(LoadHooks { redirect, after_unloading });
-    let is_first = m.state::<Tables>().workers.insert((module, functor), worker).is_none();
-    if is_first {
+    forget_answers(m);
+    let options = m.list_argument(a[2])?;
+    let [is_incremental, is_subsumptive, has_modes] =
+        ["incremental", "subsumptive", "moded"].map(|name| options.contains(&m.atoms.cell(name)));
+    let tables = m.state::<Tables>();
+    let known = tables.workers.get(&(module, functor)).map(|worker| worker.0);
+    // A file that is loaded again declares its predicates anew, so the numbers of the old are used again.
+    let is_vacant = |&number: &usize| {
+        tables.predicates[number].calls.rows.len() == 0
+            && tables.workers.values().all(|worker| worker.0 != number)
+    };
+    let count = tables.predicates.len();
+    let vacant = || (tables.workers.len() < count).then(|| (0..count).find(is_vacant))?;
+    let number = known.or_else(vacant).unwrap_or(count);
+    tables.predicates.resize_with(count.max(number + 1), Default::default);
+    tables.predicates[number].options = Options { is_incremental, is_subsumptive, has_modes };
+    tables.predicates[number].general.clear();
+    tables.workers.insert((module, functor), (number, worker));
+    if known.is_none() {
         m.program.copy_clauses(id, worker_id);
     }
     m.program.set_kind(worker_id, Kind::Static);
     m.erase_where(id, |_| true);
-    let origin = stack::origin(m);
-    m.add_clause(id, &wrapper, Kind::Static, Placement::Back, origin)?;
-    abolish_all(m, a)
-}
-
-/// Makes the row of some terms, and tells `variable` of each of their variables.
-fn flatten(
-    m: &Machine,
-    flattener: &mut Flattener,
-    roots: &[Cell],
-    variable: impl FnMut(Cell),
-) -> Result<()> {
-    let check = |words| m.reserve_cells(words).and_then(|()| crate::limits::checkpoint::check());
-    flattener.flatten(&m.heap, roots, check).map(|variables| variables.for_each(variable))
-}
-
-fn with_flatteners<T>(
-    m: &mut Machine,
-    work: impl FnOnce(&mut Machine, &mut [Flattener; 2]) -> Result<T>,
-) -> Result<T> {
-    let mut flatteners = m.state::<Tables>().flatteners.take().unwrap_or_default();
-    let result = work(m, &mut flatteners);
-    m.state::<Tables>().flatteners = Some(flatteners);
-    result
-}
-
-fn check_room(m: &mut Machine) -> Result<bool> {
-    if m.state::<Tables>().bytes() + m.program.bytes() > TABLES.of(m.limits.memory) {
-        return Err(Fault::out_of_memory().because("the tables of tabled predicates are too large"));
-    }
-    Ok(true)
-}
-
-fn call(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let (values, level, mut parts) = (m.list_argument(a[1])?, m.level(), Vec::new());
-    let status = with_flatteners(m, |m, [call, _]| {
-        flatten(m, call, &a[..1], |variable| {
-            parts.extend((!values.contains(&variable)).then_some(variable))
-        })?;
-        Ok(m.state::<Tables>().enter(call, !values.is_empty(), level))
-    })?;
-    parts.extend((!values.is_empty()).then_some(a[1]));
-    let template = m.heap.compound(known::ANSWER, &parts);
-    if !matches!(status, Status::Evaluating) {
-        return answers(m, status, template);
-    }
-    // Each pass fails into this choice point, which then begins another or gives the answers.
-    let mut is_first = true;
-    m.solutions(&[a[0], template, a[2]], (), move |m, saved, ()| {
-        let is_first = std::mem::take(&mut is_first);
-        match if is_first { Some(Status::Evaluating) } else { m.state::<Tables>().end_pass() } {
-            Some(Status::Evaluating) => {
-                check_room(m)?;
-                m.jump_to_system(known::TABLE_PASS, saved).map(|_| Solution::More)
-            }
-            Some(status) => answers(m, status, saved[1]).map(|found| Solution::of(found, false)),
-            None => Ok(Solution::Done),
-        }
-    })
-}
-
-fn answers(m: &mut Machine, status: Status, template: Cell) -> Result<bool> {
-    match status {
-        Status::Evaluating => Ok(false),
-        Status::Readable(table) => {
-            let mut next = m.state::<Tables>().begin_reading(table);
-            m.solutions(&[template], (), move |m, a, ()| {
-                let (tables, heap) = m.state_and_heap::<Tables>();
-                let Some((number, rows)) = tables.read(table, next) else {
-                    return Ok(Solution::Done);
-                };
-                let roots = rows.load(number, heap);
-                next = number + 1;
-                Ok(Solution::of(unify_arguments(m, a[0], roots), true))
-            })
-        }
-        Status::Complete(rows) if rows.len() < 2 => {
-            Ok(rows.len() == 1 && unify_row(m, template, &rows, 0)?)
-        }
-        Status::Complete(rows) => {
-            let mut next = 0;
-            m.solutions(&[template], Charged(rows), move |m, a, Charged(rows)| {
-                next += 1;
-                Ok(Solution::of(unify_row(m, a[0], rows, next - 1)?, next < rows.len()))
-            })
-        }
-    }
-}
-
-fn unify_row(m: &mut Machine, template: Cell, rows: &Rows, number: usize) -> Result<bool> {
-    m.reserve_cells(rows.get(number).len())?;
-    let roots = rows.load(number, &mut m.heap);
-    Ok(unify_arguments(m, template, roots))
-}
-
-/// The template of a ground call is an atom.
-fn unify_arguments(m: &mut Machine, template: Cell, roots: impl Iterator<Item = Cell>) -> bool {
-    roots.enumerate().all(|(index, root)| {
-        m.heap
-            .arguments(template)
-            .get(index)
-            .copied()
-            .is_some_and(|argument| m.unify(argument, root))
-    })
-}
-
-fn add(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    with_flatteners(m, |m, [answer, key]| {
-        flatten(m, answer, m.heap.arguments(a[0]), drop)?;
-        m.state::<Tables>().add(answer, key);
-        check_room(m)
-    })
-}
-
-/// A template's variables, without the list of moded arguments.
-fn key_of(m: &Machine, template: Cell) -> &[Cell] {
-    m.heap.arguments(template).split_last().map_or(&[], |(_, key)| key)
-}
-
-/// The moded arguments of the answer that the template competes with. Fails if there is none.
-fn best(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    with_flatteners(m, |m, [_, key]| {
-        flatten(m, key, key_of(m, a[0]), drop)?;
-        let (tables, heap) = m.state_and_heap::<Tables>();
-        let Some((number, rows)) = tables.best(key.row()) else { return Ok(false) };
-        let mut roots = rows.load(number, heap);
-        let key = roots.by_ref().take(key_of(m, a[0]).len());
-        Ok(unify_arguments(m, a[0], key) && roots.all(|values| m.unify(a[1], values)))
-    })
-}
-
-fn replace(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    with_flatteners(m, |m, [answer, key]| {
-        flatten(m, key, key_of(m, a[0]), drop)?;
-        flatten(m, answer, &[key_of(m, a[0]), &a[1..]].concat(), drop)?;
-        m.state::<Tables>().add(answer, key);
-        check_room(m)
-    })
+    let (origin, is_numbered) = (stack::origin(m), m.unify(a[3], Cell::count(number)));
+    m.add_clause(id, &wrapper, Kind::Static, Placement::Back, origin).map(|()| is_numbered)
 }

@@ -1,351 +1,311 @@
-//! The tables, and the order in which they are evaluated and completed.
-//!
-//! A *pass* runs all the clauses of one call and collects their answers. A call that meets a table
-//! whose pass is running, or has run in this round, only *reads* what that table has so far.
-//! Incomplete tables form a stack, as in Tarjan's algorithm: one that depends on nothing below it
-//! leads those above it. The leader starts round after round until no reader has missed an answer,
-//! and then they are all complete. Only complete tables outlast an exception.
+//! The calls of each tabled predicate, the answers of those that are complete, and what depends on what.
 
-use std::hash::BuildHasher;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use foldhash::fast::RandomState;
-
-use super::calls::{Calls, TabledCall};
-use super::rows::RowSet;
+use super::rows::{Indexes, Key, RowSet};
+use super::schedule::Schedule;
 use crate::machine::State;
+use crate::term::heap::grow;
+use crate::term::keys::Positions;
 use crate::term::variants::{Flattener, Rows};
-use crate::term::{Atom, AtomMarks, Functor, Map, Word};
+use crate::term::{Atom, AtomMarks, Functor, Map, Result};
 
-/// What a table costs beside its rows, roughly.
-const COMPLETE_OVERHEAD: usize = 160;
-const INCOMPLETE_OVERHEAD: usize = 2 * size_of::<Incomplete>();
+/// The number of a tabled predicate, and of one of its calls.
+pub type TableId = (u32, u32);
 
-/// For a table with answer modes: the one current answer for each value of its other arguments.
-#[derive(Clone, Default)]
-struct Best {
-    keys: RowSet,
-    current: Vec<usize>,
-    is_replaced: Vec<bool>,
+/// One table that another has read, with its share of their tree.
+const DEPENDENCY_BYTES: usize = 32;
+
+#[derive(Default)]
+pub struct Answers {
+    pub rows: Rows,
+    /// Empty if none is.
+    pub is_undefined: Box<[bool]>,
 }
 
-impl Best {
-    /// Makes the newest answer the current one for its key.
-    fn replace(&mut self, key: &Flattener, hash: u64, answer: usize) {
-        self.is_replaced.push(false);
-        match self.keys.find(key.row(), hash) {
-            Some(key) => self.is_replaced[std::mem::replace(&mut self.current[key], answer)] = true,
-            None => {
-                self.keys.push(key, hash);
-                self.current.push(answer);
-            }
-        }
-    }
-}
-
-#[derive(Clone, Default)]
-struct Incomplete {
-    answers: RowSet,
-    best: Option<Box<Best>>,
-    /// The lowest table that it is known to depend on.
-    lowest: usize,
-    /// Its pass has begun in this round.
-    is_evaluated: bool,
-    /// In this round a reader came to the end of the answers, and another was added after that.
-    was_exhausted: bool,
-    was_missed: bool,
-    /// The table that each reader of its last pass read, and how far. While no derivation has had
-    /// two readers, the next pass makes the same calls, and needs only the answers after those.
-    progress: Vec<(usize, usize)>,
-    is_nonlinear: bool,
-    /// Its share of [`Tables::incomplete_bytes`], beside its call and overhead.
-    counted: usize,
-}
-
-impl Incomplete {
-    fn recount(&mut self, total: &mut usize) {
-        let best = |best: &Best| best.keys.bytes() + 16 * best.is_replaced.len();
-        let bytes =
-            self.answers.bytes() + self.best.as_deref().map_or(0, best) + 16 * self.progress.len();
-        *total = *total + bytes - std::mem::replace(&mut self.counted, bytes);
+impl Answers {
+    pub fn is_undefined(&self, answer: usize) -> bool {
+        self.is_undefined.get(answer) == Some(&true)
     }
 
-    fn is_current(&self, answer: usize) -> bool {
-        self.best.as_ref().is_none_or(|best| !best.is_replaced[answer])
-    }
-
-    /// Its current answers.
-    fn take_rows(&mut self) -> Rows {
-        let mut rows = Rows::default();
-        match &self.best {
-            Some(best) => {
-                let all = &self.answers.rows;
-                best.current.iter().for_each(|&answer| rows.push_from(all, answer));
-            }
-            None => rows = std::mem::take(&mut self.answers.rows),
-        }
-        rows.shrink();
-        rows
+    /// With what the allocator keeps beside each part, roughly.
+    fn bytes(&self) -> usize {
+        size_of::<Answers>() + 64 + self.rows.bytes() + self.is_undefined.len()
     }
 }
 
 #[derive(Clone)]
-struct Round {
-    table: usize,
-    /// The number of choice points below the pass's own.
-    level: usize,
-    /// The length of [`Tables::evaluated`] when it began.
-    mark: usize,
-    readers_begun: usize,
-    readers_ended: usize,
+pub enum Status {
+    /// The call has been abolished or given up.
+    Absent,
+    /// Something that it read has changed.
+    Stale,
+    /// With its place in the schedule.
+    Open(usize),
+    Complete(Arc<Answers>),
 }
 
-pub enum Status {
-    Complete(Arc<Rows>),
-    Readable(usize),
-    /// A pass has begun, which the caller must run.
-    Evaluating,
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    pub is_incremental: bool,
+    pub is_subsumptive: bool,
+    pub has_modes: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Tabled {
+    pub options: Options,
+    pub calls: RowSet,
+    statuses: Vec<Status>,
+    absent: usize,
+    indexes: Indexes,
+    /// For each kind of call that may subsume others: the arguments that are variables. The rest are ground.
+    pub general: Vec<Positions>,
+    /// Its share of [`Tables::held_bytes`], without its answers.
+    counted: usize,
 }
 
 #[derive(Clone, Default)]
 pub struct Tables {
-    /// The predicate that holds the clauses of each tabled one.
-    pub workers: Map<(Atom, Functor), Functor>,
+    /// For each tabled predicate, its number and the predicate that holds its clauses.
+    pub workers: Map<(Atom, Functor), (usize, Functor)>,
+    pub predicates: Vec<Tabled>,
+    pub schedule: Schedule,
     /// For a call or an answer, and for its key.
-    pub flatteners: Option<Box<[Flattener; 2]>>,
-    hasher: RandomState,
-    complete: Calls<Arc<Rows>>,
-    incomplete: Calls<Incomplete>,
-    passes: Vec<Round>,
-    /// The incomplete tables whose passes have begun in this round, in that order.
-    evaluated: Vec<usize>,
-    /// Abolished tables that a choice point may still be reading.
-    retired: Vec<Arc<Rows>>,
-    /// The size of the complete and the retired tables.
-    complete_bytes: usize,
-    incomplete_bytes: usize,
+    pub flatteners: [Flattener; 2],
+    /// Some goal of this query has been delayed. Until then, nothing looks for delays.
+    pub has_delayed: bool,
+    /// Each incremental table, with one that has read it.
+    dependents: BTreeSet<(TableId, TableId)>,
+    /// Tables that were stale before they were complete.
+    overdue: Vec<TableId>,
+    /// On the answers of tables that subsume others.
+    indexes: Map<TableId, Indexes>,
+    /// Answers that no table has any more, but that a choice point may still be reading.
+    retired: Vec<Arc<Answers>>,
+    held_bytes: usize,
 }
 
 impl State for Tables {
-    fn rolled_back(&mut self) {
-        self.abolish(|_| true);
+    fn rolled_back(&mut self, were_incremental: bool) {
+        self.abolish_where(|options| !(were_incremental && options.is_incremental));
     }
 
     fn mark_atoms(&self, marks: &mut AtomMarks) {
-        for (call, rows) in &self.complete.entries {
-            marks.cells(call.row.words());
-            marks.cells(rows.words());
+        for predicate in &self.predicates {
+            marks.cells(predicate.calls.rows.words());
+            for status in &predicate.statuses {
+                if let Status::Complete(answers) = status {
+                    marks.cells(answers.rows.words());
+                }
+            }
         }
-        for (call, table) in &self.incomplete.entries {
-            marks.cells(call.row.words());
-            marks.cells(table.answers.rows.words());
-        }
-        for (&(module, wrapper), worker) in &self.workers {
+        for (&(module, wrapper), (_, worker)) in &self.workers {
             [module, wrapper.name(), worker.name()].into_iter().for_each(|name| marks.atom(name));
         }
-        self.retired.iter().for_each(|rows| marks.cells(rows.words()));
+        self.schedule.mark_atoms(marks);
+        self.retired.iter().for_each(|answers| marks.cells(answers.rows.words()));
     }
 
     fn bytes(&self) -> usize {
-        self.complete_bytes + self.incomplete_bytes
+        self.held_bytes + self.schedule.bytes() + DEPENDENCY_BYTES * self.dependents.len()
     }
 
     fn unwind(&mut self, level: usize) {
-        if self.passes.first().is_some_and(|oldest| oldest.level >= level) {
-            return self.drop_incomplete();
-        }
-        while let Some(pass) = self.passes.pop_if(|pass| pass.level >= level) {
-            self.forget_round(pass.mark);
-            let table = &mut self.incomplete[pass.table];
-            table.is_nonlinear = true;
-            match table.lowest {
-                lowest if lowest < pass.table => self.depend_on(lowest),
-                _ => (pass.table..self.incomplete.len()).for_each(|_| _ = self.pop()),
-            }
-        }
+        let mut abandoned = Vec::new();
+        self.schedule.unwind(level, |id| abandoned.push(id));
+        abandoned.iter().for_each(|&id| self.set(id, Status::Absent));
+        abandoned.iter().for_each(|&(predicate, _)| self.compact(predicate as usize));
     }
 
     fn end_query(&mut self) {
-        self.drop_incomplete();
-        self.complete_bytes -= self.retired.drain(..).map(|rows| rows.bytes()).sum::<usize>();
-        self.flatteners = None;
+        self.unwind(0);
+        self.held_bytes -= self.retired.drain(..).map(|answers| answers.bytes()).sum::<usize>();
+        (self.flatteners, self.has_delayed) = Default::default();
     }
 }
 
 impl Tables {
-    /// Drops the complete tables whose calls pass the test. Those being evaluated go on.
-    pub fn abolish(&mut self, mut test: impl FnMut(&Rows) -> bool) {
-        for number in (0..self.complete.len()).rev() {
-            if test(&self.complete.entries[number].0.row) {
-                let (call, rows) = self.complete.remove(number);
-                self.complete_bytes -= COMPLETE_OVERHEAD + call.row.bytes();
-                self.retire(rows);
-            }
+    pub fn status(&self, (predicate, call): TableId) -> &Status {
+        &self.predicates[predicate as usize].statuses[call as usize]
+    }
+
+    pub fn options(&self, (predicate, _): TableId) -> Options {
+        self.predicates[predicate as usize].options
+    }
+
+    pub fn set(&mut self, id: TableId, status: Status) {
+        let predicate = &mut self.predicates[id.0 as usize];
+        predicate.absent += usize::from(matches!(status, Status::Absent));
+        if let Status::Complete(answers) = &status {
+            self.held_bytes += answers.bytes();
         }
-        for rows in std::mem::take(&mut self.retired) {
-            self.retire(rows);
+        if predicate.options.is_subsumptive {
+            self.held_bytes -= self.indexes.remove(&id).map_or(0, |indexes| indexes.bytes());
         }
-        if self.complete.len() == 0 {
-            self.complete = Calls::default();
+        match std::mem::replace(&mut predicate.statuses[id.1 as usize], status) {
+            Status::Absent => predicate.absent -= 1,
+            Status::Complete(answers) => self.retire(answers),
+            _ => {}
         }
     }
 
-    fn retire(&mut self, rows: Arc<Rows>) {
-        if Arc::strong_count(&rows) > 1 {
-            return self.retired.push(rows);
+    fn retire(&mut self, answers: Arc<Answers>) {
+        if Arc::strong_count(&answers) > 1 {
+            return self.retired.push(answers);
         }
-        self.complete_bytes -= rows.bytes();
+        self.held_bytes -= answers.bytes();
     }
 
-    fn drop_incomplete(&mut self) {
-        (self.incomplete, self.incomplete_bytes, self.passes, self.evaluated) = Default::default();
+    fn recount(&mut self, predicate: usize) {
+        let Tabled { calls, statuses, indexes, counted, .. } = &mut self.predicates[predicate];
+        let bytes = calls.bytes() + size_of_val(&statuses[..]) + indexes.bytes();
+        self.held_bytes = self.held_bytes + bytes - std::mem::replace(counted, bytes);
     }
 
-    /// Finds the table of a call, and begins a pass if it needs one.
-    pub fn enter(&mut self, call: &Flattener, has_modes: bool, level: usize) -> Status {
-        let hash = self.hasher.hash_one(call.row());
-        if let Some(number) = self.complete.find(call.row(), hash) {
-            return Status::Complete(self.complete[number].clone());
+    /// The table of the call in the first flattener.
+    pub fn table_of(&mut self, predicate: usize) -> TableId {
+        let Tabled { calls, statuses, absent, .. } = &mut self.predicates[predicate];
+        let (call, is_new) = calls.insert(&self.flatteners[0]);
+        if is_new {
+            grow(statuses, 1);
+            statuses.push(Status::Absent);
+            *absent += 1;
+            self.recount(predicate);
         }
-        let table = self.incomplete.find(call.row(), hash).unwrap_or_else(|| {
-            let (lowest, best) = (self.incomplete.len(), has_modes.then(Box::default));
-            let table = Incomplete { lowest, best, ..Default::default() };
-            let call = TabledCall::new(call, hash);
-            self.incomplete_bytes += INCOMPLETE_OVERHEAD + call.row.bytes();
-            self.incomplete.push(call, table);
-            lowest
-        });
-        if self.incomplete[table].is_evaluated {
-            return Status::Readable(table);
+        (predicate as u32, call as u32)
+    }
+
+    /// The running table, if it follows changes.
+    pub fn reader(&self) -> Option<TableId> {
+        let id = self.schedule.open[self.schedule.owner()?].id;
+        self.options(id).is_incremental.then_some(id)
+    }
+
+    /// Notes that the running table reads another.
+    #[inline]
+    pub fn note_read(&mut self, id: TableId) {
+        if self.options(id).is_incremental {
+            self.dependents.extend(self.reader().map(|reader| (id, reader)));
         }
-        self.begin_pass(table, level);
-        Status::Evaluating
     }
 
-    fn begin_pass(&mut self, table: usize, level: usize) {
-        let mark = self.evaluated.len();
-        self.passes.push(Round { table, level, mark, readers_begun: 0, readers_ended: 0 });
-        self.evaluated.push(table);
-        self.incomplete[table].is_evaluated = true;
-    }
-
-    /// Ends the newest pass, whose clauses have no more solutions.
-    pub fn end_pass(&mut self) -> Option<Status> {
-        let &Round { table, level, mark, readers_begun, readers_ended } = self.passes.last()?;
-        self.incomplete[table].is_nonlinear |= readers_begun != readers_ended;
-        let members = &mut self.incomplete.entries[table..];
-        let status = if members[0].1.lowest < table {
-            Some(Status::Readable(table))
-        } else if members.iter().any(|(_, member)| member.was_missed) {
-            for (_, member) in members {
-                (member.was_exhausted, member.was_missed) = (false, false);
-            }
-            self.forget_round(mark);
-            self.passes.pop();
-            self.begin_pass(table, level);
-            return Some(Status::Evaluating);
-        } else {
-            self.evaluated.truncate(mark);
-            self.complete_from(table).map(Status::Complete)
+    /// The first answer of an open or complete table, from `start` on, that may match the key.
+    pub fn next_matching(&mut self, id: TableId, key: Key, start: usize) -> Option<usize> {
+        let rows = match &self.predicates[id.0 as usize].statuses[id.1 as usize] {
+            Status::Open(table) => &self.schedule.open[*table].answers.rows,
+            Status::Complete(answers) => &answers.rows,
+            _ => return None,
         };
-        self.passes.pop();
-        status
+        let indexes = self.indexes.entry(id).or_default();
+        self.held_bytes -= indexes.bytes();
+        let found = indexes.next(rows, key, start);
+        self.held_bytes += indexes.bytes();
+        found
     }
 
-    /// Completes a leader's tables, and gives its answers.
-    fn complete_from(&mut self, leader: usize) -> Option<Arc<Rows>> {
-        let mut completed = None;
-        for number in (leader..self.incomplete.len()).rev() {
-            // One that the last round did not reach may lack answers.
-            let member = &mut self.incomplete[number];
-            completed = member.is_evaluated.then(|| Arc::new(member.take_rows()));
-            let call = self.pop();
-            if let Some(rows) = &completed {
-                self.complete_bytes += COMPLETE_OVERHEAD + call.row.bytes() + rows.bytes();
-                self.complete.push(call, rows.clone());
+    /// Completes the newest evaluation's tables, and gives the answers of its own.
+    pub fn complete(&mut self) -> Result<Arc<Answers>> {
+        let (mut schedule, mut last) = (std::mem::take(&mut self.schedule), None);
+        let result = schedule.complete(|id, answers, is_stale| {
+            self.set(id, Status::Complete(last.insert(Arc::new(answers)).clone()));
+            self.overdue.extend(is_stale.then_some(id));
+        });
+        self.schedule = schedule;
+        result.map(|()| last.unwrap_or_default())
+    }
+
+    /// Drops the answers of these tables, and of all that have read them.
+    #[inline]
+    pub fn invalidate(&mut self, changed: &mut Vec<TableId>) {
+        if !(changed.is_empty() && self.overdue.is_empty()) {
+            self.overdue.append(changed);
+            self.invalidate_overdue();
+        }
+    }
+
+    fn invalidate_overdue(&mut self) {
+        while let Some(id) = self.overdue.pop() {
+            // A watch may outlive its call.
+            match self.predicates[id.0 as usize].statuses.get(id.1 as usize) {
+                Some(&Status::Open(table)) => self.schedule.open[table].is_stale = true,
+                Some(Status::Complete(_)) => self.set(id, Status::Stale),
+                _ => {}
+            }
+            while let Some(&pair) =
+                self.dependents.range((id, (0, 0))..).next().filter(|pair| pair.0 == id)
+            {
+                self.dependents.remove(&pair);
+                self.overdue.push(pair.1);
             }
         }
-        completed
     }
 
-    /// Makes the tables evaluated since `mark` need another pass.
-    fn forget_round(&mut self, mark: usize) {
-        for table in self.evaluated.drain(mark..) {
-            self.incomplete[table].is_evaluated = false;
-        }
+    /// The calls of a predicate that may unify with one that has these keys.
+    pub fn candidates(&mut self, predicate: usize, keys: impl Iterator<Item = Key>) -> Vec<u32> {
+        let Tabled { calls: RowSet { rows, .. }, indexes, .. } = &mut self.predicates[predicate];
+        let count =
+            |&key: &Key| indexes.candidates(rows, key).map(<[u32]>::len).iter().sum::<usize>();
+        let found = match keys.min_by_key(count) {
+            Some(key) => indexes.candidates(rows, key).concat(),
+            None => (0..rows.len() as u32).collect(),
+        };
+        self.recount(predicate);
+        found
     }
 
-    /// Drops the top incomplete table, and gives its call.
-    fn pop(&mut self) -> TabledCall {
-        let (call, table) = self.incomplete.remove(self.incomplete.len() - 1);
-        let bytes = table.counted;
-        self.incomplete_bytes -= INCOMPLETE_OVERHEAD + call.row.bytes() + bytes;
-        call
-    }
-
-    fn depend_on(&mut self, lowest: usize) {
-        if let Some(pass) = self.passes.last() {
-            let table = &mut self.incomplete[pass.table];
-            table.lowest = table.lowest.min(lowest);
-        }
-    }
-
-    /// Notes that the newest pass starts to read `table`, and gives the first answer that it needs.
-    pub fn begin_reading(&mut self, table: usize) -> usize {
-        self.depend_on(self.incomplete[table].lowest);
-        let Some(pass) = self.passes.last_mut() else { return 0 };
-        let reader = &mut self.incomplete[pass.table];
-        reader.is_nonlinear |= pass.readers_begun != pass.readers_ended;
-        pass.readers_begun += 1;
-        match reader.progress.get(pass.readers_ended) {
-            Some(&(read, count)) if read == table && !reader.is_nonlinear => count,
-            _ => 0,
-        }
-    }
-
-    /// The first current answer from `start` on, by its number among the rows. `None` ends the reading.
-    pub fn read(&mut self, table: usize, start: usize) -> Option<(usize, &Rows)> {
-        let (_, source) = self.incomplete.entries.get_mut(table)?;
-        let count = source.answers.rows.len();
-        if let Some(answer) = (start..count).find(|&answer| source.is_current(answer)) {
-            return Some((answer, &self.incomplete[table].answers.rows));
-        }
-        source.was_exhausted = true;
-        let pass = self.passes.last_mut()?;
-        let reader = &mut self.incomplete[pass.table];
-        match reader.progress.get_mut(pass.readers_ended) {
-            _ if reader.is_nonlinear => {}
-            Some(progress) => *progress = (table, count),
-            None => {
-                reader.progress.push((table, count));
-                reader.recount(&mut self.incomplete_bytes);
+    /// Those that are open go on.
+    pub fn abolish(&mut self, predicate: usize, calls: impl IntoIterator<Item = u32>) {
+        for id in calls.into_iter().map(|call| (predicate as u32, call)) {
+            if matches!(self.status(id), Status::Complete(_) | Status::Stale) {
+                self.set(id, Status::Absent);
             }
         }
-        pass.readers_ended += 1;
-        None
+        self.compact(predicate);
     }
 
-    /// The current answer for `key` in the table of the newest pass.
-    pub fn best(&self, key: &[Word]) -> Option<(usize, &Rows)> {
-        let table = &self.incomplete[self.passes.last()?.table];
-        let best = table.best.as_ref()?;
-        let key = best.keys.find(key, self.hasher.hash_one(key))?;
-        Some((best.current[key], &table.answers.rows))
+    pub fn abolish_where(&mut self, test: impl Fn(Options) -> bool) {
+        for number in 0..self.predicates.len() {
+            let Tabled { options, statuses, .. } = &self.predicates[number];
+            if !statuses.is_empty() && test(*options) {
+                self.abolish(number, 0..statuses.len() as u32);
+            }
+        }
+        std::mem::take(&mut self.retired).into_iter().for_each(|answers| self.retire(answers));
     }
 
-    /// Adds an answer to the table of the newest pass. With modes, it replaces the one for `key`.
-    pub fn add(&mut self, answer: &Flattener, key: &Flattener) {
-        let Some(pass) = self.passes.last() else { return };
-        let table = &mut self.incomplete[pass.table];
-        let (number, hash) = (table.answers.rows.len(), self.hasher.hash_one(answer.row()));
-        if table.answers.find(answer.row(), hash).is_some() {
+    /// Whether no predicate has any call.
+    pub fn is_empty(&self) -> bool {
+        self.predicates.iter().all(|predicate| predicate.statuses.is_empty())
+    }
+
+    /// Forgets the calls that are absent, if most are and no evaluation holds their numbers.
+    fn compact(&mut self, number: usize) {
+        let Tabled { statuses, absent, options, .. } = &self.predicates[number];
+        if 2 * absent <= statuses.len() || self.schedule.owner().is_some() {
             return;
         }
-        table.answers.push(answer, hash);
-        table.was_missed |= table.was_exhausted;
-        if let Some(best) = &mut table.best {
-            best.replace(key, self.hasher.hash_one(key.row()), number);
+        let ids = (0..statuses.len() as u32).map(|call| (number as u32, call));
+        if options.is_incremental {
+            // Watches know tables by their numbers, which are about to change.
+            self.invalidate(&mut ids.clone().collect());
         }
-        table.recount(&mut self.incomplete_bytes);
+        if !self.indexes.is_empty() {
+            self.held_bytes -=
+                ids.filter_map(|id| Some(self.indexes.remove(&id)?.bytes())).sum::<usize>();
+        }
+        let predicate = &mut self.predicates[number];
+        let (mut rows, mut call) = (Rows::default(), 0);
+        predicate.statuses.retain(|status| {
+            let is_kept = matches!(status, Status::Complete(_));
+            is_kept.then(|| rows.push_from(&predicate.calls.rows, call));
+            call += 1;
+            is_kept
+        });
+        predicate.statuses.shrink_to_fit();
+        (predicate.calls, predicate.indexes, predicate.absent) =
+            (RowSet::of(rows), Indexes::default(), 0);
+        self.recount(number);
     }
 }

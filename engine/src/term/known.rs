@@ -39,7 +39,7 @@ known_atoms! {
     CLEANUP_AND_THROW "$cleanup_and_throw"  CLEANUP_AND_ABORT "$cleanup_and_abort"
     QUERY_GOAL "$query"  ANSWER "$answer"  CATCH "catch"  TRACE "trace"  UNSET "$unset"  ATTRIBUTE "att"  OP "op"
     TERM_EXPANSION "term_expansion"  GOAL_EXPANSION "goal_expansion"  SINGLE_SIDED "=>"
-    TABLE_PASS "$table_pass"  FD_EQUAL "#="  FD_UNEQUAL "#\\="  FD_LESS "#<"  FD_GREATER "#>"
+    TABLE_RUN "$table_run"  DELAYS "$delays"  FD_EQUAL "#="  FD_UNEQUAL "#\\="  FD_LESS "#<"  FD_GREATER "#>"
     FD_LESS_OR_EQUAL "#=<"  FD_GREATER_OR_EQUAL "#>="  CLPFD "clpfd"  FD "fd"  DIFFERENT "different"
     RESIDUE "$residue"  OCCURS_CHECK "occurs_check"  CHECK_CYCLES "$check_cycles"
 

@@ -8,6 +8,7 @@ pub mod dict;
 pub mod equality;
 pub mod fault;
 pub mod heap;
+pub mod keys;
 pub mod known;
 pub mod number;
 mod raw;

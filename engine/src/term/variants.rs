@@ -93,20 +93,27 @@ impl Flattener {
 #[derive(Clone, Default)]
 pub struct Rows {
     words: Vec<Word>,
+    count: usize,
+    /// The length of the first. While all have that, there are no `ends`.
+    width: usize,
     ends: Vec<usize>,
     roots: usize,
 }
 
 impl Rows {
     pub fn len(&self) -> usize {
-        self.ends.len()
+        self.count
     }
 
     pub fn words(&self) -> &[Word] {
         &self.words
     }
 
+    #[inline]
     pub fn get(&self, number: usize) -> &[Word] {
+        if self.ends.is_empty() {
+            return &self.words[number * self.width..][..self.width];
+        }
         &self.words[number.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[number]]
     }
 
@@ -119,11 +126,18 @@ impl Rows {
     }
 
     fn push_words(&mut self, row: &[Word], roots: usize) {
-        assert!(self.ends.is_empty() || roots == self.roots, "rows differ in their roots");
-        self.roots = roots;
+        if self.count == 0 {
+            (self.roots, self.width) = (roots, row.len());
+            self.words.reserve_exact(row.len());
+        }
+        assert!(roots == self.roots, "rows differ in their roots");
         grow(&mut self.words, row.len());
         self.words.extend_from_slice(row);
-        self.ends.push(self.words.len());
+        if row.len() != self.width || !self.ends.is_empty() {
+            self.ends.extend((self.ends.len()..self.count).map(|number| (number + 1) * self.width));
+            self.ends.push(self.words.len());
+        }
+        self.count += 1;
     }
 
     /// Puts a copy of a row on the heap, and gives a term for each of its roots.

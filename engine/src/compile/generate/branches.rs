@@ -58,7 +58,10 @@ impl Generator<'_> {
             if let Some(next) = next {
                 self.emit(Instruction::Jump { target: end });
                 self.place(next);
-                self.steps.extend(has_choice_point.then_some(Step::Do(Instruction::TrustElse)));
+                let is_negation =
+                    arm.commit == Commit::Everything && matches!(arm.body[..], [Goal::Fail]);
+                let trust = Step::Do(Instruction::TrustElse { is_negation });
+                self.steps.extend(has_choice_point.then_some(trust));
             }
             self.forget_since(settled);
             woken_after |= self.may_have_woken;

@@ -9,6 +9,8 @@ use crate::term::{Atom, Functor};
 #[derive(Clone, Copy, Debug)]
 pub struct Lifetime {
     pub slot: Slot,
+    /// The term is a number of choice points, to which a cut goes.
+    pub is_level: bool,
     pub from: u32,
     pub until: u32,
 }
@@ -30,6 +32,8 @@ pub struct Layout {
     pub length: u32,
     /// Where the clause has a frame.
     pub framed: Box<[Range<u32>]>,
+    /// The size of the largest that any path makes.
+    pub frame_size: u16,
     pub lifetimes: Box<[Lifetime]>,
     /// Conditions whose choice point saves no registers, because they call nothing.
     pub shallow: Box<[Range<u32>]>,
@@ -42,7 +46,10 @@ impl Layout {
 
     /// The slots that hold terms just before the instruction at `position` runs.
     pub fn live(&self, position: u32) -> impl Iterator<Item = Slot> {
-        let is_live = move |life: &&Lifetime| (life.from..life.until).contains(&position);
-        self.lifetimes.iter().filter(is_live).map(|life| life.slot)
+        self.lifetimes_at(position).map(|life| life.slot)
+    }
+
+    pub fn lifetimes_at(&self, position: u32) -> impl Iterator<Item = &Lifetime> {
+        self.lifetimes.iter().filter(move |life| (life.from..life.until).contains(&position))
     }
 }

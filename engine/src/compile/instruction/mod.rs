@@ -116,8 +116,8 @@ instructions! {
     SoftCut { level: Slot },
     /// Notes the number of choice points in `level`, and adds one that resumes at `target`.
     TryElse { framed: bool, level: Slot, target: i32 },
-    /// An operand of that choice point, which drops it.
-    TrustElse,
+    /// An operand of that choice point, which drops it. In a negation, only failure comes this way.
+    TrustElse { is_negation: bool },
     /// Looks ahead at the unification that follows a `TryElse`, and does without the choice point
     /// if that must fail or, being `all` of the condition, must succeed.
     Foresee { all: bool, left: Slot, right: Slot },

@@ -26,6 +26,7 @@ impl Machine {
             + self.roots_size() * CELL
             + self.scratch.bags_size()
             + self.guards.bytes()
+            + self.continuations.bytes()
             + self.globals.bytes()
             + self.program.bytes()
             + self.native_bytes.load(Ordering::Relaxed)

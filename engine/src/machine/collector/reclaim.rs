@@ -124,6 +124,7 @@ impl Machine {
         marks.cells(&self.query.roots);
         self.trail.iter().for_each(|&(_, old)| marks.cells(&[old]));
         self.scratch.mark_atoms(&mut marks);
+        self.continuations.mark_atoms(&mut marks);
         self.extensions.iter().for_each(|state| state.mark_atoms(&mut marks));
         for &(module, functor, _) in &self.query.backtrace {
             marks.atom(module);
@@ -143,8 +144,10 @@ impl Machine {
         let mut in_use = vec![false; retired.len()];
         let choices =
             self.choices.iter().flat_map(|choice| [choice.alternative, choice.continuation]);
-        let addresses =
-            choices.chain([self.continuation, self.caller]).map(|address| address.bits());
+        let addresses = choices
+            .chain([self.continuation, self.caller])
+            .chain(self.continuations.places())
+            .map(|address| address.bits());
         let slots = self.stack[..self.stack_top()].iter().map(|cell| cell.bits());
         for word in addresses.chain(slots).take_while(|_| !retired.is_empty()) {
             if let Some(index) = retired.partition_point(|code| start(code) <= word).checked_sub(1)

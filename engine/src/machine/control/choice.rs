@@ -210,7 +210,7 @@ impl Machine {
                 self.keep_choices(level);
                 alternative.offset(target)
             }
-            Instruction::TrustElse => {
+            Instruction::TrustElse { .. } => {
                 self.keep_choices(level);
                 alternative.next()
             }

@@ -78,6 +78,11 @@ impl Machine {
         for index in 0..arity {
             self.registers[index] = self.follow_bindings(self.registers[index]);
         }
+        if self.program[id].incremental
+            && let Some(reader) = self.continuations.reader()
+        {
+            self.program.watches.add(id, &self.heap, &self.registers[..arity], reader);
+        }
         let (heap, arguments, generation) =
             (self.heap.words(), Cell::words(&self.registers[..arity]), self.program.generation());
         let Some(table) = self.program.table_mut(id) else { return Ok(false) };
@@ -280,7 +285,7 @@ impl Machine {
     pub fn roll_back(&mut self, depth: usize) {
         let changed = self.program.roll_back(depth);
         if !changed.is_empty() {
-            self.extensions.rolled_back();
+            self.extensions.rolled_back(changed.iter().all(|&id| self.program[id].incremental));
             changed.into_iter().for_each(|id| self.compact_if_due(id));
         }
     }

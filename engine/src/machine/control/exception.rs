@@ -161,6 +161,7 @@ impl Machine {
         self.drop_choices(level.max(1));
         self.scratch.drop_bags(level + 1);
         self.drop_alarms(level);
+        self.continuations.unwind(level);
         self.extensions.unwind(level);
     }
 

@@ -3,6 +3,7 @@
 pub(super) mod call;
 pub(super) mod choice;
 pub(super) mod clauses;
+pub(super) mod continuations;
 pub(super) mod exception;
 pub(super) mod generators;
 mod goals;

@@ -61,9 +61,9 @@ fn pop_marker(m: &mut Machine, marker: &'static Redo) -> bool {
     is_newest
 }
 
-/// Whatever the level, the cut stays within the woken goal that makes it, if one does.
+/// Whatever the level, the cut stays within the woken or delimited goal that makes it, if one does.
 fn cut(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let level = m.count_argument(a[0])?.max(1);
+    let level = m.count_argument(a[0])?.max(m.continuations.floor());
     if m.is_suspended_above(level) {
         return Err(Fault::permission("cut", "level", a[0]));
     }

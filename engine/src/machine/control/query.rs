@@ -195,8 +195,12 @@ impl Machine {
     /// Cuts the query as far as its newest cleanup goal, if it has one, and runs that.
     pub fn run_cleanup(&mut self) -> Option<Outcome> {
         // SAFETY: no clause is running, so none counts on a choice point.
-        let cleanup = unsafe { self.cut_to_cleanup(1) }?;
-        let goal = self.heap.compound(known::RUN_CLEANUP, &[cleanup]);
+        let cleanup = unsafe { self.cut_to_cleanup(1) };
+        if self.continuations.floor() > self.level() {
+            self.continuations.unwind(self.level());
+            self.extensions.unwind(self.level());
+        }
+        let goal = self.heap.compound(known::RUN_CLEANUP, &[cleanup?]);
         Some(self.solve(goal))
     }
 
