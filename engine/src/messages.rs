@@ -4,8 +4,7 @@ use crate::diagnostic::{Diagnostic, Frame, Limit, Location};
 use crate::load::autoload;
 use crate::load::sources::Sources;
 use crate::machine::Machine;
-use crate::program::Kind;
-use crate::program::Origin;
+use crate::program::{Kind, Origin};
 use crate::syntax::{self, SyntaxError, WriteOptions};
 use crate::term::{Cell, Functor, Terms, known, walk};
 
@@ -88,7 +87,7 @@ pub fn describe(m: &mut Machine, ball: Cell) -> Diagnostic {
         running.remove(0);
     }
     for (_, name, Origin { source, line }) in running {
-        let own = m.atoms.text(name.name()).strip_suffix(" tabled").map(str::to_owned);
+        let own = crate::tabling::tabled_name(m.atoms.text(name.name())).map(str::to_owned);
         let name = own.map_or(name, |own| Functor::new(m.atoms.intern(&own), name.arity()));
         let file = (source != 0).then(|| m.state::<Sources>().get(source).name.clone());
         let location = file.map(|file| Location::of_line(file, line as usize));

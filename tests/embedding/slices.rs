@@ -19,6 +19,13 @@ fn stepped(mut query: Query, slice: u64) -> (Vec<Term>, usize) {
     }
 }
 
+/// The value of `X` in every answer of a goal that has some, run without a pause.
+fn unpaused(engine: &Engine, goal: &str) -> Vec<Term> {
+    let values = super::all(&mut engine.clone(), goal);
+    assert!(!values.is_empty(), "{goal}");
+    values
+}
+
 const PROGRAM: &str = "
     count(0) :- !.
     count(N) :- M is N - 1, count(M).
@@ -49,8 +56,7 @@ fn slices_of_any_length_give_the_same_answers() {
         "snapshot((assertz(added(1)), count(3000), added(X))), \\+ catch(added(_), _, fail)",
         "queens(7, X)",
     ] {
-        let expected: Vec<Term> = super::all(&mut original.clone(), goal);
-        assert!(!expected.is_empty(), "{goal}");
+        let expected = unpaused(&original, goal);
         for slice in [1, 7, 500] {
             let (values, pauses) = stepped(original.clone().into_query(goal), slice);
             assert_eq!(values, expected, "{goal}");
@@ -110,8 +116,7 @@ fn native_searches_pause() {
         "puzzle_count(X)",
         "nm_solve([[5,1,7,3],[9,2,11,4],[13,6,15,8],[0,14,12,10]], X)",
     ] {
-        let expected: Vec<Term> = super::all(&mut original.clone(), goal);
-        assert!(!expected.is_empty(), "{goal}");
+        let expected = unpaused(&original, goal);
         assert_eq!(stepped(original.clone().into_query(goal), 100).0, expected, "{goal}");
     }
     // This search would take far longer than any test.

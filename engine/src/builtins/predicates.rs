@@ -6,6 +6,7 @@ use crate::load::clauses;
 use crate::load::sources::Sources;
 use crate::machine::{Builtin, Machine};
 use crate::program::Kind;
+use crate::tabling::tabled_name;
 use crate::term::{Cell, Fault, Functor, Result, Terms, known};
 
 #[rustfmt::skip]
@@ -96,7 +97,7 @@ fn current_predicate(m: &mut Machine, a: &[Cell]) -> Result<bool> {
                     && is_public(m, id)
             }
             // The clauses of a tabled predicate are in a worker, which is found only by its name.
-            None if is_bundled || m.atoms.text(functor.name()).ends_with(" tabled") => false,
+            None if is_bundled || tabled_name(m.atoms.text(functor.name())).is_some() => false,
             _ if name.is_var() && m.atoms.text(functor.name()).starts_with('$') => false,
             _ => is_users(m, id) && m.program.visible(module, functor) == Some(id),
         }

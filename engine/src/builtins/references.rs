@@ -82,8 +82,9 @@ fn referenced_clause(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let Some([head, body]) = m.load_clause(id, clause) else { return Ok(false) };
     let (name, arguments) =
         (m.atoms.shared_text(m.program[id].functor.name()), m.heap.arguments(head).to_vec());
-    let head =
-        m.heap.compound(m.atoms.intern(name.strip_suffix(" tabled").unwrap_or(&name)), &arguments);
+    let head = m
+        .heap
+        .compound(m.atoms.intern(crate::tabling::tabled_name(&name).unwrap_or(&name)), &arguments);
     Ok(m.unify(a[1], m.program[id].module.public().into())
         && m.unify(a[2], head)
         && m.unify(a[3], body))

@@ -179,12 +179,17 @@ impl Machine {
     /// A copy of a machine that is between queries. It shares the program until either changes it,
     /// and draws its own random numbers unless they were seeded.
     pub fn fork(&self) -> Box<Machine> {
+        let mut fork = self.fork_within_transactions();
+        fork.program.commit(0);
+        fork
+    }
+
+    fn fork_within_transactions(&self) -> Box<Machine> {
         let (atoms, syntax) = (self.atoms.clone(), self.syntax.clone());
         let mut fork = Machine::idle(atoms, syntax, self.extensions.clone(), self.host.clone());
         (fork.program, fork.globals) = (self.program.clone(), self.globals.fork());
         (fork.flags, fork.limits) = (self.flags, self.limits.clone());
         fork.generations = self.generations.fork();
-        fork.program.commit(0);
         fork.arithmetic = self.arithmetic.clone();
         if !fork.arithmetic.is_seeded {
             fork.arithmetic.random = Random::from_entropy();
@@ -198,10 +203,10 @@ impl Machine {
         &mut self,
         action: impl FnOnce(&mut Machine) -> Result<T, E>,
     ) -> Result<T, E> {
-        let (mut before, program) = (self.fork(), self.program.clone());
+        let mut before = self.fork_within_transactions();
         action(self).inspect_err(|_| {
             std::mem::swap(before.state::<Kept>(), self.state());
-            (before.program, before.native_bytes) = (program, self.native_bytes.clone());
+            before.native_bytes = self.native_bytes.clone();
             std::mem::swap(&mut before.signals, &mut self.signals);
             std::mem::swap(self, &mut before);
         })

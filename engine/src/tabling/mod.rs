@@ -47,6 +47,11 @@ fn redirect(m: &mut Machine, clause: &mut Clause) {
     }
 }
 
+/// For the name of a worker: that of its tabled predicate.
+pub fn tabled_name(worker: &str) -> Option<&str> {
+    worker.strip_suffix(" tabled")
+}
+
 /// The predicate that holds the clauses of a tabled one.
 pub fn worker(m: &mut Machine, id: PredicateId) -> Option<PredicateId> {
     let (module, functor) = (m.program[id].module, m.program[id].functor);

@@ -12,7 +12,7 @@ use crate::term::variants::{Flattener, Rows};
 use crate::term::{Atom, AtomMarks, Functor, Map, Result};
 
 /// The number of a tabled predicate, and of one of its calls.
-pub type TableId = (u32, u32);
+pub type TableId = crate::program::Reader;
 
 /// One table that another has read, with its share of their tree.
 const DEPENDENCY_BYTES: usize = 32;

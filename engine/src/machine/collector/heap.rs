@@ -141,14 +141,20 @@ impl Machine {
     #[cold]
     fn keep_bindings_of_old_cells(&mut self) {
         for (level, choice) in self.choices.iter().enumerate() {
-            let end = self.choices.get(level + 1).map_or(self.trail.len(), |newer| newer.trail);
-            for (address, old) in &mut self.trail[choice.trail..end] {
+            let entries = self.trail_of(level);
+            for (address, old) in &mut self.trail[entries] {
                 if *address >= choice.heap.max(self.generations.frozen) {
                     // SAFETY: a trailed place holds a term, which is about to be frozen.
                     *old = unsafe { self.heap.cells()[*address] };
                 }
             }
         }
+    }
+
+    /// The entries of the trail that were made while this choice point was the newest.
+    fn trail_of(&self, level: usize) -> std::ops::Range<usize> {
+        let end = self.choices.get(level + 1).map_or(self.trail.len(), |newer| newer.trail);
+        self.choices[level].trail..end
     }
 
     pub fn collections(&self) -> u64 {
@@ -223,8 +229,7 @@ impl Machine {
         let (mut useful, mut assigned) = (Bits::new(self.trail.len()), Set::default());
         let mut replaced = Vec::new();
         for (level, choice) in self.choices.iter().enumerate() {
-            let end = self.choices.get(level + 1).map_or(self.trail.len(), |newer| newer.trail);
-            for index in choice.trail..end {
+            for index in self.trail_of(level) {
                 let (address, old) = self.trail[index];
                 if address >= choice.heap.max(self.generations.frozen) {
                     continue;
