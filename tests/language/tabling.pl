@@ -119,6 +119,14 @@ inside(A, B) :- flag(runs, N, N + 1), part(A, B).
 inside(A, C) :- inside(A, B), part(B, C).
 size(A, N) :- aggregate_all(count, inside(A, _), N).
 
+:- dynamic dynamic_first/1 as incremental.
+:- table (dynamic_first/1, tabled_first/1) as incremental.
+:- dynamic tabled_first/1 as incremental.
+dynamic_first(X) :- dynamic_first(X).
+dynamic_first(1).
+tabled_first(X) :- tabled_first(X).
+tabled_first(1).
+
 runs(Goal, Runs) :- flag(runs, _, 0), call(Goal), flag(runs, Runs, 0).
 
 :- begin_tests(tabling).
@@ -167,7 +175,10 @@ test(snapshot, Inner-Outer-Runs == 2-1-0) :-
 test(refused_declaration, error(domain_error(table_option, quickly))) :-
     catch(table(user:(refused/0 as quickly, accepted/0)), _, true), predicate_property(user:accepted, tabled), user:refused.
 test(unknown_mode, error(domain_error(tabled_mode, most))) :- table(p(most)).
-test(dynamic, error(permission_error(table, dynamic_procedure, fuse/1))) :- table(user:fuse/1).
+test(dynamic, [forall(member(Name, [dynamic_first, tabled_first])), true(Lists == [[1], [1, 2], [2]])]) :-
+    One =.. [Name, 1], Two =.. [Name, 2], predicate_property(user:One, dynamic), predicate_property(user:One, tabled),
+    findall(Sorted, ( member(Change, [true, assertz(Two), retract(One)]), once(Change),
+                      findall(X, call(Name, X), Found), msort(Found, Sorted) ), Lists).
 
 test(reachability, forall(seed(Seed))) :-
     random_graph(Seed), fixpoint(parity, =, [], Walks),

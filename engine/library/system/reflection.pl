@@ -53,7 +53,7 @@ predicate_property(Qualified, Property) :-
     ).
 
 '$is_of_clauses'(Property) :-
-    memberchk(Property, [number_of_clauses(_), file(_), line_count(_), size(_), last_modified_generation(_)]).
+    memberchk(Property, [dynamic, static, number_of_clauses(_), file(_), line_count(_), size(_), last_modified_generation(_)]).
 
 '$has_property'(system, _, Properties) :- !, memberchk(built_in, Properties).
 '$has_property'(autoload(Library), _, Properties) :- !,

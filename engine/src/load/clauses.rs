@@ -101,10 +101,19 @@ pub fn dynamic_predicate(m: &mut Machine, module: Atom, functor: Functor) -> Res
     if matches!(m.program[id].kind, Kind::Dynamic | Kind::Undefined) {
         return Ok(id);
     }
+    let holder = holder(m, id);
+    if m.program[holder].kind == Kind::Dynamic {
+        return Ok(holder);
+    }
     let advice =
         format!("declare it with dynamic({}/{})", m.atoms.text(functor.name()), functor.arity());
     let indicator = m.qualified_indicator(m.program[id].module, functor);
     Err(Fault::permission("modify", "static_procedure", indicator).because(advice))
+}
+
+/// The predicate that holds the clauses of `id`: itself, unless it is tabled.
+pub fn holder(m: &mut Machine, id: PredicateId) -> PredicateId {
+    m.state::<super::sources::Sources>().hooks.and_then(|hooks| (hooks.worker)(m, id)).unwrap_or(id)
 }
 
 /// Defines a predicate by a closure, replacing any earlier closure.

@@ -50,9 +50,12 @@ fn one_predicate(
     indicator: Cell,
 ) -> Result<crate::compile::PredicateId> {
     let (module, functor) = m.indicator_argument(module, indicator)?;
-    let id = own_predicate(m, module, functor)?;
+    let mut id = own_predicate(m, module, functor)?;
     match declaration {
-        Declaration::Dynamic => m.program.set_kind(id, Kind::Dynamic),
+        Declaration::Dynamic => {
+            id = super::clauses::holder(m, id);
+            m.program.set_kind(id, Kind::Dynamic);
+        }
         Declaration::Discontiguous => m.program.declare(id, true, false),
         Declaration::Multifile => m.program.declare(id, false, true),
     }

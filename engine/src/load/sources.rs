@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use crate::compile::PredicateId;
 use crate::machine::{Clause, Machine, State};
 use crate::program::Kind;
 use crate::term::Atom;
@@ -58,6 +59,7 @@ impl SourceText {
 #[derive(Clone, Copy)]
 pub struct LoadHooks {
     pub redirect: fn(&mut Machine, &mut Clause),
+    pub worker: fn(&mut Machine, PredicateId) -> Option<PredicateId>,
     pub after_unloading: fn(&mut Machine),
 }
 

@@ -123,24 +123,21 @@ fn abolish_some(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Ok(true)
 }
 
-/// Gives a predicate its one clause. Any that it has already move to the worker.
+/// Gives a predicate its one clause. Any that it has already move to the worker, which is
+/// dynamic if the predicate was.
 fn declare(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let wrapper = m.clause(known::USER, a[0])?;
     let (module, functor) = (wrapper.module, wrapper.functor);
-    let worker = Functor::new(m.atom_argument(a[1])?, functor.arity());
+    let hidden = Functor::new(m.atom_argument(a[1])?, functor.arity());
     let id = clauses::own_predicate(m, module, functor)?;
-    if m.program[id].kind == Kind::Dynamic {
-        return Err(Fault::permission("table", "dynamic_procedure", functor)
-            .because("table a static predicate that calls it"));
-    }
     let Tables { workers, schedule, .. } = m.state();
     if workers.contains_key(&(module, functor)) && schedule.owner().is_some() {
         return Err(
             Fault::permission("table", "procedure", functor).because("a tabled call is running")
         );
     }
-    let worker_id = clauses::own_predicate(m, module, worker)?;
-    m.state::<Sources>().hooks = Some(LoadHooks { redirect, after_unloading });
+    let worker_id = clauses::own_predicate(m, module, hidden)?;
+    m.state::<Sources>().hooks = Some(LoadHooks { redirect, worker, after_unloading });
     forget_answers(m);
     let options = m.list_argument(a[2])?;
     let [is_incremental, is_subsumptive, has_modes] =
@@ -158,12 +155,17 @@ fn declare(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     tables.predicates.resize_with(count.max(number + 1), Default::default);
     tables.predicates[number].options = Options { is_incremental, is_subsumptive, has_modes };
     tables.predicates[number].general.clear();
-    tables.workers.insert((module, functor), (number, worker));
+    tables.workers.insert((module, functor), (number, hidden));
     if known.is_none() {
         m.program.copy_clauses(id, worker_id);
     }
-    m.program.set_kind(worker_id, Kind::Static);
+    let is_dynamic = [id, worker_id].iter().any(|&either| m.program[either].kind == Kind::Dynamic);
+    m.program.set_kind(worker_id, if is_dynamic { Kind::Dynamic } else { Kind::Static });
+    if m.program[id].incremental {
+        m.program.declare_incremental(worker_id);
+    }
     m.erase_where(id, |_| true);
+    m.program.set_kind(id, Kind::Static);
     let (origin, is_numbered) = (stack::origin(m), m.unify(a[3], Cell::count(number)));
     m.add_clause(id, &wrapper, Kind::Static, Placement::Back, origin).map(|()| is_numbered)
 }
