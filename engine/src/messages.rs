@@ -276,7 +276,7 @@ pub fn callable_names(m: &mut Machine) -> Vec<(String, usize)> {
             && m.program[*id].kind != Kind::Undefined
     };
     let mut ids: Vec<_> = m.program.ids().filter(is_own).collect();
-    ids.sort_by_key(|&id| m.program.is_library(m.program[id].module));
+    ids.sort_unstable_by_key(|&id| (m.program.is_library(m.program[id].module), id.0));
     let defined = ids
         .into_iter()
         .map(|id| m.program[id].functor)
@@ -285,7 +285,7 @@ pub fn callable_names(m: &mut Machine) -> Vec<(String, usize)> {
         .iter()
         .flat_map(|(name, arities)| arities.iter().map(|&(arity, _)| (name.clone(), arity)))
         .collect();
-    exported.sort();
+    exported.sort_unstable();
     let names: indexmap::IndexSet<_> =
         defined.chain(exported).filter(|(name, _)| !name.starts_with('$')).collect();
     names.into_iter().collect()

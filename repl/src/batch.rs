@@ -4,7 +4,7 @@ use oxylog::{Engine, Error, ErrorKind, Severity};
 
 use crate::options::Options;
 use crate::screen::{self, Stream};
-use crate::{CUT_OFF, ERROR, Exit, FAILURE, input, json, messages};
+use crate::{CUT_OFF, ERROR, Exit, FAILURE, input, json, messages, wording};
 
 fn fatal(error: Error) -> Exit {
     Exit::from_error(&error).unwrap_or_else(|| {
@@ -66,7 +66,7 @@ fn print_answers(
         Stream::Output.end_line();
         Stream::Output.print(&format!(
             "{answer}{}\n",
-            if is_last { screen::full_stop(&answer) } else { " ;" }
+            if is_last { wording::full_stop(&answer) } else { " ;" }
         ));
         if is_last {
             return Ok(());

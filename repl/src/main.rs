@@ -12,6 +12,7 @@ mod messages;
 mod options;
 mod screen;
 mod toplevel;
+mod wording;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;

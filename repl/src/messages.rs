@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use oxylog::{Diagnostic, Error, ErrorKind, Limit, Severity};
 
 use crate::screen::Stream;
+use crate::wording;
 
 static SHOWN_ERROR: AtomicBool = AtomicBool::new(false);
 
@@ -49,21 +50,5 @@ pub fn error(error: &Error, text: Option<&str>) {
     if error.kind() == ErrorKind::Cancelled {
         return Stream::Error.print("\n% Interrupted.\n");
     }
-    for mut message in error.diagnostics().iter().cloned() {
-        if message.notes.is_empty() && text.is_some_and(|text| looks_like_a_clause(error, text)) {
-            message.notes.push("the prompt runs goals; add a clause with assertz(Clause), or type clauses after [user]".to_owned());
-        }
-        diagnostic(&message);
-    }
-}
-
-/// Whether the query is a rule, or a single call of a predicate that does not exist.
-fn looks_like_a_clause(error: &Error, text: &str) -> bool {
-    let unknown = || {
-        let ("error", [formal, _]) = error.term()?.as_compound()? else { return None };
-        let ("existence_error", [kind, indicator]) = formal.as_compound()? else { return None };
-        indicator.as_compound()?.1.first()?.as_str().filter(|_| kind.as_str() == Some("procedure"))
-    };
-    unknown()
-        .is_some_and(|name| matches!(name, ":-" | "-->") || text.trim_start().starts_with(name))
+    wording::explained(error, text).for_each(|message| diagnostic(&message));
 }

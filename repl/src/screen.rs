@@ -174,9 +174,3 @@ pub fn progress(line: Option<&str>) {
         .ok();
     }
 }
-
-/// The full stop after an answer, which must not join a symbol before it.
-pub fn full_stop(answer: &str) -> &'static str {
-    let joins = |last: char| !last.is_alphanumeric() && !"_)]}'\"`!;".contains(last);
-    if answer.ends_with(joins) { " ." } else { "." }
-}

@@ -4,7 +4,7 @@ use oxylog::{Engine, Query};
 
 use crate::editor::Typed;
 use crate::screen::{self, Stream};
-use crate::{CUT_OFF, Exit, input, messages};
+use crate::{CUT_OFF, Exit, input, messages, wording};
 
 /// An answer longer than this is shortened, and the whole is kept up to the second length.
 const SHORT_ANSWER: usize = 2000;
@@ -34,7 +34,7 @@ pub fn run(engine: &mut Engine) -> Result<(), Exit> {
             Typed::Interrupted => {}
             Typed::ShowAll => {
                 toplevel.whole_answer.iter().for_each(|answer| {
-                    Stream::Output.print(&format!("{answer}{}\n\n", screen::full_stop(answer)))
+                    Stream::Output.print(&format!("{answer}{}\n\n", wording::full_stop(answer)))
                 });
             }
             Typed::End => return Ok(()),
@@ -70,7 +70,7 @@ impl Toplevel {
                 _ => answer.clone(),
             });
             if !query.may_have_more() || !wants_all && !self.ask(&answer, &mut wants_all) {
-                Stream::Output.print(&format!("{}\n", screen::full_stop(&answer)));
+                Stream::Output.print(&format!("{}\n", wording::full_stop(&answer)));
                 if self.whole_answer.is_some() {
                     Stream::Output
                         .print(&Stream::Output.styled("2", "% Shortened. Ctrl-O shows all of it."));

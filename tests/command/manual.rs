@@ -64,7 +64,11 @@ fn check_shell(line: &str) {
     }
     let read = |file: &str| std::fs::read_to_string(root().join(file)).expect(line);
     if words[0].contains('/') {
-        assert!(read(words[0]).contains(&format!("\n{})", words[1])), "{line}");
+        let script = read(words[0]);
+        assert!(
+            words[1..].iter().take(1).all(|case| script.contains(&format!("\n{case})"))),
+            "{line}"
+        );
     }
     let manifests = read("engine/Cargo.toml") + &read("repl/Cargo.toml");
     for pair in words.windows(2) {

@@ -232,3 +232,15 @@ fn an_async_predicate_in_a_blocking_query_is_an_error() {
     let error = engine_with(&Mailbox::default()).run("plus_mail(1, _)").unwrap_err().to_string();
     assert!(error.contains("plus_mail/2") && error.contains("next_async"), "{error}");
 }
+
+#[test]
+fn sleeping_ends_a_slice() {
+    let mut engine = Engine::new();
+    let mut query = engine.query("sleep(1000)").unwrap();
+    assert_eq!(query.step(u64::MAX).unwrap(), Step::Paused);
+    drop(query);
+    let mut query = engine.query("get_time(A), sleep(0.02), get_time(B), B - A >= 0.019").unwrap();
+    let last =
+        std::iter::repeat_with(|| query.step(1000).unwrap()).find(|step| *step != Step::Paused);
+    assert!(matches!(last, Some(Step::Answer(_))) && !query.may_have_more());
+}

@@ -59,3 +59,14 @@ test(listing_a_library, true(sub_string(X, 0, _, _, "append([], A, A)."))) :-
     with_output_to(string(X), listing(append/3)).
 
 :- end_tests(write).
+
+:- begin_tests(styles).
+
+test(only_on_a_terminal, Texts == ["a", "\e[1ma\e[0m"]) :-
+    findall(Text,
+            (   member(IsTerminal, [false, true]),
+                with_output_to(string(Text), ( current_output(Out), set_stream(Out, tty(IsTerminal)), ansi_format([bold], a, []) ))
+            ),
+            Texts).
+
+:- end_tests(styles).

@@ -88,7 +88,10 @@ const LEAKS: &str = "
         length(Arguments, Arity), Goal =.. [Name|Arguments],
         between(0, Arity, Place), member(Given, [a, user, lists:_, _:_, library(lists), t(_)]),
         ( nth1(Place, Arguments, Given) -> true ; Given == a ),
-        catch(limit(300, Goal), Ball, true),
+        (   Run = Goal
+        ;   predicate_property(Goal, meta_predicate(_)), Run = call_with_depth_limit(Goal, 9, _)
+        ),
+        catch(limit(300, Run), Ball, true),
         copy_term(Goal-Ball, Copy, Pending), acyclic_term(Copy-Pending),
         sub_term(Term, Copy-Pending), callable(Term), functor(Term, Private, _), atom(Private),
         atom_string(Private, Text), atom_string(Public, Text), Public \\== Private, Private \\== [].

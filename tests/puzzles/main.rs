@@ -1,4 +1,5 @@
-//! The puzzle libraries and the bundled programs, through the real binary.
+//! The puzzle libraries and the bundled programs, through the real binary, or through the one that
+//! `OXYLOG_COMMAND` names.
 
 mod clauses;
 mod gallery;
@@ -63,7 +64,8 @@ impl Session {
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_oxylog"));
+        let other = std::env::var_os("OXYLOG_COMMAND");
+        let mut command = Command::new(other.unwrap_or(env!("CARGO_BIN_EXE_oxylog").into()));
         command.args(&self.arguments).args(arguments).stdin(Stdio::null());
         command.current_dir(&self.folder).env("OXYLOG_CACHE", self.folder.join("cache"));
         command

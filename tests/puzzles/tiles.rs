@@ -127,7 +127,7 @@ fn limits_end_a_hopeless_search() {
         .args(["--timeout", "0.2"])
         .output()
         .unwrap();
-    assert!(String::from_utf8_lossy(&stopped.stderr).contains("--timeout"));
+    assert!(String::from_utf8_lossy(&stopped.stderr).contains("out of time"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 % An interpreter that shows each call to an observer. The tracer and the depth limit use it, so
 % compiled code pays nothing for them.
-:- module(system, ['$interpret'/2, '$interpret_body'/4]).
+:- module(system, ['$interpret'/2, '$interpret_body'/4, observed_call/1, observed_call/2, observed_call/3,
+                   observed_call/4, observed_call/5]).
 
 % '$interpret'(+Module:Goal, +Observer) runs Goal. In place of each call, it runs
 % call(Observer, Module:Call, Depth, Proof), which must call Proof.
@@ -87,15 +88,29 @@
     ).
 '$wrap_argument'(observe(Module, Depth, Observer), Mode, Argument, Result) :-
     (   integer(Mode), Mode =< 4
-    ->  Result = system:'$observed'(in(Module:Argument, Depth, Observer))
+    ->  '$observer'(Name, Observer), Result = system:observed_call(in(Module:Argument, Depth, Name))
     ;   Result = Argument
     ).
 
-'$observed'(in(Goal, Depth, Observer)) :- '$interpret_closure'(Goal, Depth, Observer, []).
-'$observed'(in(Goal, Depth, Observer), A) :- '$interpret_closure'(Goal, Depth, Observer, [A]).
-'$observed'(in(Goal, Depth, Observer), A, B) :-
-    '$interpret_closure'(Goal, Depth, Observer, [A, B]).
-'$observed'(in(Goal, Depth, Observer), A, B, C) :-
-    '$interpret_closure'(Goal, Depth, Observer, [A, B, C]).
-'$observed'(in(Goal, Depth, Observer), A, B, C, D) :-
-    '$interpret_closure'(Goal, Depth, Observer, [A, B, C, D]).
+% A library may keep a wrapped goal, or show it in an error. So the wrapper has only public names, and trusts nothing.
+
+%! observed_call(+Wrapped)
+%! observed_call(+Wrapped, ?A)
+%! observed_call(+Wrapped, ?A, ?B)
+%! observed_call(+Wrapped, ?A, ?B, ?C)
+%! observed_call(+Wrapped, ?A, ?B, ?C, ?D)
+%  What the tracer and the depth limit put around a goal that a library is given. Programs need not call it.
+observed_call(Wrapped) :- '$observed'(Wrapped, []).
+observed_call(Wrapped, A) :- '$observed'(Wrapped, [A]).
+observed_call(Wrapped, A, B) :- '$observed'(Wrapped, [A, B]).
+observed_call(Wrapped, A, B, C) :- '$observed'(Wrapped, [A, B, C]).
+observed_call(Wrapped, A, B, C, D) :- '$observed'(Wrapped, [A, B, C, D]).
+
+'$observed'(Wrapped, Extra) :-
+    (   Wrapped = in(Goal, Depth, Name), integer(Depth), nonvar(Name), '$observer'(Name, Observer)
+    ->  '$interpret_closure'(Goal, Depth, Observer, Extra)
+    ;   type_error(wrapped_goal, Wrapped)
+    ).
+
+'$observer'(trace, system:'$trace_call') :- !.
+'$observer'(depth(State), system:'$within_depth'(State)).

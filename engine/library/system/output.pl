@@ -36,9 +36,9 @@ current_format_predicate(Code, Head) :- directive(Code, Head).
 '$call_directive'(Code, Arguments) :- directive(Code, Module:Goal), Goal =.. [_|Arguments], call(Module:Goal).
 
 %! ansi_format(+Style, +Format, :Arguments)
-%  Like format/2. The style is ignored.
+%  Like format/2. The style shows in pictures, and on a stream that has been set to `tty(true)`.
 ansi_format(Style, Format, Module:Arguments) :-
-    (   nb_current('$in_colour', true)
+    (   ( nb_current('$in_colour', true) ; current_output(Out), stream_property(Out, tty(true)) )
     ->  forall(( ( is_list(Style) -> member(One, Style) ; One = Style ), '$style_code'(One, Code) ), format("\e[~wm", [Code])),
         Module:format(Format, Arguments),
         format("\e[0m")

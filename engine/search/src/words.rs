@@ -6,8 +6,11 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 
+#[cfg(not(target_family = "wasm"))]
 use memmap2::MmapMut;
 
+#[cfg(target_family = "wasm")]
+use self::unmapped::MmapMut;
 use super::host::{Claim, Memory, SearchHost, SearchResult, Stop};
 
 const HUGE_PAGE: usize = 2 << 20;
@@ -20,7 +23,7 @@ pub struct Words {
 
 /// The size of the mapping for `len` words: whole pages, so that all of it can be huge.
 fn mapped_bytes(len: usize) -> usize {
-    let bytes = len.max(1) * 8;
+    let bytes = len.max(1).saturating_mul(8).min(isize::MAX as usize);
     bytes.next_multiple_of(if bytes >= HUGE_PAGE { HUGE_PAGE } else { 4096 })
 }
 
@@ -78,13 +81,13 @@ impl Words {
     }
 
     pub fn atomic_words(&mut self) -> &[AtomicU64] {
-        // SAFETY: as in `atomic_bytes`, and the mapping is page-aligned.
+        // SAFETY: as in `atomic_bytes`, and the mapping is aligned for words.
         unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), self.len) }
     }
 
     #[inline]
     pub fn halves(&self) -> &[u32] {
-        // SAFETY: the mapping is page-aligned, initialised and at least `len` words long.
+        // SAFETY: the mapping is aligned for words, initialised and at least `len` words long.
         unsafe { std::slice::from_raw_parts(self.map.as_ptr().cast(), self.len * 2) }
     }
 
@@ -100,7 +103,7 @@ impl std::ops::Deref for Words {
 
     #[inline]
     fn deref(&self) -> &[u64] {
-        // SAFETY: the mapping is page-aligned, initialised and at least `len` words long.
+        // SAFETY: the mapping is aligned for words, initialised and at least `len` words long.
         unsafe { std::slice::from_raw_parts(self.map.as_ptr().cast(), self.len) }
     }
 }
@@ -121,5 +124,36 @@ pub fn prefetch<T>(_items: &[T], _index: usize) {
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(_items.as_ptr().wrapping_add(_index).cast());
+    }
+}
+
+/// WebAssembly cannot map memory, so there a vector stands in.
+#[cfg(target_family = "wasm")]
+mod unmapped {
+    pub struct MmapMut(Vec<u64>);
+
+    impl MmapMut {
+        pub fn map_anon(bytes: usize) -> Result<MmapMut, std::collections::TryReserveError> {
+            let mut words = Vec::new();
+            words.try_reserve_exact(bytes / 8)?;
+            words.resize(bytes / 8, 0);
+            Ok(MmapMut(words))
+        }
+    }
+
+    impl std::ops::Deref for MmapMut {
+        type Target = [u8];
+
+        fn deref(&self) -> &[u8] {
+            // SAFETY: any word is eight bytes.
+            unsafe { std::slice::from_raw_parts(self.0.as_ptr().cast(), 8 * self.0.len()) }
+        }
+    }
+
+    impl std::ops::DerefMut for MmapMut {
+        fn deref_mut(&mut self) -> &mut [u8] {
+            // SAFETY: any eight bytes are a word.
+            unsafe { std::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), 8 * self.0.len()) }
+        }
     }
 }

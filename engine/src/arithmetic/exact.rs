@@ -10,8 +10,9 @@ use dashu_int::{IBig, UBig, fast_div::ConstDivisor};
 use dashu_ratio::{RBig, Relaxed};
 
 use super::{Arithmetic, Function};
+use crate::limits::detach::MAX_BITS;
 use crate::term::Number::{self, Big, Float, Int, Rational};
-use crate::term::{Fault, Result};
+use crate::term::{Fault, Result, fault::Part};
 
 fn integer(number: &Number) -> Result<Cow<'_, IBig>> {
     match number {
@@ -197,7 +198,11 @@ impl Arithmetic {
     }
 
     /// An operation needs room for its result, for scratch space, and for a copy on the heap.
-    pub(super) fn reserve(&self, bits: usize) -> Result<()> {
+    pub fn reserve(&self, bits: usize) -> Result<()> {
+        if bits > MAX_BITS && cfg!(target_family = "wasm") {
+            return Err(Fault::error("resource_error", vec![Part::Atom("number_space")])
+                .because("in WebAssembly, arithmetic takes about 600,000 digits at most"));
+        }
         if bits / 2 <= self.max_bytes.max(4096) { Ok(()) } else { Err(Fault::out_of_memory()) }
     }
 

@@ -18,8 +18,9 @@ impl Random {
         }))
     }
 
+    /// In WebAssembly the hasher has the same keys in every run, so the time is mixed in.
     pub fn from_entropy() -> Random {
-        Random::seeded(RandomState::new().hash_one(0))
+        Random::seeded(RandomState::new().hash_one(crate::limits::clock::wall_time().to_bits()))
     }
 
     pub fn next_u64(&mut self) -> u64 {

@@ -130,7 +130,7 @@ fn nl(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn tab(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (stream, [count]) = split_stream(a)?;
     let count = match m.evaluate(count)? {
-        Number::Int(count) => usize::try_from(count).unwrap_or(0),
+        Number::Int(count) => usize::try_from(count.max(0)).unwrap_or(usize::MAX),
         other => return Err(Fault::type_error("integer", other)),
     };
     let id = text_output(m, stream)?;

@@ -1,6 +1,9 @@
 //! Control: calling goals, throwing, counting and stopping.
 
-use crate::machine::{Builtin, Machine};
+use std::time::Duration;
+
+use crate::limits::clock::Instant;
+use crate::machine::{Builtin, Machine, Solution};
 use crate::term::fault::Abort;
 use crate::term::{Cell, Fault, Result, known};
 
@@ -32,7 +35,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("halt", "", "Ends the query, and the command with status 0.", |_, _| Err(Abort::Halt(None).into())),
     Builtin::inline("halt", "+Status", "Ends the query, and the command with this status.", halt),
     Builtin::inline("abort", "", "Ends the query, as a cancellation does.", |_, _| Err(Abort::Cancelled.into())),
-    Builtin::inline("sleep", "+Seconds", "Waits.", sleep),
+    Builtin::called("sleep", "+Seconds", "Waits.", sleep),
     Builtin::inline("garbage_collect", "", "Reclaims all unused terms, clauses and atoms.", collect),
 ];
 
@@ -60,9 +63,16 @@ fn halt(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Err(Abort::Halt(Some(status.map_err(too_large)?)).into())
 }
 
+/// A query in slices pauses every few milliseconds of it.
 fn sleep(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let duration = m.duration_argument(a[0])?;
-    m.sleep(duration).map(|()| true)
+    let (duration, start) = (m.duration_argument(a[0])?, Instant::now());
+    m.solutions(&[], (), move |m, _, ()| {
+        let left = duration.saturating_sub(start.elapsed());
+        let nap = m.slice_left().map_or(left, |_| left.min(Duration::from_millis(5)));
+        m.sleep(nap)?;
+        m.end_slice();
+        Ok(if nap == left { Solution::Last } else { Solution::Skip })
+    })
 }
 
 fn collect(m: &mut Machine, _: &[Cell]) -> Result<bool> {

@@ -44,7 +44,7 @@ fn read_row(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         if fields.is_empty() && streams::peek(m, id)?.is_none() {
             return Ok(m.unify(a[5], known::END_OF_FILE.into()));
         }
-        let line = Cell::count(id.get(m).position.line as usize + 1);
+        let line = Cell::int(id.get(m).position.line as i64 + 1);
         let (text, length, ending) = read_field(m, id, separator, quotes)?;
         let source = &id.get(m).unread()[..length];
         let is_quoted = quotes && source.starts_with('"');

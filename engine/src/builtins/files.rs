@@ -99,7 +99,7 @@ fn directory_files(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let mut names: Vec<String> =
         entries.flatten().map(|entry| entry.file_name().to_string_lossy().into()).collect();
     names.extend([".".into(), "..".into()]);
-    names.sort();
+    names.sort_unstable();
     let list = m.heap.list(names.iter().map(|name| m.atoms.cell(name)));
     Ok(m.unify(a[1], list))
 }
@@ -115,8 +115,8 @@ fn current_directory(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn tmp_file(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     // A name that others could guess would not be safe in a shared folder.
     let unique = crate::arithmetic::Random::from_entropy().next_u64();
-    let path = std::env::temp_dir()
-        .join(format!("oxylog_{}_{unique:x}", &*system_name(any_text(m, a[0])?)?));
+    let folder = if cfg!(target_family = "wasm") { "/tmp".into() } else { std::env::temp_dir() };
+    let path = folder.join(format!("oxylog_{}_{unique:x}", &*system_name(any_text(m, a[0])?)?));
     m.host.access.check_write(&path)?;
     unify_text(m, a[1], TextType::Atom, &path.to_string_lossy())
 }

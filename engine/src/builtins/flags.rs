@@ -70,6 +70,6 @@ fn set(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn counters(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let counters = [m.inferences() as usize, m.memory_used(), m.collections() as usize];
-    Ok(m.unify_each(a, counters.map(Cell::count)))
+    let counters = [m.inferences() as i64, m.memory_used() as i64, m.collections() as i64];
+    Ok(m.unify_each(a, counters.map(Cell::int)))
 }

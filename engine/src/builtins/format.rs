@@ -108,8 +108,7 @@ impl Page {
                 }
                 '`' => (Some(next()? as usize), next()?),
                 '*' => {
-                    let count =
-                        self.argument()?.as_int().and_then(|count| usize::try_from(count).ok());
+                    let count = self.argument()?.as_count();
                     let missing = || {
                         format_error("no or negative integer for `*' argument")
                             .because("~* needs a count")
@@ -205,12 +204,18 @@ impl Page {
             's' => any_text(m, term)?.into_string(),
             'c' => {
                 let c = as_code(term).ok_or_else(|| wrong_type("a character code"))?;
-                self.check_room(count.unwrap_or(1) * c.len_utf8())?;
+                self.check_room(count.unwrap_or(1).saturating_mul(c.len_utf8()))?;
                 String::from(c).repeat(count.unwrap_or(1))
             }
             'e' => exponential(m.evaluate(term)?.to_float()?, count.unwrap_or(6)),
             'g' => general(m.evaluate(term)?.to_float()?, count.unwrap_or(6)),
-            'f' => fixed(&m.evaluate(term)?, count.unwrap_or(6)),
+            'f' => {
+                let (value, places) = (m.evaluate(term)?, count.unwrap_or(6));
+                if let Number::Rational(_) = value {
+                    m.arithmetic.reserve(places.saturating_mul(3))?;
+                }
+                fixed(&value, places)
+            }
             _ => {
                 let value = match m.evaluate(term)? {
                     Number::Int(value) if letter == 'd' && count.is_none() => {
@@ -244,7 +249,7 @@ impl Page {
         let previous = if self.has_stop && line_start.is_none() { self.stop.1 } else { 0 };
         let column = self.column();
         let target = match count {
-            _ if is_relative => previous + count.unwrap_or(8) as u64,
+            _ if is_relative => previous.saturating_add(count.unwrap_or(8) as u64),
             Some(count) => count as u64,
             None => column,
         };
@@ -253,8 +258,8 @@ impl Page {
         if fills.is_empty() {
             fills.push((self.text.len(), ' '));
         }
-        let padding = target.saturating_sub(column) as usize;
-        self.check_room(padding * 4)?;
+        let padding = usize::try_from(target.saturating_sub(column)).unwrap_or(usize::MAX);
+        self.check_room(padding.saturating_mul(4))?;
         let start = fills[0].0;
         let (field, mut copied) = (self.text.split_off(start), 0);
         for (later, &(at, fill)) in (0..fills.len()).rev().zip(&fills) {

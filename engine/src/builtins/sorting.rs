@@ -66,15 +66,15 @@ fn sort_by_key(m: &mut Machine, a: &[Cell]) -> Result<bool> {
         let missing = |kind: &str| {
             Fault::error("existence_error", vec![kind.to_owned().into(), a[0].into(), term.into()])
         };
-        let found = match (step.as_int(), m.heap.arguments(term)) {
+        let found = match (step.as_count(), m.heap.arguments(term)) {
             (Some(0), _) => return Ok(term),
             _ if is_key(&&step) => {
                 super::dicts::value(m, step, term)?.ok_or_else(|| missing("key"))?
             }
             (_, []) => return Err(Fault::expected("compound", term)),
-            (number, all) => *number
-                .and_then(|number| all.get(number as usize - 1))
-                .ok_or_else(|| missing("argument"))?,
+            (number, all) => {
+                *number.and_then(|number| all.get(number - 1)).ok_or_else(|| missing("argument"))?
+            }
         };
         Ok(m.heap.resolve(found))
     };

@@ -94,7 +94,7 @@ fn write_term(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     };
     options.dotted_lists = dots || ignore_ops && m.syntax.iso;
     options.braces = (!style[4].is_var()).then_some(braces);
-    options.max_depth = depth.as_int().unwrap_or(0) as usize;
+    options.max_depth = depth.as_count().unwrap_or(0);
     options.priority = priority.as_int().map_or(options.priority, |priority| priority as u16);
     // The first name of a variable wins.
     let pairs = m.heap.list_parts(names).0.into_iter().rev();

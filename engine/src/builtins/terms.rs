@@ -72,11 +72,8 @@ fn argument_index(m: &Machine, number: Cell, term: Cell) -> Result<Option<usize>
         return Err(Fault::expected("integer", number));
     }
     let count = compound_arguments(m, term)?.len();
-    let number = if m.syntax.iso {
-        m.count_argument(number)?
-    } else {
-        number.as_int().and_then(|number| number.try_into().ok()).unwrap_or(0)
-    };
+    let number =
+        if m.syntax.iso { m.count_argument(number)? } else { number.as_count().unwrap_or(0) };
     Ok(number.checked_sub(1).filter(|&index| index < count))
 }
 

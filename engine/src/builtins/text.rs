@@ -93,10 +93,12 @@ pub fn system_name<T: Deref<Target = str>>(name: T) -> Result<T> {
 
 /// A test for the characters of any text, which stays quick however many they are.
 pub fn character_set(m: &Machine, term: Cell) -> Result<impl Fn(char) -> bool + use<>> {
-    let mut distinct = std::collections::BTreeSet::new();
-    distinct.extend(any_text(m, term)?.chars());
-    let set = Vec::from_iter(distinct);
-    Ok(move |c| set.binary_search(&c).is_ok())
+    let mut set = Vec::new();
+    for c in any_text(m, term)?.chars() {
+        set.resize(set.len().max(c as usize / 64 + 1), 0u64);
+        set[c as usize / 64] |= 1 << (c as u32 % 64);
+    }
+    Ok(move |c| set.get(c as usize / 64).is_some_and(|bits| bits >> (c as u32 % 64) & 1 == 1))
 }
 
 pub fn as_character(m: &Machine, term: Cell) -> Option<char> {

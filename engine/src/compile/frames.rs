@@ -150,7 +150,9 @@ impl Pass {
         self.forget_dead(at);
         let mut values = self.held.clone();
         values.retain(|&value| self.lasting[value as usize]);
-        values.sort_by_key(|&value| value != self.level);
+        if let Some(at) = values.iter().position(|&value| value == self.level) {
+            values[..=at].rotate_right(1);
+        }
         for value in values {
             if let Copies { register: Some(from), stored: None } = self.copies[value as usize] {
                 let to = self.new_place();

@@ -165,7 +165,7 @@ fn magnitudes<N: Integer>(store: &Store<N>, x: Var) -> Span<N> {
 }
 
 /// Narrows `z` to the quotients of `x` and `y`, whose lower bounds round by `down`, and upper by `up`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn quotients<N: Integer>(
     store: &mut Store<N>,
     [x, y, z]: [Var; 3],
@@ -258,7 +258,7 @@ fn try_values<N: Integer>(
 }
 
 /// The commonest product. It divides only when a bound must move.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn natural_product<N: Integer>(store: &mut Store<N>, [x, y, z]: [Var; 3]) -> Pruned<Progress> {
     let before = (store.bounds(x), store.bounds(y));
     store.within(z, store.min(x).times(store.min(y)), store.max(x).times(store.max(y)))?;

@@ -76,7 +76,7 @@ impl<N: Integer> Linear<N> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn enforce(&self, store: &mut Store<N>) -> Pruned<Progress> {
         match self.relation {
             Relation::Equal => self.equate(store),
@@ -113,7 +113,7 @@ impl<N: Integer> Linear<N> {
         store.fix(truth, N::of(holds.into())).map(|()| Progress::Entailed)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn range(&self, store: &Store<N>) -> Span<N> {
         self.terms.iter().fold((N::ZERO, N::ZERO), |(low, high), &(a, x)| {
             let (least, most) = multiple(a, store.bounds(x));
@@ -171,7 +171,7 @@ impl<N: Integer> Linear<N> {
         Ok(if high <= most { Progress::Entailed } else { Progress::Stable })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn equate(&self, store: &mut Store<N>) -> Pruned<Progress> {
         let is_endless =
             |(low, high): Span<N>| !(N::IS_SMALL || low.is_finite() && high.is_finite());
@@ -211,7 +211,7 @@ impl<N: Integer> Linear<N> {
 }
 
 /// The bounds of a multiple.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn multiple<N: Integer>(a: N, (min, max): Span<N>) -> Span<N> {
     if a > N::ZERO { (a * min, a * max) } else { (a * max, a * min) }
 }

@@ -111,7 +111,7 @@ impl<N: Integer> Propagator<N> {
         [4, 63].iter().filter(|&&most| self.cost() > most).count()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn propagate(&mut self, store: &mut Store<N>) -> Pruned<Progress> {
         use Propagator::*;
         match *self {
@@ -146,7 +146,7 @@ impl<N: Integer> Propagator<N> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn is_value<N: Integer>(
     store: &mut Store<N>,
     x: Var,

@@ -193,7 +193,7 @@ impl Labeler {
         Ok(Report::Paused)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn schedule(&mut self) {
         while let Some((x, event)) = self.store.take_change() {
             let watchers = &self.watchers[x];
@@ -243,7 +243,7 @@ impl Labeler {
     }
 
     /// Removes the value of a fixed variable from those that must differ from it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn exclude(&mut self, x: Var) -> Pruned {
         let (value, watchers) = (self.store.min(x), &self.watchers[x]);
         self.work += 1 + watchers.apart.len() / 4;

@@ -55,24 +55,24 @@ struct Domain<N> {
 }
 
 impl<N: Integer> Domain<N> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn is_bitset(&self) -> bool {
         N::IS_SMALL && self.end == 0
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn bit(&self, value: N) -> usize {
         (value.as_i64() + self.shift) as usize
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn value(&self, bit: usize) -> N {
         N::of(bit as i64 - self.shift)
     }
 }
 
 /// The bits of one word that lie from the place `first` to `last`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn window(word: usize, first: usize, last: usize) -> u64 {
     (!0 << first.saturating_sub(64 * word)) & (!0 >> (64 * word + 63).saturating_sub(last))
 }
@@ -137,27 +137,27 @@ impl<N: Integer> Store<N> {
         self.domains.len() - 1
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn min(&self, x: Var) -> N {
         self.domains[x].min
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn max(&self, x: Var) -> N {
         self.domains[x].max
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn bounds(&self, x: Var) -> Span<N> {
         (self.min(x), self.max(x))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn value(&self, x: Var) -> Option<N> {
         (self.min(x) == self.max(x)).then(|| self.min(x))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_fixed(&self, x: Var) -> bool {
         self.min(x) == self.max(x)
     }
@@ -166,7 +166,7 @@ impl<N: Integer> Store<N> {
         &self.spans[domain.start as usize..domain.end as usize]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn contains(&self, x: Var, value: N) -> bool {
         let domain = &self.domains[x];
         let is_inside = (domain.min <= value) & (value <= domain.max);
@@ -186,7 +186,7 @@ impl<N: Integer> Store<N> {
     }
 
     /// The least value from one within the bounds on.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn up_from(&self, domain: &Domain<N>, value: N) -> N {
         if !domain.is_bitset() {
             return self.span_from(domain, value).0.max(value);
@@ -200,7 +200,7 @@ impl<N: Integer> Store<N> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn down_from(&self, domain: &Domain<N>, value: N) -> N {
         if !domain.is_bitset() {
             let spans = self.own_spans(domain);
@@ -264,7 +264,7 @@ impl<N: Integer> Store<N> {
     }
 
     /// As [`Store::size`], for one that is asked for again and again.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn counted_size(&mut self, x: Var) -> N {
         if self.domains[x].size == 0 {
             let size = self.size(x);
@@ -310,7 +310,7 @@ impl<N: Integer> Store<N> {
         self.spans(x).any(|(low, high)| self.next_value(y, low).is_some_and(|next| next <= high))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn note(&mut self, x: Var, event: Event) {
         let old = &mut self.domains[x].event;
         if *old == Event::None {
@@ -324,13 +324,13 @@ impl<N: Integer> Store<N> {
     }
 
     /// A variable that has changed since it was last given, and how.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn take_change(&mut self) -> Option<(Var, Event)> {
         let x = self.changed.pop()?;
         Some((x, std::mem::replace(&mut self.domains[x].event, Event::None)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn save(&mut self, x: Var) -> &mut Domain<N> {
         let domain = &mut self.domains[x];
         if domain.depth != self.depth {
@@ -340,14 +340,14 @@ impl<N: Integer> Store<N> {
         domain
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn set_bounds(&mut self, x: Var, min: N, max: N) {
         let domain = self.save(x);
         (domain.min, domain.max, domain.size) = (min, max, 0);
         self.note(x, if min == max { Event::Value } else { Event::Bounds });
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn within(&mut self, x: Var, low: N, high: N) -> Pruned {
         if low <= self.min(x) && self.max(x) <= high { Ok(()) } else { self.narrow(x, low, high) }
     }
@@ -363,22 +363,22 @@ impl<N: Integer> Store<N> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn at_least(&mut self, x: Var, low: N) -> Pruned {
         self.within(x, low, N::INFINITY)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn at_most(&mut self, x: Var, high: N) -> Pruned {
         self.within(x, -N::INFINITY, high)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn fix(&mut self, x: Var, value: N) -> Pruned {
         self.within(x, value, value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn remove(&mut self, x: Var, value: N) -> Pruned {
         if self.contains(x, value) { self.remove_present(x, value) } else { Ok(()) }
     }
@@ -493,7 +493,7 @@ impl<N: Integer> Store<N> {
         self.words[counter] as usize
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn set_word(&mut self, at: usize, word: u64) {
         let old = std::mem::replace(&mut self.words[at], word);
         if self.depth > 0 && old != word {

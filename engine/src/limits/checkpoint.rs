@@ -6,9 +6,8 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::time::Instant;
 
-use super::clock::now;
+use super::clock::{Instant, now};
 use crate::term::Result;
 use crate::term::fault::Abort;
 

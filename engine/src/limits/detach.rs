@@ -2,7 +2,9 @@
 //!
 //! It runs on a thread of its own, which the query abandons if it must stop. An engine has few
 //! abandoned threads at once, because its new work waits for them. Other engines do not wait.
+//! Without threads, the work runs to its end.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -11,6 +13,10 @@ use std::time::Duration;
 
 use super::checkpoint::{self, check, give_up};
 use crate::term::Result;
+
+/// Without a thread an operation cannot be stopped, so the size of its numbers must bound its time.
+pub const MAX_BITS: usize =
+    if cfg!(target_family = "wasm") { 1 << 21 } else { isize::MAX as usize };
 
 const PAUSE: Duration = Duration::from_millis(2);
 const MAX_ABANDONED: usize = 2;
@@ -31,9 +37,18 @@ impl Drop for Abandoned {
 /// Does long work, and fails as soon as the query should stop.
 #[cold]
 pub fn detached<T: Send + 'static>(work: impl FnOnce() -> T + Clone + Send + 'static) -> Result<T> {
+    let copy = work.clone();
+    let result = on_thread(Box::new(move || Box::new(copy())))?;
+    Ok(result.and_then(|result| result.downcast().ok()).map_or_else(work, |result| *result))
+}
+
+type Boxed = Box<dyn Any + Send>;
+
+/// Gives `None` if there is no thread for the work. It is not generic, as a channel is much to compile.
+fn on_thread(work: Box<dyn FnOnce() -> Boxed + Send>) -> Result<Option<Boxed>> {
     // An abandoned thread must not wait for itself to end.
-    if IS_DETACHED.get() {
-        return Ok(work());
+    if IS_DETACHED.get() || cfg!(target_family = "wasm") {
+        return Ok(None);
     }
     let abandoned = checkpoint::abandoned();
     while abandoned.load(Relaxed) >= MAX_ABANDONED {
@@ -42,17 +57,17 @@ pub fn detached<T: Send + 'static>(work: impl FnOnce() -> T + Clone + Send + 'st
     }
     let (sender, receiver) = mpsc::channel();
     let count = Arc::new(Mutex::new(None));
-    let (share, copy) = (count.clone(), work.clone());
-    // If there is no thread to be had, the sender is dropped unused and the work is done here.
+    let share = count.clone();
+    // If there is no thread to be had, the sender is dropped unused.
     let _ = std::thread::Builder::new().spawn(move || {
         IS_DETACHED.set(true);
-        sender.send(copy()).ok();
+        sender.send(work()).ok();
         drop(share);
     });
     loop {
         match receiver.recv_timeout(PAUSE) {
-            Ok(result) => return Ok(result),
-            Err(RecvTimeoutError::Disconnected) => return Ok(work()),
+            Ok(result) => return Ok(Some(result)),
+            Err(RecvTimeoutError::Disconnected) => return Ok(None),
             Err(RecvTimeoutError::Timeout) => check().inspect_err(|_| {
                 if let Ok(mut count) = count.lock() {
                     abandoned.fetch_add(1, Relaxed);

@@ -11,7 +11,7 @@ pub mod memory;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 #[derive(Clone)]
 pub struct Limits {
@@ -20,7 +20,7 @@ pub struct Limits {
     pub time: Option<Duration>,
     pub load_time: Option<Duration>,
     /// When the host's load must end, while there is one.
-    pub load_deadline: Option<Instant>,
+    pub load_deadline: Option<clock::Instant>,
 }
 
 impl Default for Limits {

@@ -20,7 +20,7 @@ pub fn predicates(
     declaration: Declaration,
     indicators: Cell,
 ) -> Result<()> {
-    let (with_options, incremental) = (m.atoms.intern("as"), m.atoms.cell("incremental"));
+    let with_options = m.atoms.intern("as");
     for (module, item) in m.sequence_argument(module, indicators)? {
         if let Some([inner, options]) = m
             .heap
@@ -28,10 +28,13 @@ pub fn predicates(
             .filter(|parts| m.heap.functor(parts[0]) != m.heap.functor(item))
         {
             // The other options only say how SWI-Prolog stores the clauses.
-            let is_incremental =
-                crate::term::walk::contains(&m.heap, options, |option| option == incremental);
+            let [is_incremental, is_discontiguous, is_multifile] =
+                ["incremental", "discontiguous", "multifile"].map(|name| m.atoms.cell(name)).map(
+                    |name| crate::term::walk::contains(&m.heap, options, |option| option == name),
+                );
             for (module, item) in m.sequence_argument(module, inner)? {
                 let id = one_predicate(m, module, declaration, item)?;
+                m.program.declare(id, is_discontiguous, is_multifile);
                 if is_incremental {
                     m.program.declare_incremental(id);
                 }

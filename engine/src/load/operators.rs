@@ -26,7 +26,7 @@ pub fn read_with_private_operators<'a>(
             differs.then_some((seen.is_some(), owner, name, operator))
         }));
     }
-    private.sort_by_key(|&(is_changed, owner, ..)| (is_changed, m.atoms.text(owner)));
+    private.sort_unstable_by_key(|&(is_changed, owner, ..)| (is_changed, m.atoms.text(owner)));
     let mut syntax = own;
     for group in private.chunk_by(|a, b| a.0 == b.0) {
         group.iter().for_each(|&(.., name, operator)| syntax.operators.define(name, operator));

@@ -67,7 +67,7 @@ impl Machine {
     /// An integer that is not negative. One too large for memory comes out as `usize::MAX`.
     pub fn count_argument(&self, term: Cell) -> Result<usize> {
         let term = self.heap.resolve(term);
-        if let Some(count) = term.as_int().and_then(|value| usize::try_from(value).ok()) {
+        if let Some(count) = term.as_count() {
             return Ok(count);
         }
         match self.heap.as_number(term).filter(|_| self.heap.is_integer(term)) {

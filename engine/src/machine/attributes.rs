@@ -47,7 +47,7 @@ impl Machine {
         if room == 0 {
             let mut kept = self.heap.list_parts(list).0;
             kept.retain(|term| term.is(Tag::Attributed));
-            kept.drain(..kept.len().saturating_sub(most.int_value() as usize));
+            kept.drain(..kept.len().saturating_sub(most.as_count().unwrap_or(0)));
             (room, list) = (kept.len() + 4, self.heap.list(kept));
         }
         let parts = [most, Cell::count(room - 1), self.heap.cons(variable, list)];

@@ -16,7 +16,7 @@ use crate::term::walk::{self, Matches};
 use crate::term::{Cell, Functor, Tag, Terms, equality};
 
 impl Machine {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn follow_bindings(&self, mut cell: Cell) -> Cell {
         while cell.is_var() {
             // SAFETY: a variable points into the heap.
@@ -30,7 +30,7 @@ impl Machine {
     }
 
     /// Binds a resolved, unbound variable.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     unsafe fn bind<P: Path>(&mut self, path: P, variable: Cell, value: Cell) -> Attempt<(), P> {
         if !variable.is(Tag::Variable) {
             path.bail_out()?;
@@ -40,7 +40,7 @@ impl Machine {
     }
 
     /// Wakes nothing.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) unsafe fn bind_quietly<P: Path>(
         &mut self,
         path: P,
@@ -97,7 +97,7 @@ impl Machine {
         unsafe { self.assign(self.argument_address(term, index), value) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) unsafe fn get_constant<P: Path>(
         &mut self,
         path: P,
@@ -113,7 +113,7 @@ impl Machine {
     }
 
     /// After a failure, some bindings may remain until the machine backtracks.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
         if self.flags.occurs_check != super::OccursCheck::Succeed {
             return self.unify_checked(left, right);
@@ -123,7 +123,7 @@ impl Machine {
         unified
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) unsafe fn get_value<P: Path>(
         &mut self,
         path: P,
@@ -138,7 +138,7 @@ impl Machine {
     }
 
     /// `None` if both are compound or boxed.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     unsafe fn unify_roots<P: Path>(
         &mut self,
         path: P,
@@ -170,7 +170,7 @@ impl Machine {
 
     /// Where the arguments of two terms with one tag start, and their number, if the terms are
     /// compounds with one functor.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) unsafe fn argument_pairs(
         &self,
         left: Cell,
@@ -186,7 +186,7 @@ impl Machine {
     }
 
     /// Most terms are small. A larger one starts again, watching for cycles; the bindings so far stand.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) unsafe fn unify_arguments(&mut self, left: Cell, right: Cell) -> bool {
         // Without optimisation, each level of recursion takes kilobytes of the native stack.
         let mut budget = if cfg!(optimised) { 64 } else { 8 };
@@ -317,7 +317,7 @@ impl Machine {
         found
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) unsafe fn undo(&mut self, mark: usize) {
         let (trail, heap) = (&self.trail[..], &mut self.heap.cells_mut()[..]);
         raw::count_down(trail.len(), mark, |index| {
@@ -334,7 +334,7 @@ impl Machine {
     }
 
     /// For the run loop, where a comparison of large terms must count as a builtin does.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn order<P: Path>(
         &mut self,
         path: P,
@@ -352,7 +352,7 @@ impl Machine {
         Ok(order)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn identical<P: Path>(
         &mut self,
         path: P,

@@ -245,7 +245,7 @@ impl Indexes {
             .filter(|path| path.key(heap, arguments).is_some())
             .find(|&path| expected_chain(&[path], clauses, &sample) < (cost / 2.0).max(2.0));
         paths = whole.map_or(paths, |path| vec![path]);
-        paths.sort_by_key(|path| path.0);
+        paths.sort_unstable_by_key(|path| path.0);
         if !paths.is_empty() && self.iter().all(|index| index.paths != paths) {
             let Some(index) = Index::new(paths, clauses, room) else {
                 return self.lacked_room = Some(room);

@@ -34,7 +34,7 @@ pub fn number(term: &Term, least: u32, what: &dyn Fn() -> String) -> Result<u64>
     };
     let domain = if least == 0 { "not_less_than_zero" } else { "positive_integer" };
     value
-        .filter(|&value| value >= least.into())
+        .filter(|&value| value >= u64::from(least))
         .ok_or_else(|| Error::domain_error(domain, term).because(what()))
 }
 

@@ -32,7 +32,7 @@ pub struct Codec {
     claim: Claim,
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn write(bytes: &mut Vec<u8>, mut number: u64) {
     while number >= 0x80 {
         bytes.push(number as u8 | 0x80);
@@ -41,7 +41,7 @@ fn write(bytes: &mut Vec<u8>, mut number: u64) {
     bytes.push(number as u8);
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn read(bytes: &mut std::slice::Iter<u8>) -> u64 {
     let mut number = 0;
     for (shift, byte) in (0..).step_by(7).zip(bytes) {
@@ -67,7 +67,7 @@ impl Codec {
         Codec { symbols, recent: [(Cell::int(0).word(), 0); RECENT], boxes, box_bytes: 0, claim }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn code_of(&mut self, symbol: Word) -> u64 {
         let recent = &mut self.recent[(symbol.bits() >> 32) as usize % RECENT];
         if recent.0 != symbol {
@@ -83,7 +83,7 @@ impl Codec {
     }
 
     /// Appends an atom or a small integer, and tells whether `cell` is one.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn encode_constant(&mut self, cell: Cell, bytes: &mut Vec<u8>) -> bool {
         let code = match cell.as_int() {
             Some(value) => (value << 1 ^ value >> 63).cast_unsigned() << 2 | INTEGER,
@@ -126,7 +126,7 @@ impl Codec {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn compound_code(&mut self, heap: &Heap, term: Cell) -> u64 {
         if term.is(Tag::List) { LIST } else { self.code_of(heap.words()[term.address()]) }
     }

@@ -128,7 +128,7 @@ pub fn ordinals(machine: &mut Machine, numbers: impl IntoIterator<Item = u32>) -
 }
 
 fn found(machine: &mut Machine, result: Cell, expanded: u64) -> Cell {
-    machine.heap.compound(machine.atoms.intern("found"), &[result, Cell::count(expanded as usize)])
+    machine.heap.compound(machine.atoms.intern("found"), &[result, Cell::int(expanded as i64)])
 }
 
 struct NativeSearch {

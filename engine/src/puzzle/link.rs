@@ -94,7 +94,7 @@ pub fn word(machine: &Machine, cell: Cell) -> &str {
 }
 
 pub fn natural(machine: &Machine, cell: Cell) -> Option<usize> {
-    machine.heap.resolve(cell).as_int()?.try_into().ok()
+    machine.heap.resolve(cell).as_count()
 }
 
 pub fn float(machine: &Machine, cell: Cell) -> Option<f64> {
@@ -106,7 +106,7 @@ pub fn float(machine: &Machine, cell: Cell) -> Option<f64> {
 
 pub fn counts_term(machine: &mut Machine, counts: &[u64]) -> Result<Cell> {
     machine.reserve_cells(2 * counts.len())?;
-    Ok(machine.heap.list(counts.iter().map(|&count| Cell::count(count as usize))))
+    Ok(machine.heap.list(counts.iter().map(|&count| Cell::int(count as i64))))
 }
 
 /// Reads `settings(Method, Solutions, MaxLength, Trace)`. It gives the method's name too, since

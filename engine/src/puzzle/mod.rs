@@ -14,12 +14,13 @@ mod stepping;
 mod tiles;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use oxylog_search::host::MemoryBudget;
 
 use crate::Reservation;
 use crate::api::define_host_predicate;
+use crate::limits::clock::Instant;
 use crate::machine::{Builtin, Machine};
 use crate::term::{Atom, Cell, Result};
 

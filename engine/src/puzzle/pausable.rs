@@ -3,13 +3,15 @@
 //! A search keeps its place on the native stack. So in such a query it gets a thread for its stack,
 //! which runs only while the query's own thread waits for it. Without threads it runs to its end.
 
+use std::any::Any;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::link::Link;
+use crate::limits::clock::Instant;
 use crate::limits::memory::Charged;
 use crate::machine::{Machine, Solution};
 use crate::term::{Cell, Result};
@@ -28,19 +30,23 @@ pub struct Pausable<S, T> {
     /// `None` while the work is under way.
     pub state: Option<S>,
     work: Work<S, T>,
-    runner: Option<Runner<S, T>>,
+    runner: Option<Runner>,
     /// The time that the work has taken since it last ended a slice.
     used: Duration,
 }
 
-/// How long the work may run, with its state if it is to begin.
-type Turn<S> = (Option<S>, Duration);
+/// Work that gives back its state with its result. The types are hidden, so that the runner and its
+/// channels are compiled once.
+type Job = Box<dyn FnOnce(&mut dyn SearchHost) -> Box<dyn Any + Send> + Send>;
 
-enum Event<S, T> {
+/// How long the work may run, with the job if one is to begin.
+type Turn = (Option<Job>, Duration);
+
+enum Event {
     /// With a line of progress.
     Paused(String),
     Trace(String),
-    Done(S, SearchResult<T>),
+    Done(Box<dyn Any + Send>),
 }
 
 impl<S: Send + 'static, T: Send + 'static> Pausable<S, T> {
@@ -54,20 +60,26 @@ impl<S: Send + 'static, T: Send + 'static> Pausable<S, T> {
         let slice =
             machine.slice_left().map(|left| INFERENCE * left.try_into().unwrap_or(u32::MAX));
         if slice.is_some() && runner.is_none() {
-            *runner = link.run(machine, |host| Ok(Runner::spawn(*work, host)))?;
+            *runner = link.run(machine, |host| Ok(Runner::spawn(host)))?;
         }
         let Some(runner) = runner else {
             let state = state.as_mut().expect("only a runner takes the state");
             return link.run(machine, |host| work(state, host)).map(Some);
         };
         let slice = slice.unwrap_or(Duration::MAX);
+        let work = *work;
+        let job = |mut state: S| -> Job {
+            Box::new(move |host| Box::new((work(&mut state, host), state)))
+        };
         let result = link.run(machine, |host| {
             loop {
                 let began = Instant::now();
-                let turn = (state.take(), slice.saturating_sub(*used).min(LONGEST_TURN));
+                let turn = (state.take().map(job), slice.saturating_sub(*used).min(LONGEST_TURN));
                 let done = runner.take_turn(turn, host)?;
                 *used += began.elapsed();
-                if let Some((returned, result)) = done {
+                if let Some(done) = done {
+                    let (result, returned): (SearchResult<T>, S) =
+                        *done.downcast().expect("a job gives its own types");
                     *state = Some(returned);
                     return result.map(Some);
                 }
@@ -99,22 +111,22 @@ impl<S: Send + 'static, T: Send + 'static> Pausable<S, T> {
     }
 }
 
-struct Runner<S, T> {
+struct Runner {
     /// Both are taken when the thread is to end.
-    turns: Option<Sender<Turn<S>>>,
+    turns: Option<Sender<Turn>>,
     thread: Option<JoinHandle<()>>,
-    events: Receiver<Event<S, T>>,
+    events: Receiver<Event>,
 }
 
-impl<S: Send + 'static, T: Send + 'static> Runner<S, T> {
-    fn spawn(work: Work<S, T>, host: &dyn SearchHost) -> Option<Runner<S, T>> {
+impl Runner {
+    fn spawn(host: &dyn SearchHost) -> Option<Runner> {
         let ((give_turn, turns), (report, events)) = (channel(), channel());
         let (memory, cache_folder) = (host.memory(), host.cache_folder());
         let mut gate = Gate { turns, report, turn_ends: Instant::now(), memory, cache_folder };
         let thread = thread::Builder::new().spawn(move || {
-            while let Ok(Some(mut state)) = gate.wait() {
-                let result = work(&mut state, &mut gate);
-                gate.report.send(Event::Done(state, result)).ok();
+            while let Ok(Some(job)) = gate.wait() {
+                let done = job(&mut gate);
+                gate.report.send(Event::Done(done)).ok();
             }
         });
         Some(Runner { turns: Some(give_turn), thread: Some(thread.ok()?), events })
@@ -122,21 +134,21 @@ impl<S: Send + 'static, T: Send + 'static> Runner<S, T> {
 
     fn take_turn(
         &mut self,
-        turn: Turn<S>,
+        turn: Turn,
         host: &mut dyn SearchHost,
-    ) -> SearchResult<Option<(S, SearchResult<T>)>> {
+    ) -> SearchResult<Option<Box<dyn Any + Send>>> {
         self.turns.as_ref().and_then(|turns| turns.send(turn).ok());
         loop {
             match self.events.recv().expect("a search does not panic") {
                 Event::Paused(status) => return host.poll(&|| status.clone()).map(|()| None),
                 Event::Trace(line) => host.trace(&line),
-                Event::Done(state, result) => return Ok(Some((state, result))),
+                Event::Done(done) => return Ok(Some(done)),
             }
         }
     }
 }
 
-impl<S, T> Drop for Runner<S, T> {
+impl Drop for Runner {
     /// Waits for the search to give its memory back.
     fn drop(&mut self) {
         self.turns = None;
@@ -145,23 +157,23 @@ impl<S, T> Drop for Runner<S, T> {
 }
 
 /// The query, as work on a runner's thread sees it.
-struct Gate<S, T> {
-    turns: Receiver<Turn<S>>,
-    report: Sender<Event<S, T>>,
+struct Gate {
+    turns: Receiver<Turn>,
+    report: Sender<Event>,
     turn_ends: Instant,
     memory: Arc<dyn Memory>,
     cache_folder: Option<PathBuf>,
 }
 
-impl<S, T> Gate<S, T> {
-    fn wait(&mut self) -> SearchResult<Option<S>> {
-        let (state, length) = self.turns.recv().map_err(|_| Stop::Interrupted)?;
+impl Gate {
+    fn wait(&mut self) -> SearchResult<Option<Job>> {
+        let (job, length) = self.turns.recv().map_err(|_| Stop::Interrupted)?;
         self.turn_ends = Instant::now() + length;
-        Ok(state)
+        Ok(job)
     }
 }
 
-impl<S, T> SearchHost for Gate<S, T> {
+impl SearchHost for Gate {
     fn poll(&mut self, status: &dyn Fn() -> String) -> SearchResult<()> {
         if Instant::now() >= self.turn_ends {
             self.report.send(Event::Paused(status())).ok();

@@ -100,7 +100,7 @@ impl Running {
         if spent >= self.milestone {
             (self.milestone, self.is_visiting) = (4 * spent, false);
             let name = machine.atoms.intern("milestone");
-            return Ok(Some(machine.heap.compound(name, &[Cell::count(spent as usize)])));
+            return Ok(Some(machine.heap.compound(name, &[Cell::int(spent as i64)])));
         }
         let search = &mut self.search;
         let event = self.link.run(machine, |host| {
@@ -118,7 +118,7 @@ impl Running {
         };
         self.link.clear_progress();
         self.milestone = u64::MAX;
-        let expanded = Cell::count(self.search.expanded() as usize);
+        let expanded = Cell::int(self.search.expanded() as i64);
         Ok(Some(machine.heap.compound(machine.atoms.intern("found"), &[result, expanded])))
     }
 
@@ -145,8 +145,7 @@ fn with_search(
     action: impl FnOnce(&mut Machine, &mut Running) -> Result<bool>,
 ) -> Result<bool> {
     let Searches(searches) = machine.state();
-    let Some(running) = number.as_int().and_then(|number| searches.get(number as usize)?.upgrade())
-    else {
+    let Some(running) = number.as_count().and_then(|number| searches.get(number)?.upgrade()) else {
         return Ok(false);
     };
     let mut running = lock(&running);

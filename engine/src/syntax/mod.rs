@@ -15,7 +15,6 @@ mod tests;
 mod tokens;
 mod writer;
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::term::{Atoms, Cell, Fault, Heap, fault::Part};
@@ -34,7 +33,7 @@ pub struct Syntax {
     pub back_quotes: TextType,
     /// The `char_conversion` flag: whether `conversions` apply.
     pub char_conversion: bool,
-    pub conversions: BTreeMap<char, char>,
+    pub conversions: crate::term::Map<char, char>,
     /// Quoted names are read as the engine's own. This is for the bundled libraries.
     pub has_private_names: bool,
 }
@@ -47,7 +46,7 @@ impl Syntax {
             double_quotes: if iso { TextType::Codes } else { TextType::String },
             back_quotes: TextType::Codes,
             char_conversion: false,
-            conversions: BTreeMap::new(),
+            conversions: Default::default(),
             has_private_names: false,
         }
     }

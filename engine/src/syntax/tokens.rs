@@ -231,6 +231,13 @@ impl<'a> Lexer<'a> {
 
     fn number(&mut self) -> Result<Number, Box<SyntaxError>> {
         let extended = !self.iso;
+        if self.rest().len() > detach::MAX_BITS / 3 {
+            let length = class::span(self.rest(), |c| is_alphanumeric(c) || c == '\'');
+            if length > detach::MAX_BITS / 3 {
+                self.offset += length;
+                return Err(self.error("illegal_number", "this number has too many digits").into());
+            }
+        }
         let whole = self.take(digits(10, extended)).unwrap_or_default();
         match self.rest().as_bytes().first() {
             Some(b'\'') if whole == "0" => return self.character_code(),

@@ -181,6 +181,14 @@ impl<S: Space> Tagged<S> {
         self.is(Tag::Integer).then(|| self.int_value())
     }
 
+    /// A small integer that is not negative, as a position or a count. One too large for memory comes
+    /// out as `usize::MAX`.
+    #[inline(always)]
+    pub fn as_count(self) -> Option<usize> {
+        let value = self.as_int().filter(|&value| value >= 0)?;
+        Some(value.try_into().unwrap_or(usize::MAX))
+    }
+
     #[inline(always)]
     pub fn as_atom(self) -> Option<Atom> {
         self.is(Tag::Atom).then_some(Atom((self.0 >> 32) as u32))

@@ -19,7 +19,7 @@ pub fn rank(atoms: &Atoms, key: Cell) -> (Option<&str>, Option<i64>) {
 /// Makes a dict of resolved keys and values, by turns. The error is a key that is there twice.
 pub fn build(heap: &mut Heap, atoms: &Atoms, tag: Cell, items: &[Cell]) -> Result<Cell, Cell> {
     let mut pairs = items.as_chunks::<2>().0.to_vec();
-    pairs.sort_by_key(|&[key, _]| rank(atoms, key));
+    pairs.sort_unstable_by_key(|&[key, _]| rank(atoms, key));
     if let Some(both) = pairs.windows(2).find(|both| both[0][0] == both[1][0]) {
         return Err(both[0][0]);
     }

@@ -18,7 +18,7 @@ pub struct Hole(Cell);
 
 /// Makes room for `more` items. A large vector grows by a quarter, where `Vec` would double, so that
 /// its capacity stays near the size that counts against the memory limit.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn grow<T>(vector: &mut Vec<T>, more: usize) {
     #[cold]
     fn enlarge<T>(vector: &mut Vec<T>, more: usize) {
@@ -32,7 +32,7 @@ pub fn grow<T>(vector: &mut Vec<T>, more: usize) {
 
 impl Heap {
     /// The number of cells.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn len(&self) -> usize {
         self.cells.len()
     }
@@ -182,13 +182,13 @@ pub trait Terms<S: Space> {
     /// Every cell, headers and the words of boxes too.
     fn all(&self, _: Private) -> &[Tagged<S>];
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn words(&self) -> &[Word] {
         Tagged::words(self.all(Private(())))
     }
 
     /// Follows bound variables to a value or an unbound variable.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn resolve(&self, mut cell: Tagged<S>) -> Tagged<S> {
         while cell.is_var() {
             let next = self.all(Private(()))[cell.address()];
@@ -201,7 +201,7 @@ pub trait Terms<S: Space> {
     }
 
     /// The functor and arguments of a compound term or an atom.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn callable(&self, cell: Tagged<S>) -> Option<(Functor, &[Tagged<S>])> {
         let cell = self.resolve(cell);
         let at = cell.address();
@@ -223,7 +223,7 @@ pub trait Terms<S: Space> {
 
     /// What clauses are chosen by: a constant, a functor or the header of a box. Terms with
     /// different keys do not unify; a variable has none.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn key(&self, cell: Tagged<S>) -> Option<Word> {
         let cell = self.resolve(cell);
         match cell.tag() {
@@ -235,7 +235,7 @@ pub trait Terms<S: Space> {
     }
 
     /// The arguments of a compound term; anything else has none.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn arguments(&self, cell: Tagged<S>) -> &[Tagged<S>] {
         self.callable(cell).map_or(&[], |(_, arguments)| arguments)
     }
@@ -326,14 +326,14 @@ pub trait Terms<S: Space> {
 }
 
 impl Terms<OnHeap> for Heap {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn all(&self, _: Private) -> &[Cell] {
         &self.cells
     }
 }
 
 impl Terms<Inert> for [Word] {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn all(&self, _: Private) -> &[Word] {
         self
     }

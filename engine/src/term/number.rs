@@ -104,7 +104,7 @@ fn read_integer(words: &[Word]) -> (IBig, &[Word]) {
 impl Heap {
     /// A bit of a big natural number, read where it lies.
     pub fn bit(&self, number: Cell, index: Cell) -> Option<Number> {
-        let index = usize::try_from(self.resolve(index).as_int()?).ok()?;
+        let index = self.resolve(index).as_count()?;
         let words = self.as_box(number).filter(|words| words[0].box_kind() == BoxKind::Big)?;
         let width = dashu_int::Word::BITS as usize;
         let digit = words.get(2 + index / width).map_or(0, |digit| digit.bits());

@@ -128,12 +128,12 @@ enum Moved {
 }
 
 impl Moved {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn to(self, address: usize) -> Word {
         Word::new((address as u64) << 8 | self as u64)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn read(self, cell: Word) -> Option<usize> {
         (cell.bits() as u8 == self as u8).then_some((cell.bits() >> 8) as usize)
     }
@@ -241,7 +241,7 @@ impl Copier {
         shared
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn overwrite(&mut self, heap: &mut [Cell], at: usize, marker: Word) {
         grow(&mut self.overwritten, 1);
         let original = std::mem::replace(&mut heap[at], Cell::new(marker.bits()));

@@ -19,13 +19,13 @@ impl Sampler {
     const STRIDE: u32 = 256;
 
     /// For a walk within so many cells.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn new(cells: usize) -> Sampler {
         let samples_left = cells / Sampler::STRIDE as usize;
         Sampler { countdown: Sampler::STRIDE, samples_left, has_repeated: false }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn is_due(&mut self) -> bool {
         self.countdown -= 1;
         self.countdown == 0
@@ -43,13 +43,13 @@ impl Sampler {
 pub struct Revisits(Sampler, Option<Set<u64>>);
 
 impl Revisits {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(cells: usize) -> Revisits {
         Revisits(Sampler::new(cells), None)
     }
 
     /// True only if the term was met before, so that the walk may skip it.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn repeats<S: Space>(&mut self, term: Tagged<S>) -> bool {
         self.0.is_due() && self.remember(term.bits())
     }
@@ -65,13 +65,13 @@ impl Revisits {
 pub struct Matches(Sampler, Option<Map<u64, u64>>);
 
 impl Matches {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(cells: usize) -> Matches {
         Matches(Sampler::new(cells), None)
     }
 
     /// True only if the walk may skip this pair of compound terms.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn repeats(&mut self, left: Cell, right: Cell) -> bool {
         // A term on the right is not the same node as that term on the left.
         self.0.is_due() && self.unite([left.bits(), !right.bits()])

@@ -105,7 +105,7 @@ fn orbits(
         let fits = slots.len() % 64 + orbit.len() <= 64;
         let start = if fits { slots.len() } else { slots.len().next_multiple_of(64) };
         if (2..=64).contains(&orbit.len()) && start + orbit.len() <= MOST_POSITIONS {
-            orbit.sort();
+            orbit.sort_unstable();
             slots.resize(start, None);
             slots.extend(orbit);
             ranges.push(start..slots.len());

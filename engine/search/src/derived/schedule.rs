@@ -67,7 +67,7 @@ impl TableStage {
 
     /// The memory that it takes while its last table is built.
     pub fn bytes(&self) -> usize {
-        (self.entries + self.entries / 6) as usize
+        (self.entries + self.entries / 6).try_into().unwrap_or(usize::MAX)
     }
 
     /// How many runs of moves it is worth checking for redundant ones.

@@ -153,7 +153,7 @@ pub fn find(m: &mut Machine, term: Cell) -> Result<Id> {
             _ => None,
         })
     } else if is_stream_term(m, term) {
-        let id = Id(m.heap.resolve(m.heap.arguments(term)[0]).int_value() as usize);
+        let id = Id(m.heap.resolve(m.heap.arguments(term)[0]).as_count().unwrap_or(usize::MAX));
         m.state::<Streams>().open.contains_key(&id).then_some(id)
     } else if term.is_var() {
         return Err(Fault::instantiation());

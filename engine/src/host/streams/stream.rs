@@ -334,7 +334,9 @@ impl Stream {
                 self.corrections.clear();
                 offset
             }
-            (Device::Memory, SeekFrom::Start(at)) if self.text.is_char_boundary(at as usize) => {
+            (Device::Memory, SeekFrom::Start(at))
+                if at.try_into().is_ok_and(|at| self.text.is_char_boundary(at)) =>
+            {
                 self.cursor = at as usize;
                 at
             }

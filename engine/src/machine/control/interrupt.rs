@@ -5,12 +5,12 @@
 //! clause that reaches a cut, a test or a builtin before its next call.
 
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::compile::PredicateId;
 use crate::host::HostFailure;
 use crate::limits::checkpoint::{self, StopConditions};
-use crate::limits::clock;
+use crate::limits::clock::{self, Instant};
 use crate::machine::control::call::Next;
 use crate::machine::{Machine, Outcome, raw};
 use crate::term::fault::{Abort, Part};
@@ -209,7 +209,10 @@ impl Machine {
         let start = Instant::now();
         while let Some(left) = duration.checked_sub(start.elapsed()) {
             self.poll()?;
-            std::thread::sleep(left.min(Duration::from_millis(5)));
+            // WebAssembly has no way to wait but to watch the clock.
+            if cfg!(not(target_family = "wasm")) {
+                std::thread::sleep(left.min(Duration::from_millis(5)));
+            }
         }
         self.poll()
     }

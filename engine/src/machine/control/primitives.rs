@@ -81,7 +81,7 @@ fn time_alarm(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn inference_alarm(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let limit = m.inferences().saturating_add(m.count_argument(a[0])? as u64);
+    let limit = m.inferences().saturating_add(a[0].as_int().map_or(u64::MAX, |n| n as u64));
     let number = m.set_alarm(Alarm::Inferences(limit, m.count_argument(a[1])?));
     Ok(m.unify(a[2], Cell::int(number)))
 }

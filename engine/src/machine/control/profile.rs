@@ -1,16 +1,16 @@
 //! The counts behind `profile/1`. While they are kept, every call runs out of fuel, and builtins are
 //! called rather than run in place. The time from one call to the next goes to the first.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::compile::PredicateId;
-use crate::limits::clock;
+use crate::limits::clock::{self, Instant};
 use crate::machine::Machine;
 use crate::term::{Cell, Map, Result};
 
 #[derive(Clone, Default)]
 pub(in crate::machine) struct Profile {
-    costs: Map<PredicateId, (usize, Duration)>,
+    costs: Map<PredicateId, (i64, Duration)>,
     running: Option<(PredicateId, Instant)>,
 }
 
@@ -35,8 +35,8 @@ pub(super) fn switch(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let mut rows = Cell::NIL;
     for (id, (calls, time)) in old.unwrap_or_default().costs {
         let (module, name) = (m.program[id].module.public(), m.program[id].functor.public());
-        let time = Cell::count(time.as_nanos() as usize);
-        let parts = [module.into(), m.heap.indicator(name), Cell::count(calls), time];
+        let time = Cell::int(time.as_nanos() as i64);
+        let parts = [module.into(), m.heap.indicator(name), Cell::int(calls), time];
         let row = m.heap.compound(m.atoms.intern("cost"), &parts);
         rows = m.heap.cons(row, rows);
     }

@@ -12,8 +12,10 @@ use crate::compile::{Instruction, PredicateId};
 use crate::machine::Machine;
 use crate::machine::raw::{self, Address, Unchecked};
 
-/// Bounds the native stack in a build that makes no jumps of calls.
-pub(in crate::machine) const RUN_LENGTH: i32 = if cfg!(optimised) { 256 } else { 0 };
+/// Bounds the native stack in a build that makes no jumps of calls. WebAssembly makes none, and is
+/// quicker for returning to the loop at once.
+pub(in crate::machine) const RUN_LENGTH: i32 =
+    if cfg!(all(optimised, not(target_family = "wasm"))) { 256 } else { 0 };
 
 /// Whether a step may call functions.
 pub(in crate::machine) trait Path: Copy {
@@ -72,7 +74,7 @@ pub(super) unsafe fn fast<S: Step>(machine: &mut Machine, at: Address, left: i32
         return slow::<S>(machine, at);
     }
     match S::run(machine, Fast, at) {
-        Ok(Then::Go(next)) if left.wrapping_sub(1) < 0 => {
+        Ok(Then::Go(next)) if RUN_LENGTH == 0 || left.wrapping_sub(1) < 0 => {
             raw::unlikely();
             next
         }

@@ -28,10 +28,11 @@ impl Machine {
     /// The argument of a structure, if the number is known and it has one.
     #[inline(always)]
     pub(in crate::machine) unsafe fn argument(&self, number: Slot, from: Slot) -> Option<Cell> {
-        let number = self.small(number).filter(|_| !self.attention)?.int_value() as usize;
+        let number = self.small(number).filter(|_| !self.attention)?.int_value() as u64;
         let term = Some(self.value(from)).filter(|term| term.is(Tag::Structure))?;
         let arity = Functor::from_header(self.heap.behind(term, Tag::Structure, 0)).arity();
-        (number.wrapping_sub(1) < arity).then(|| self.heap.behind(term, Tag::Structure, number))
+        (number.wrapping_sub(1) < arity as u64)
+            .then(|| self.heap.behind(term, Tag::Structure, number as usize))
     }
 
     /// Calls the builtin from the middle of the clause, as it may have several solutions.
@@ -43,9 +44,8 @@ impl Machine {
         number: Cell,
         term: Cell,
     ) -> Address {
-        if let Some(index) = number.as_int().filter(|&number| number >= 0 && term.is_compound()) {
-            let Some(&argument) = self.heap.arguments(term).get((index as usize).wrapping_sub(1))
-            else {
+        if let Some(index) = number.as_count().filter(|_| term.is_compound()) {
+            let Some(&argument) = self.heap.arguments(term).get(index.wrapping_sub(1)) else {
                 return raw::backtrack();
             };
             self.set(to, argument);

@@ -66,7 +66,8 @@ impl Grid {
 }
 
 pub fn binomial(from: usize, chosen: usize) -> usize {
-    (0..chosen).fold(1, |product, index| product * from.saturating_sub(index) / (index + 1))
+    let step = |product, index| product * (from as u64).saturating_sub(index) / (index + 1);
+    (0..chosen as u64).fold(1, step).try_into().unwrap_or(usize::MAX)
 }
 
 /// Where a slide leads: a node, and the place that the tile takes in the order there.
@@ -119,7 +120,7 @@ fn sets(cells: usize, size: usize) -> impl Iterator<Item = u64> {
 impl Graph {
     /// The memory of a graph with so many nodes.
     pub fn bytes(shape: BoardShape, size: usize, nodes: usize) -> usize {
-        binomial(shape.cells(), size) * 4 + nodes * (8 + 16 * size)
+        nodes.saturating_mul(8 + 16 * size).saturating_add(binomial(shape.cells(), size) * 4)
     }
 
     pub fn new(shape: BoardShape, size: usize, host: &mut dyn SearchHost) -> SearchResult<Graph> {

@@ -159,7 +159,7 @@ impl PatternTables {
                     .for_each(|home| lens_of[home][view] = group_views.len() as u8);
                 let symmetry = group.symmetry;
                 let mut reading: Vec<usize> = (0..cells).collect();
-                reading.sort_by_key(|&cell| symmetry.cell(cell));
+                reading.sort_unstable_by_key(|&cell| symmetry.cell(cell));
                 let mut earlier = [0; MOST_CELLS];
                 reading
                     .windows(2)

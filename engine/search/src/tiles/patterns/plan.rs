@@ -115,7 +115,7 @@ fn bisect(shape: BoardShape, cells: &mut [usize], count: usize, groups: &mut Vec
     };
     let by_rows = extent(|place| place.0) >= extent(|place| place.1);
     // A line that is cut gives its far end to the first part, away from the hole's corner.
-    cells.sort_by_key(|&cell| match shape.place(cell) {
+    cells.sort_unstable_by_key(|&cell| match shape.place(cell) {
         (row, column) if by_rows => (row, shape.columns - column),
         (row, column) => (column, shape.rows - row),
     });
@@ -154,7 +154,7 @@ fn estimate_nodes(shape: BoardShape, size: usize) -> usize {
         }
         regions += grid.regions(set).count();
     }
-    binomial(shape.cells(), size) * regions / SAMPLES
+    (binomial(shape.cells(), size) as u64 * regions as u64 / SAMPLES as u64) as usize
 }
 
 /// The expected sizes of one table and of its graph.
@@ -211,7 +211,7 @@ impl TablePlan {
                 .into_iter()
                 .map(real_cells)
                 .collect();
-            groups.sort();
+            groups.sort_unstable();
             groups
         };
         // The mirror image is free when it keeps the hole in place. On a square it is worth
@@ -228,8 +228,9 @@ impl TablePlan {
             .collect();
         let mut patterns: Vec<Pattern> =
             views.iter().flatten().map(|group| group.pattern).collect();
-        patterns
-            .sort_by_key(|pattern| (LARGEST_GROUP - pattern.size(), pattern.homes, pattern.hole));
+        patterns.sort_unstable_by_key(|pattern| {
+            (LARGEST_GROUP - pattern.size(), pattern.homes, pattern.hole)
+        });
         patterns.dedup();
         TablePlan {
             views,
@@ -241,7 +242,7 @@ impl TablePlan {
     pub fn name(&self) -> String {
         let mut sizes: Vec<String> =
             self.views[0].iter().map(|group| group.pattern.size().to_string()).collect();
-        sizes.sort();
+        sizes.sort_unstable();
         sizes.join("-")
     }
 }

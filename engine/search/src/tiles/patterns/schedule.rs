@@ -210,19 +210,19 @@ fn obtain(
     let graph_among = |tables: &[Arc<PatternTable>], size: usize| {
         tables.iter().map(|table| &table.graph).find(|graph| graph.size == size).cloned()
     };
-    let (mut held, mut peak) = (0usize, 0);
+    let (mut held, mut peak) = (0u64, 0);
     for same in sizes(plan) {
         held += if graph_among(&tables, same[0].0.size()).is_some() {
             0
         } else {
-            same[0].1.graph_bytes
+            same[0].1.graph_bytes as u64
         };
         for (_, price) in same.iter().filter(|(pattern, _)| missing(&tables, pattern)) {
-            held += price.table_bytes;
-            peak = peak.max(held + price.table_bytes);
+            held += price.table_bytes as u64;
+            peak = peak.max(held + price.table_bytes as u64);
         }
     }
-    if peak + peak / 16 > host.memory().available() {
+    if peak + peak / 16 > host.memory().available() as u64 {
         return Err(Stop::NO_MEMORY);
     }
     let folder = host.cache_folder();
