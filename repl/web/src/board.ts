@@ -128,7 +128,8 @@ export class Board {
     const [before, after] = [names(1, this.index), names(this.index + 1)];
     const mark = element("mark", "", this.index === 0 ? "" : (name ?? ""));
     byId("path").replaceChildren(before && `${before}, `, mark, after && this.index > 0 ? `, ${after}` : after);
-    byId("path").scrollTop = mark.offsetTop - mark.offsetHeight;
+    const line = byId("path").clientHeight / 2;
+    byId("path").scrollTop = (Math.floor(mark.offsetTop / line) - 1) * line;
 
     const offered = byId("moves");
     const focused = [...offered.children].findIndex((child) => child === document.activeElement);

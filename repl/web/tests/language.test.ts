@@ -32,7 +32,7 @@ test("a time limit ends loops, sleep and searches", () => {
 });
 
 test("arithmetic that could not be stopped is refused", () => {
-  for (const goal of ["X is 7 ** (10 ** 8)", "format('~9000000f', [1r3])", "format(codes(Cs), '~*c', [9000000, 0'7]), number_codes(_, Cs)"]) {
+  for (const goal of ["X is 7 ** (10 ** 8)", "format('~9000000f', [1r3])", "format(atom(A), '~*c', [9000000, 0'7]), term_to_atom(_, A)"]) {
     assert.match(oxylog("-g", goal).stderr, /600,000 digits|too many digits/, goal);
   }
 });
