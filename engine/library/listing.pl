@@ -40,19 +40,17 @@ indicator(Name//Count, Name, Arity) :- !, ( var(Count) -> true ; Arity is Count 
 indicator(Name, Name, _) :- atom(Name), !.
 indicator(What, _, _) :- type_error(predicate_indicator, What).
 
-list_predicate(Module, Name, Arity) :-
-    atom_concat(Name, ' tabled', Worker), current_predicate(Module:Worker/Arity), !,
-    format("% ~q is tabled.~n", [Name/Arity]),
-    length(Arguments, Arity), Head =.. [Name|Arguments], Stored =.. [Worker|Arguments],
-    forall('$rule'(Module:Stored, Body), list_clause(Module, Head, Body)),
-    nl.
 list_predicate(_, Name, _) :- atom_concat(_, ' tabled', Name), !.
 list_predicate(Module, Name, Arity) :-
-    functor(Head, Name, Arity),
+    length(Arguments, Arity), Head =.. [Name|Arguments],
+    (   atom_concat(Name, ' tabled', Worker), current_predicate(Module:Worker/Arity)
+    ->  format("% ~q is tabled.~n", [Name/Arity]), Stored =.. [Worker|Arguments]
+    ;   Stored = Head
+    ),
     findall(Kind, ( member(Kind, [dynamic, multifile]), predicate_property(Module:Head, Kind) ), Kinds),
     forall(member(Kind, Kinds), ( Declaration =.. [Kind, Name/Arity], portray_clause((:- Declaration)) )),
     ( Kinds == [] -> true ; nl ),
-    forall('$rule'(Module:Head, Body), list_clause(Module, Head, Body)),
+    forall('$rule'(Module:Stored, Body), list_clause(Module, Head, Body)),
     nl.
 
 list_clause(Module, Head, Body) :-

@@ -124,6 +124,15 @@ fn a_search_path_stays_within_the_sandbox() {
 }
 
 #[test]
+fn the_sandbox_refuses_a_file_by_the_name_that_was_given() {
+    for name in ["mine", "mine.pl"] {
+        let goal = format!("consult('{name}')");
+        let run = Folder::new().with("mine.pl", "mine.").run(&["--sandbox", "-g", &goal]);
+        assert!(run.stderr.contains(&format!("cannot open '{name}': the sandbox")), "{run:?}");
+    }
+}
+
+#[test]
 fn a_module_on_the_command_line_gives_all_its_exports() {
     let module = ":- module(late, []).\n:- export(answer/1).\nanswer(42).\n";
     let folder = Folder::new().with("late.pl", module);

@@ -147,6 +147,11 @@ test(abolish_some, Kept-Renewed == [2]-[1, 3]) :-
     retractall(edge(_, _, _)), abolish_all_tables, assertz(edge(1, 2, 0)), left(1, 2), \+ left(2, _), once(left(1, _)),
     retractall(edge(_, _, _)), assertz(edge(2, 1, 0)), assertz(edge(1, 3, 0)), abolish_table_subgoals(left(2, _)),
     findall(Y, left(1, Y), Kept), setof(Y, left(2, Y), Renewed).
+test(listing_dynamic, true(sub_string(Text, 0, _, _, "% tabled_first/1 is tabled.\n:- dynamic tabled_first/1.\n"))) :-
+    with_output_to(string(Text), listing(user:tabled_first/1)).
+test(dynamic_as_multifile) :-
+    dynamic(user:(shared_part/1 as (incremental, multifile))),
+    predicate_property(user:shared_part(_), dynamic), predicate_property(user:shared_part(_), multifile).
 test(listing, Text == "% ping/0 is tabled.\nping :-\n    ping.\n\n") :- with_output_to(string(Text), listing(user:ping/0)).
 test(constrained, error(type_error(free_of_attvar, _))) :- dif(X, a), echo(X).
 test(cyclic, error(representation_error(acyclic_term))) :- X = f(X), echo(X).

@@ -8,7 +8,7 @@ use super::{Arguments, Builder, Call, Error, HostFunction, HostValue, Result, Te
 use crate::load::clauses;
 use crate::machine::Machine;
 use crate::program::Placement;
-use crate::term::{self, Map, known};
+use crate::term::{self, Atoms, Cell, Heap, Map, known};
 
 /// A Prolog program and a machine to run it.
 ///
@@ -104,7 +104,12 @@ impl Engine {
     /// Adds a clause after the others of its predicate, as `assertz/1` does. A `&str` is an atom
     /// here as everywhere; for the text of a clause, parse it into a [`Term`] first.
     pub fn assert(&mut self, clause: impl Into<Term>) -> Result<()> {
-        self.assert_all(std::iter::once(clause.into()))
+        let clause = clause.into();
+        with_machine(&mut self.machine, |m| {
+            assert_built(m, |heap, atoms| {
+                transfer::to_heap(heap, atoms, &clause, &mut Map::default())
+            })
+        })
     }
 
     /// Asserts `name(...)` for each row, with no text in between. Rows before an error stay.
@@ -120,27 +125,16 @@ impl Engine {
         name: &str,
         rows: impl IntoIterator<Item: Arguments>,
     ) -> Result<()> {
-        let name: Arc<str> = name.into();
-        self.assert_all(rows.into_iter().map(|row| Term::compound(name.clone(), row.into_terms())))
+        with_machine(&mut self.machine, |m| {
+            rows.into_iter().map(Arguments::into_terms).try_for_each(|row| {
+                assert_built(m, |heap, atoms| transfer::fact_to_heap(heap, atoms, name, &row))
+            })
+        })
     }
 
     /// Erases the clauses whose heads unify with `head`, as `retractall/1` does.
     pub fn retract_all(&mut self, head: impl Into<Term>) -> Result<()> {
         self.query("retractall(_Head)")?.bind("_Head", head).advance().map(drop)
-    }
-
-    fn assert_all(&mut self, mut clauses: impl Iterator<Item = Term>) -> Result<()> {
-        with_machine(&mut self.machine, |m| {
-            clauses.try_for_each(|clause| {
-                m.poll()?;
-                m.make_room_between_calls()?;
-                m.discarding(|m| {
-                    let clause =
-                        transfer::to_heap(&mut m.heap, &mut m.atoms, &clause, &mut Map::default())?;
-                    clauses::assert(m, known::USER, clause, Placement::Back).map(drop)
-                })
-            })
-        })
     }
 
     /// Defines a predicate by a closure. Its arguments are the closure's, and then one for the
@@ -190,4 +184,17 @@ impl Engine {
             super::define_host_predicate(m, known::USER, name, arity, closure)
         })
     }
+}
+
+/// Asserts the clause that `build` puts on the heap.
+fn assert_built(
+    m: &mut Machine,
+    build: impl FnOnce(&mut Heap, &mut Atoms) -> term::Result<Cell> + Send,
+) -> term::Result<()> {
+    m.poll()?;
+    m.make_room_between_calls()?;
+    m.discarding(|m| {
+        let clause = build(&mut m.heap, &mut m.atoms)?;
+        clauses::assert(m, known::USER, clause, Placement::Back).map(drop)
+    })
 }

@@ -13,7 +13,6 @@ pub fn locate(
     folder: Option<&Path>,
     check: impl Fn(&Path) -> Result<PathBuf>,
 ) -> Result<PathBuf> {
-    let mut refusal = None;
     let mut is_permitted = false;
     for base in folder.map(|folder| folder.join(name)).into_iter().chain([name.to_owned()]) {
         is_permitted |= check(&base).is_ok();
@@ -22,17 +21,15 @@ pub fn locate(
         for ending in endings {
             let mut candidate = base.clone();
             candidate.as_mut_os_string().push(ending);
-            match check(&candidate) {
-                Ok(path) if path.exists() && !path.is_dir() => return Ok(candidate),
-                Ok(_) => {}
-                Err(fault) => refusal = Some(fault),
+            if check(&candidate).is_ok_and(|path| path.exists() && !path.is_dir()) {
+                return Ok(candidate);
             }
         }
     }
     let missing = Fault::existence("source_sink", name.display().to_string());
-    match refusal.filter(|_| !is_permitted) {
-        Some(refusal) => Err(refusal),
-        None if check(name).is_ok() && name.is_dir() => Err(missing.because("it is a folder")),
-        None => Err(missing),
+    match check(name) {
+        Err(refusal) if !is_permitted => Err(refusal),
+        Ok(_) if name.is_dir() => Err(missing.because("it is a folder")),
+        _ => Err(missing),
     }
 }

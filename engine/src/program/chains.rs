@@ -3,7 +3,6 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 
 pub const END: u32 = u32::MAX;
 
@@ -55,39 +54,77 @@ impl Chain {
     }
 }
 
-/// Keys that differ only below this lie side by side in the table. Calls often go through their keys
-/// in order, and a large index is slowed by the processor's cache more than by its work.
-pub const NEIGHBOURS: u64 = 8;
-
-#[derive(Clone, Default)]
+/// A key is first looked for at its own number, so consecutive keys lie side by side and never
+/// collide: a large index is slowed by the processor's cache more than by its work. From there the
+/// search goes on in strides that a seeded hash of the key chooses.
+#[derive(Clone)]
 pub struct Chains {
-    table: HashTable<(u64, Chain)>,
+    /// A power of two of them, of which a quarter or more have never had a clause.
+    places: Vec<(u64, Chain)>,
+    keys: usize,
     hasher: RandomState,
 }
 
-/// The table takes a place from the low bits, and tells neighbours apart by the top seven.
-#[inline]
-fn hash(hasher: &RandomState, key: u64) -> u64 {
-    hasher.hash_one(key / NEIGHBOURS).wrapping_add(key % NEIGHBOURS * (1 << 57 | 1))
+impl Default for Chains {
+    fn default() -> Chains {
+        Chains::with_room(0, 0)
+    }
 }
 
 impl Chains {
+    /// About half of the places are taken. Counting so keeps one addition from passing a limit by far.
+    const KEY_BYTES: usize = 2 * size_of::<(u64, Chain)>();
+
+    /// Has places for so many keys, or for as many as fit in `bytes`.
+    pub fn with_room(keys: usize, bytes: usize) -> Chains {
+        let count = (keys.min(bytes / Chains::KEY_BYTES) * 4 / 3 + 1).next_power_of_two();
+        Chains { places: vec![Default::default(); count], keys: 0, hasher: RandomState::default() }
+    }
+
+    /// Where a key is, or else where it would go.
+    #[inline]
+    fn place(&self, key: u64) -> usize {
+        let (mask, mut place) = (self.places.len() - 1, key as usize);
+        loop {
+            let (found, chain) = &self.places[place & mask];
+            if *found == key || chain.last == END {
+                return place & mask;
+            }
+            place = place.wrapping_add(self.hasher.hash_one(key) as usize | 1);
+        }
+    }
+
     #[inline]
     pub fn get(&self, key: u64) -> Chain {
-        let found = self.table.find(hash(&self.hasher, key), |entry| entry.0 == key);
-        found.map_or_else(Chain::default, |entry| entry.1)
+        self.places[self.place(key)].1
     }
 
+    /// A new chain must be given a clause at once.
+    #[inline]
     pub fn get_or_add(&mut self, key: u64) -> &mut Chain {
-        let hash = |key| hash(&self.hasher, key);
-        let entry = self.table.entry(hash(key), |entry| entry.0 == key, |entry| hash(entry.0));
-        &mut entry.or_insert((key, Chain::default())).into_mut().1
+        if 4 * (self.keys + 1) > 3 * self.places.len() {
+            self.grow();
+        }
+        let place = self.place(key);
+        let (found, chain) = &mut self.places[place];
+        self.keys += usize::from(chain.last == END);
+        *found = key;
+        chain
     }
 
-    /// The table is between a half and all full. Counting it so keeps one addition from passing a
-    /// limit by far.
+    #[cold]
+    fn grow(&mut self) {
+        let larger = vec![Default::default(); 2 * self.places.len()];
+        for entry in std::mem::replace(&mut self.places, larger) {
+            if entry.1.last != END {
+                let place = self.place(entry.0);
+                self.places[place] = entry;
+            }
+        }
+    }
+
     #[inline]
     pub fn bytes(&self) -> usize {
-        2 * self.table.len() * size_of::<(u64, Chain)>()
+        self.keys * Chains::KEY_BYTES
     }
 }

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::chains::{Chain, Chains, END, NEIGHBOURS};
+use super::chains::{Chain, Chains, END};
 use super::clauses::Clauses;
 use crate::term::{Set, Tag, Terms, Word};
 
@@ -69,15 +69,14 @@ impl Path {
     }
 }
 
-/// A hash that keeps the low bits of the first path's key, as calls often go through those in order.
+/// A hash that is consecutive where the first path's keys are, as calls often go through those in order.
 #[inline]
 fn key(paths: &[Path], cells: &[Word], arguments: &[Word]) -> Option<u64> {
-    let first = paths[0].key(cells, arguments)?;
-    let mut hash = first / NEIGHBOURS;
+    let mut hash = 0;
     for path in &paths[1..] {
         hash = mix(mix(1, hash), path.key(cells, arguments)?);
     }
-    Some(hash.wrapping_mul(NEIGHBOURS) + first % NEIGHBOURS)
+    Some(hash.wrapping_add(paths[0].key(cells, arguments)?))
 }
 
 #[derive(Clone, Default)]
@@ -91,8 +90,10 @@ pub struct Index {
 impl Index {
     /// `None` if it would take more than `room` bytes.
     fn new(paths: Vec<Path>, clauses: &Clauses, room: usize) -> Option<Index> {
-        let mut index =
-            Index { paths, next: Vec::with_capacity(clauses.slots()), ..Index::default() };
+        // A chain that a call meets is no shorter than the mean one, so there are at least so many.
+        let keys = clauses.live() as f64 / expected_chain(&paths, clauses, &sample(clauses));
+        let (keyed, next) = (Chains::with_room(keys as usize, room), Vec::with_capacity(clauses.slots()));
+        let mut index = Index { paths, keyed, next, unkeyed: Chain::default() };
         for clause in 0..clauses.slots() as u32 {
             let chain = index.add(clause, clauses.block(clause), clauses.went_in_front(clause));
             chain.live -= u32::from(!clauses.is_alive(clause));

@@ -11,6 +11,8 @@ use crate::term::{Map, Word};
 
 /// So few rows are scanned, and need no hashes.
 const FEW_ROWS: usize = 4;
+/// So many rows that end in consecutive integers lie side by side, which saves cache misses.
+const NEIGHBOURS: u64 = 16;
 
 /// Rows that all differ.
 #[derive(Clone, Default)]
@@ -32,13 +34,22 @@ impl RowSet {
         set
     }
 
+    /// The table takes a place from the low bits, and tells neighbours apart by the top seven.
+    #[inline]
+    fn hash(&self, row: &[Word]) -> u32 {
+        let Some((last, rest)) = row.split_last() else { return 0 };
+        let key = last.bits().rotate_right(3);
+        let group = self.hasher.hash_one((rest, key / NEIGHBOURS)) as u32;
+        group.wrapping_add((key % NEIGHBOURS) as u32 * (1 << 25 | 1))
+    }
+
     /// The number of a row, or else its hash.
     #[inline]
     fn locate(&self, row: &[Word]) -> Result<usize, u32> {
         if self.rows.len() <= FEW_ROWS {
             return (0..self.rows.len()).find(|&number| self.rows.get(number) == row).ok_or(0);
         }
-        let hash = self.hasher.hash_one(row) as u32;
+        let hash = self.hash(row);
         let is_it =
             |&(half, number): &(u32, u32)| half == hash && self.rows.get(number as usize) == row;
         self.numbers.find(spread(hash), is_it).map(|found| found.1 as usize).ok_or(hash)
@@ -71,7 +82,7 @@ impl RowSet {
 
     fn catch_up(&mut self) {
         while self.rows.len() > FEW_ROWS && self.numbers.len() < self.rows.len() {
-            self.file(self.hasher.hash_one(self.rows.get(self.numbers.len())) as u32);
+            self.file(self.hash(self.rows.get(self.numbers.len())));
         }
     }
 

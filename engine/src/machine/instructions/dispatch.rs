@@ -12,8 +12,8 @@ use crate::compile::{Instruction, PredicateId};
 use crate::machine::Machine;
 use crate::machine::raw::{self, Address, Unchecked};
 
-/// Bounds the native stack in a build that makes no jumps of calls. WebAssembly makes none, and is
-/// quicker for returning to the loop at once.
+/// Bounds the native stack in a build that makes no jumps of calls. WebAssembly makes none, so
+/// there each copy returns to the loop.
 pub(in crate::machine) const RUN_LENGTH: i32 =
     if cfg!(all(optimised, not(target_family = "wasm"))) { 256 } else { 0 };
 
