@@ -125,10 +125,10 @@ fn a_search_path_stays_within_the_sandbox() {
 
 #[test]
 fn the_sandbox_refuses_a_file_by_the_name_that_was_given() {
-    for name in ["mine", "mine.pl"] {
-        let goal = format!("consult('{name}')");
+    for name in ["mine", "'mine.pl'"] {
+        let goal = format!("consult({name})");
         let run = Folder::new().with("mine.pl", "mine.").run(&["--sandbox", "-g", &goal]);
-        assert!(run.stderr.contains(&format!("cannot open '{name}': the sandbox")), "{run:?}");
+        assert!(run.stderr.contains(&format!("cannot open {name}: the sandbox")), "{run:?}");
     }
 }
 

@@ -92,7 +92,8 @@ impl Index {
     fn new(paths: Vec<Path>, clauses: &Clauses, room: usize) -> Option<Index> {
         // A chain that a call meets is no shorter than the mean one, so there are at least so many.
         let keys = clauses.live() as f64 / expected_chain(&paths, clauses, &sample(clauses));
-        let (keyed, next) = (Chains::with_room(keys as usize, room), Vec::with_capacity(clauses.slots()));
+        let (keyed, next) =
+            (Chains::with_room(keys as usize, room), Vec::with_capacity(clauses.slots()));
         let mut index = Index { paths, keyed, next, unkeyed: Chain::default() };
         for clause in 0..clauses.slots() as u32 {
             let chain = index.add(clause, clauses.block(clause), clauses.went_in_front(clause));

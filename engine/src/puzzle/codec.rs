@@ -108,11 +108,21 @@ impl Codec {
             if self.encode_constant(term, bytes) {
                 return true;
             }
-            let Some((&last, others)) = heap.arguments(term).split_last() else { return false };
             if *left == 0 || depth == 0 {
                 return false;
             }
             *left -= 1;
+            if let Some((head, tail)) = heap.as_cons(term) {
+                bytes.push(LIST as u8);
+                if !self.encode_constant(head, bytes)
+                    && !self.encode_small(heap, head, bytes, (depth - 1, left))
+                {
+                    return false;
+                }
+                term = tail;
+                continue;
+            }
+            let Some((&last, others)) = heap.arguments(term).split_last() else { return false };
             let code = self.compound_code(heap, term);
             write(bytes, code);
             for &argument in others {

@@ -14,14 +14,15 @@ use crate::machine::{Machine, Solution, State};
 use crate::term::{AtomMarks, Cell, Result};
 use oxylog_search::host::Claim;
 use oxylog_search::search::{
-    self, BothEnds, Census, Event, Representatives, SolutionStep, SteppedSearch, Store, Successor,
+    self, BothEnds, Census, Event, Pipeline, Representatives, SolutionStep, SteppedSearch, Store,
+    Successor,
 };
 
 /// A search reports a milestone after this many inferences, and whenever they have quadrupled.
 const FIRST_MILESTONE: u64 = 1 << 20;
 
 struct Running {
-    search: Box<dyn SteppedSearch>,
+    search: Pipeline,
     codec: Codec,
     /// The name and the cost of each kind of move offered.
     labels: Store<()>,
@@ -64,14 +65,14 @@ pub fn begin(machine: &mut Machine, arguments: &[Cell]) -> Result<bool> {
     }
     let Some((start, goals)) = sources.split_first() else { return Ok(false) };
     let search = link.run(machine, |host| {
-        Ok(match &method[..] {
+        Ok::<Box<dyn SteppedSearch>, _>(match &method[..] {
             "census" => Box::new(Census::new(host, start, settings.max_length, settings.trace)?),
             _ if goals.is_empty() => search::start(host, start, settings)?,
             _ => Box::new(BothEnds::new(host, start, goals, settings)?),
         })
     })?;
     let running = Arc::new(Mutex::new(Running {
-        search,
+        search: Pipeline::new(search),
         codec,
         labels,
         representatives,

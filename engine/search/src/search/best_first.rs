@@ -267,6 +267,10 @@ impl SteppedSearch for BestFirst {
             || cost <= self.best && latest.is_none_or(|node| node.cost > cost)
     }
 
+    fn prefetch(&self, state: &[u8]) {
+        self.states.prefetch(state);
+    }
+
     fn offer(&mut self, successor: Successor) -> SearchResult<()> {
         let parent = self.nodes[self.current as usize];
         // A move to the same state can retire no node, so `parent` is still live.

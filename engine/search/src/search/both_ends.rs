@@ -149,6 +149,10 @@ impl SteppedSearch for BothEnds {
     /// The goals are known from the start.
     fn accept(&mut self) {}
 
+    fn prefetch(&self, state: &[u8]) {
+        self.states.prefetch(state);
+    }
+
     fn offer(&mut self, Successor { label, state, cost, .. }: Successor) -> SearchResult<()> {
         let way = Way { cost: self.radii[self.side] + cost, parent: self.current, label };
         self.reach(self.side, state, way)

@@ -66,6 +66,10 @@ impl SteppedSearch for Census {
     /// A census has no goals.
     fn accept(&mut self) {}
 
+    fn prefetch(&self, state: &[u8]) {
+        self.states.prefetch(state);
+    }
+
     fn offer(&mut self, successor: Successor) -> SearchResult<()> {
         self.states.intern(successor.state, ()).map(drop)
     }

@@ -8,6 +8,7 @@ mod best_first;
 mod both_ends;
 mod census;
 mod deepening;
+mod pipeline;
 mod representatives;
 mod solution_graph;
 mod store;
@@ -17,6 +18,7 @@ mod tests;
 pub(crate) use best_first::BestFirst;
 pub use both_ends::BothEnds;
 pub use census::Census;
+pub use pipeline::Pipeline;
 pub use representatives::Representatives;
 pub use store::Store;
 
@@ -80,6 +82,8 @@ pub trait SteppedSearch: Send {
     fn needs_estimate(&mut self, _successor: Successor) -> bool {
         true
     }
+    /// A hint that this state will soon be offered.
+    fn prefetch(&self, _state: &[u8]) {}
     fn offer(&mut self, successor: Successor) -> SearchResult<()>;
     /// How many visits did not end at a goal.
     fn expanded(&self) -> u64;

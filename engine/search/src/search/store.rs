@@ -114,6 +114,12 @@ impl<V> Store<V> {
         Some(shard.slots[place].id).filter(|&id| id != EMPTY.id).ok_or(place)
     }
 
+    pub(crate) fn prefetch(&self, key: &[u8]) {
+        let hash = self.hasher.hash_one(key);
+        let slots = &self.shards[shard_of(hash)].slots;
+        crate::words::prefetch(slots, hash as usize & (slots.len() - 1));
+    }
+
     pub fn find(&self, key: &[u8]) -> Option<u32> {
         self.locate(self.hasher.hash_one(key), key).ok()
     }
