@@ -6,6 +6,14 @@ age(ann, 11).
 age(bob, 7).
 age(cy, 11).
 
+shape(_, Term) :- member(Term, [_, a, 1, 4611686018427387, 2.5, "a", []]).
+shape(Depth, Term) :-
+    succ(Less, Depth), shape(Less, Part), member(Term, [f(Part), f(a, Part), f(Part, 1), [Part], [a|Part]]).
+
+test(member_skips_only_what_cannot_unify) :-
+    ( current_prolog_flag(gc_stress, true) -> Depth = 0 ; Depth = 2 ),
+    findall(Term, shape(Depth, Term), Terms),
+    forall(( shape(Depth, Wanted), member(Term, Terms) ), ( Wanted \= Term -> \+ member(Wanted, [Term]) ; member(Wanted, [Term]) )).
 test(groups, all(Age-Names == [7-[bob], 11-[ann, cy]])) :- bagof(Name, age(Name, Age), Names).
 test(quantified, Ages == [7, 11]) :- setof(Age, Name^age(Name, Age), Ages).
 test(none, fail) :- bagof(X, age(X, 0), _).

@@ -21,8 +21,12 @@ impl Machine {
         unsafe {
             let part = |list, index| self.follow_bindings(self.heap.behind(list, Tag::List, index));
             for _ in 0..1024 {
-                if !list.is(Tag::List)
-                    || self.look(Slow, term, part(list, 0)) != Ok(Match::Clashing)
+                if !list.is(Tag::List) {
+                    break;
+                }
+                let element = part(list, 0);
+                if !self.clash_early(term, element)
+                    && self.look(Slow, term, element) != Ok(Match::Clashing)
                 {
                     break;
                 }
@@ -30,6 +34,24 @@ impl Machine {
             }
         }
         list
+    }
+
+    /// Whether two resolved terms lead to different constants, going a few times into the first
+    /// argument, or into the second where the first is the same. That finds most clashes, without recursion.
+    #[inline(always)]
+    unsafe fn clash_early(&self, mut left: Cell, mut right: Cell) -> bool {
+        let at = |address| self.follow_bindings(*self.heap.cells().at(address));
+        for _ in 0..4 {
+            if left.is_immediate() || left.tag() != right.tag() {
+                break;
+            }
+            let Some((x, y, count)) = self.argument_pairs(left, right) else { break };
+            (left, right) = (at(x), at(y));
+            if left == right && count > 1 {
+                (left, right) = (at(x + 1), at(y + 1));
+            }
+        }
+        left != right && left.is_immediate() && right.is_immediate()
     }
 
     /// How two resolved terms compare.
