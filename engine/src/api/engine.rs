@@ -125,9 +125,14 @@ impl Engine {
         name: &str,
         rows: impl IntoIterator<Item: Arguments>,
     ) -> Result<()> {
+        // From the first row on, the predicate keeps its name from being collected.
+        let mut interned = None;
         with_machine(&mut self.machine, |m| {
             rows.into_iter().map(Arguments::into_terms).try_for_each(|row| {
-                assert_built(m, |heap, atoms| transfer::fact_to_heap(heap, atoms, name, &row))
+                assert_built(m, |heap, atoms| {
+                    let name = *interned.get_or_insert_with(|| atoms.intern(name));
+                    transfer::fact_to_heap(heap, atoms, name, &row)
+                })
             })
         })
     }

@@ -38,7 +38,7 @@ pub fn to_heap(
             }
             Term::List(items) | Term::Compound(_, items) => {
                 let functor = match term {
-                    Term::Compound(name, _) => Some(functor(atoms, name, items)?),
+                    Term::Compound(name, _) => Some(functor(atoms.intern(name), items)?),
                     _ => None,
                 };
                 let mut build = || match functor {
@@ -68,11 +68,11 @@ pub fn to_heap(
 }
 
 /// `name(...)` with these arguments, for which the host need not build a term.
-pub fn fact_to_heap(heap: &mut Heap, atoms: &mut Atoms, name: &str, row: &[Term]) -> Result<Cell> {
+pub fn fact_to_heap(heap: &mut Heap, atoms: &mut Atoms, name: Atom, row: &[Term]) -> Result<Cell> {
     if row.is_empty() {
-        return Ok(atoms.cell(name));
+        return Ok(name.into());
     }
-    let ((fact, holes), mut variables) = (heap.open(functor(atoms, name, row)?), Map::default());
+    let ((fact, holes), mut variables) = (heap.open(functor(name, row)?), Map::default());
     for (hole, term) in holes.zip(row) {
         let argument = to_heap(heap, atoms, term, &mut variables)?;
         heap.fill(hole, argument);
@@ -80,11 +80,11 @@ pub fn fact_to_heap(heap: &mut Heap, atoms: &mut Atoms, name: &str, row: &[Term]
     Ok(fact)
 }
 
-fn functor(atoms: &mut Atoms, name: &str, arguments: &[Term]) -> Result<Functor> {
+fn functor(name: Atom, arguments: &[Term]) -> Result<Functor> {
     if arguments.len() > Functor::MAX_ARITY {
         return Err(Fault::representation("max_arity"));
     }
-    Ok(Functor::new(atoms.intern(name), arguments.len()))
+    Ok(Functor::new(name, arguments.len()))
 }
 
 /// A compound or a list whose items are being converted.

@@ -179,7 +179,7 @@ impl Table {
     }
 
     /// The cursor with the fewest clauses ahead of it, and their number.
-    #[inline]
+    #[cfg_attr(optimised, inline(always))]
     fn best_cursor(&self, heap: &[Word], arguments: &[Word], generation: u64) -> (Cursor, usize) {
         let mut best = (
             Cursor { index: 0, keyed: self.clauses.order.first, unkeyed: END, generation },

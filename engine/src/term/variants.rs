@@ -109,7 +109,7 @@ impl Rows {
         &self.words
     }
 
-    #[inline]
+    #[cfg_attr(optimised, inline(always))]
     pub fn get(&self, number: usize) -> &[Word] {
         if self.ends.is_empty() {
             return &self.words[number * self.width..][..self.width];
