@@ -71,4 +71,11 @@ test(long_fractions, Difference =:= 0) :-
     foldl([N, Old, New]>>(New is lcm(N, Old)), Ns, 1, Common), aggregate_all(sum(Common // N), member(N, Ns), Above),
     Difference is denominator(Up) - Common // gcd(Above, Common).
 
+test(long_fractions_are_in_lowest_terms, forall(between(1, 200, Seed))) :-
+    set_random(seed(Seed)), Long is 1 << 700,
+    random_member(Shared, [1, 2, 48, 1000003, 4294967311, 9223372036854775808, 18446744073709551615]),
+    A is random(Long) - (Long >> 1), B is Shared * (1 + random(Long)), C is random(99) - 49, D is Shared * (1 + random(2)),
+    forall(member(Expression = Above / Below, [A rdiv B + C rdiv D = (A * D + C * B) / (B * D), B rdiv 7 * (C rdiv D) = (B * C) / (7 * D)]),
+           ( Value is Expression, rational(Value, N, M), gcd(N, M) =:= 1, N * Below =:= M * Above )).
+
 :- end_tests(arithmetic).

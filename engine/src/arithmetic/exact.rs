@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use dashu_base::{Abs, BitTest, DivRem, Gcd, Sign, Signed, UnsignedAbs};
-use dashu_int::{IBig, UBig, fast_div::ConstDivisor};
+use dashu_int::{IBig, UBig, Word, fast_div::ConstDivisor};
 use dashu_ratio::{RBig, Relaxed};
 
 use super::{Arithmetic, Function};
@@ -51,13 +51,36 @@ fn small_remainder(number: &IBig, divisor: u32) -> u128 {
     let (divisor, digits) = (u128::from(divisor), number.as_sign_words().1);
     let mut powers = [1; 33];
     for at in 1..=digits.len().min(32) {
-        powers[at] = ((u128::from(powers[at - 1]) << dashu_int::Word::BITS) % divisor) as u32;
+        powers[at] = ((u128::from(powers[at - 1]) << Word::BITS) % divisor) as u32;
     }
     digits.chunks(32).rev().fold(0, |above, chunk| {
         let terms =
             chunk.iter().zip(powers).map(|(&digit, power)| u128::from(digit) * u128::from(power));
         (above * u128::from(powers[32]) + terms.sum::<u128>()) % divisor
     })
+}
+
+/// The quotient of a long number by one digit, if nothing remains. Multiplying by the divisor's
+/// inverse, from the lowest digit up, is much quicker than dividing (Jebelean, 1993).
+fn exact_quotient(number: &IBig, divisor: &IBig) -> Option<IBig> {
+    let (divisor, (sign, digits)) = (Word::try_from(divisor).ok()?, number.as_sign_words());
+    let twos = divisor.trailing_zeros() as usize;
+    if digits.len() < 8 || divisor == 0 || twos > number.trailing_zeros()? {
+        return None;
+    }
+    let odd = divisor >> twos;
+    let inverse =
+        (0..5).fold(odd, |x, _| x.wrapping_mul(Word::wrapping_sub(2, odd.wrapping_mul(x))));
+    let mut borrow = 0;
+    let next = |digit: &Word| {
+        let (rest, is_short) = digit.overflowing_sub(borrow);
+        let digit = rest.wrapping_mul(inverse);
+        borrow =
+            ((u128::from(digit) * u128::from(odd)) >> Word::BITS) as Word + Word::from(is_short);
+        digit
+    };
+    let digits: Vec<Word> = digits.iter().map(next).collect();
+    (borrow == 0).then(|| IBig::from_parts(sign, UBig::from_words(&digits) >> twos))
 }
 
 /// Operands in lowest terms need only common divisors of their parts, which are quick to find if
@@ -67,16 +90,25 @@ fn fractions(function: Function, (a, b): (IBig, IBig), (c, d): (IBig, IBig)) -> 
         Ok(small @ 1..) => IBig::from(IBig::from(small_remainder(x, small)).gcd(y)),
         _ => IBig::from(x.gcd(y)),
     };
-    let over = |x: IBig, y: &IBig| if y.is_one() { x } else { x / y };
+    let over = |x: IBig, y: &IBig| {
+        if y.is_one() { x } else { exact_quotient(&x, y).unwrap_or_else(|| x / y) }
+    };
     let (above, below) = match function {
         Function::Subtract => return fractions(Function::Add, (a, b), (-c, d)),
         Function::Add => {
-            let (quotient, remainder) = (&b).div_rem(&d);
-            let common = gcd(&remainder, &d);
-            let b = if remainder.is_zero() { quotient } else { over(b, &common) };
-            let sum = a * (&d / &common) + c * &b;
-            let common = gcd(&sum, &common);
-            (over(sum, &common), b * (d / common))
+            let (part, common) = exact_quotient(&b, &d).map_or_else(
+                || {
+                    let common = gcd(&b, &d);
+                    (over(b.clone(), &common), common)
+                },
+                |quotient| (quotient, d.clone()),
+            );
+            let factor = &d / &common;
+            let sum = a * &factor + c * &part;
+            match gcd(&sum, &common) {
+                common if common.is_one() => (sum, b * factor),
+                common => (over(sum, &common), part * (d / common)),
+            }
         }
         Function::Multiply => {
             let (first, second) = (gcd(&a, &d), gcd(&c, &b));
@@ -85,8 +117,10 @@ fn fractions(function: Function, (a, b): (IBig, IBig), (c, d): (IBig, IBig)) -> 
         _ if c.is_zero() => return Err(zero_divisor()),
         _ => return fractions(Function::Multiply, (a, b), (d * c.signum(), c.abs())),
     };
-    let reduced = |above| Rational(Relaxed::from_parts(above, below.clone().unsigned_abs()).into());
-    Ok(if below.is_one() { whole(above) } else { reduced(above) })
+    if below.is_one() {
+        return Ok(whole(above));
+    }
+    Ok(Rational(Relaxed::from_parts(above, below.unsigned_abs()).into()))
 }
 
 fn bits(number: &Number) -> usize {
