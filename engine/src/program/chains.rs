@@ -54,9 +54,17 @@ impl Chain {
     }
 }
 
-/// A key is first looked for at its own number, so consecutive keys lie side by side and never
-/// collide: a large index is slowed by the processor's cache more than by its work. From there the
-/// search goes on in strides that a seeded hash of the key chooses.
+/// This bit is no part of a key. It marks a place that is the home of a key that lies elsewhere, so
+/// that most searches for an absent key end at its home.
+const CROWDED: u64 = 1 << 63;
+
+fn is_same(key: u64, other: u64) -> bool {
+    (key ^ other) & !CROWDED == 0
+}
+
+/// A key is first looked for at its *home*, which its low bits give. So consecutive keys lie side by
+/// side and never collide: a large index is slowed by the processor's cache more than by its work.
+/// From there the search goes on in strides that a seeded hash of the key chooses.
 #[derive(Clone)]
 pub struct Chains {
     /// A power of two of them, of which a quarter or more have never had a clause.
@@ -81,22 +89,29 @@ impl Chains {
         Chains { places: vec![Default::default(); count], keys: 0, hasher: RandomState::default() }
     }
 
+    #[inline]
+    fn home(&self, key: u64) -> usize {
+        key as usize & (self.places.len() - 1)
+    }
+
     /// Where a key is, or else where it would go.
     #[inline]
     fn place(&self, key: u64) -> usize {
-        let (mask, mut place) = (self.places.len() - 1, key as usize);
-        loop {
-            let (found, chain) = &self.places[place & mask];
-            if *found == key || chain.last == END {
-                return place & mask;
-            }
-            place = place.wrapping_add(self.hasher.hash_one(key) as usize | 1);
+        let mut place = self.home(key);
+        while !is_same(self.places[place].0, key) && self.places[place].1.last != END {
+            place =
+                self.home((place as u64).wrapping_add(self.hasher.hash_one(key & !CROWDED) | 1));
         }
+        place
     }
 
     #[inline]
     pub fn get(&self, key: u64) -> Chain {
-        self.places[self.place(key)].1
+        match self.places[self.home(key)] {
+            (found, chain) if is_same(found, key) => chain,
+            (found, _) if found & CROWDED == 0 => Chain::default(),
+            _ => self.places[self.place(key)].1,
+        }
     }
 
     /// A new chain must be given a clause at once.
@@ -105,20 +120,23 @@ impl Chains {
         if 4 * (self.keys + 1) > 3 * self.places.len() {
             self.grow();
         }
-        let place = self.place(key);
-        let (found, chain) = &mut self.places[place];
-        self.keys += usize::from(chain.last == END);
-        *found = key;
-        chain
+        let (home, place) = (self.home(key), self.place(key));
+        if self.places[place].1.last == END {
+            self.keys += 1;
+            self.places[home].0 |= CROWDED;
+            // If the key is at home, this clears the mark again.
+            self.places[place].0 = key & !CROWDED;
+        }
+        &mut self.places[place].1
     }
 
     #[cold]
     fn grow(&mut self) {
         let larger = vec![Default::default(); 2 * self.places.len()];
-        for entry in std::mem::replace(&mut self.places, larger) {
-            if entry.1.last != END {
-                let place = self.place(entry.0);
-                self.places[place] = entry;
+        self.keys = 0;
+        for (key, chain) in std::mem::replace(&mut self.places, larger) {
+            if chain.last != END {
+                *self.get_or_add(key) = chain;
             }
         }
     }

@@ -3,6 +3,7 @@
 
 use std::collections::VecDeque;
 
+use super::chains::{Chains, END};
 use super::{Cursor, Origin, Table};
 use crate::term::Word;
 
@@ -95,6 +96,21 @@ fn searches_see_their_own_generation() {
             while !model.cursors.is_empty() {
                 model.advance(0);
             }
+        }
+    }
+}
+
+#[test]
+fn chains_are_found_however_their_keys_collide() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (shift, room) in [(0, 0), (3, 0), (20, 0), (50, 100)] {
+        let (mut chains, mut next) = (Chains::with_room(room, usize::MAX), vec![END; 2000]);
+        let mut counts = [0; 1500];
+        for clause in 0..2000 {
+            let [added, wanted] = [(); 2].map(|()| random.usize(..counts.len()));
+            chains.get_or_add((added as u64) << shift).add(clause, false, &mut next);
+            counts[added] += 1;
+            assert_eq!(chains.get((wanted as u64) << shift).live, counts[wanted]);
         }
     }
 }
