@@ -112,6 +112,11 @@ fn facts_are_added_in_bulk() {
     let mut engine = Engine::new();
     engine.add_facts("square", (0..10_000_i64).map(|n| (n, n * n))).unwrap();
     assert_eq!(all::<i64>(&mut engine, "square(X, 1522756)"), [1234]);
+    let (x, y) = (Term::Variable(0), Term::Variable(1));
+    engine.add_facts("twins", [[x.clone(), Term::compound("f", [x, y])]]).unwrap();
+    assert!(engine.run("twins(a, f(X, Y)), X == a, var(Y)").unwrap());
+    engine.add_facts("bare", [Vec::<Term>::new()]).unwrap();
+    assert!(engine.run("bare").unwrap());
     assert!(engine.add_facts("atom_length", [("a", 2)]).is_err());
     let mut small = Engine::builder().max_memory(2 << 20).build();
     let error = small.add_facts("n", (0_u64..).map(|n| [n])).unwrap_err();
