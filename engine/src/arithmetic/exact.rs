@@ -61,7 +61,7 @@ fn small_remainder(number: &IBig, divisor: u32) -> u128 {
 }
 
 /// The quotient of a long number by one digit, if nothing remains. Multiplying by the divisor's
-/// inverse, from the lowest digit up, is much quicker than dividing (Jebelean, 1993).
+/// inverse, from the lowest digit up, is much quicker than dividing.
 fn exact_quotient(number: &IBig, divisor: &IBig) -> Option<IBig> {
     let (divisor, (sign, digits)) = (Word::try_from(divisor).ok()?, number.as_sign_words());
     let twos = divisor.trailing_zeros() as usize;

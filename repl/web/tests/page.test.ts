@@ -96,6 +96,7 @@ job("answers come one at a time, and the prompt has a history", async (you) => {
   assert.equal(await you.sinceQuery(), "X = a ;\nX = b ;\nX = c ;\nX = d.");
   await you.asks("between(1, inf, X).");
   await you.press("Stop");
+  await you.sees("transcript", /X = 1\.$/);
   assert.equal(await you.sinceQuery(), "X = 1.");
   assert.equal(await you.asks("X = f(X), dif(Y, a)."), "X = f(X),\ndif(Y, a).");
   assert.equal(await you.asks("write(no_newline), fail."), "no_newline\nfalse.");
