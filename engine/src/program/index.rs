@@ -88,12 +88,9 @@ pub struct Index {
 }
 
 impl Index {
-    /// `None` if it would take more than `room` bytes.
-    fn new(paths: Vec<Path>, clauses: &Clauses, room: usize) -> Option<Index> {
-        // A chain that a call meets is no shorter than the mean one, so there are at least so many.
-        let keys = clauses.live() as f64 / expected_chain(&paths, clauses, &sample(clauses));
-        let (keyed, next) =
-            (Chains::with_room(keys as usize, room), Vec::with_capacity(clauses.slots()));
+    /// It starts with places for so many `keys`. `None` if it would take more than `room` bytes.
+    fn new(paths: Vec<Path>, clauses: &Clauses, keys: usize, room: usize) -> Option<Index> {
+        let (keyed, next) = (Chains::with_room(keys, room), Vec::with_capacity(clauses.slots()));
         let mut index = Index { paths, keyed, next, unkeyed: Chain::default() };
         for clause in 0..clauses.slots() as u32 {
             let chain = index.add(clause, clauses.block(clause), clauses.went_in_front(clause));
@@ -186,7 +183,7 @@ impl Indexes {
     pub(super) fn rebuild(&mut self, clauses: &Clauses) {
         for index in &mut self.indexes {
             let paths = std::mem::take(index).paths.clone();
-            *index = Index::new(paths, clauses, usize::MAX).unwrap_or_default().into();
+            *index = Index::new(paths, clauses, 0, usize::MAX).unwrap_or_default().into();
         }
         self.lacked_room = None;
     }
@@ -249,7 +246,9 @@ impl Indexes {
         paths = whole.map_or(paths, |path| vec![path]);
         paths.sort_unstable_by_key(|path| path.0);
         if !paths.is_empty() && self.iter().all(|index| index.paths != paths) {
-            let Some(index) = Index::new(paths, clauses, room) else {
+            // A chain that a call meets is no shorter than the mean one, so there are at least so many.
+            let keys = clauses.live() as f64 / expected_chain(&paths, clauses, &sample);
+            let Some(index) = Index::new(paths, clauses, keys as usize, room) else {
                 return self.lacked_room = Some(room);
             };
             self.indexes.push(index.into());

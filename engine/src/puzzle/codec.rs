@@ -114,9 +114,7 @@ impl Codec {
             *left -= 1;
             if let Some((head, tail)) = heap.as_cons(term) {
                 bytes.push(LIST as u8);
-                if !self.encode_constant(head, bytes)
-                    && !self.encode_small(heap, head, bytes, (depth - 1, left))
-                {
+                if !self.encode_argument(heap, head, bytes, (depth, left)) {
                     return false;
                 }
                 term = tail;
@@ -126,14 +124,25 @@ impl Codec {
             let code = self.compound_code(heap, term);
             write(bytes, code);
             for &argument in others {
-                if !self.encode_constant(heap.resolve(argument), bytes)
-                    && !self.encode_small(heap, argument, bytes, (depth - 1, left))
-                {
+                if !self.encode_argument(heap, heap.resolve(argument), bytes, (depth, left)) {
                     return false;
                 }
             }
             term = last;
         }
+    }
+
+    /// Appends a resolved argument of a small term. A constant needs no call.
+    #[cfg_attr(optimised, inline(always))]
+    fn encode_argument(
+        &mut self,
+        heap: &Heap,
+        argument: Cell,
+        bytes: &mut Vec<u8>,
+        (depth, left): (u32, &mut u32),
+    ) -> bool {
+        self.encode_constant(argument, bytes)
+            || self.encode_small(heap, argument, bytes, (depth - 1, left))
     }
 
     #[cfg_attr(optimised, inline(always))]
