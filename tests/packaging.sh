@@ -19,10 +19,11 @@ solves_a_puzzle() {
 cargo package --quiet --manifest-path "$root/Cargo.toml" --workspace --no-verify
 cd "$scratch"
 for crate in target/package/*.crate; do tar xzf "$crate"; done
-cargo install --quiet --debug --root packaged --path oxylog-cli-[0-9]* \
-    --config "patch.crates-io.oxylog.path='$(echo "$scratch"/oxylog-[0-9]*)'" \
-    --config "patch.crates-io.oxylog-jit.path='$(echo "$scratch"/oxylog-jit-[0-9]*)'" \
-    --config "patch.crates-io.oxylog-search.path='$(echo "$scratch"/oxylog-search-[0-9]*)'"
+patches=()
+for crate in oxylog{,-bytecode,-jit,-search,-serde}; do
+    patches+=(--config "patch.crates-io.$crate.path='$(echo "$scratch/$crate"-[0-9]*)'")
+done
+cargo install --quiet --debug --root packaged --path oxylog-cli-[0-9]* "${patches[@]}"
 solves_a_puzzle packaged
 
 cargo install --quiet --debug --locked --root cloned --git "file://$root" oxylog-cli

@@ -3,19 +3,20 @@
 /// The low three bits of a cell. The rest is a value, or the index of a place on the heap, so a
 /// pointer without its tag is that place's distance in bytes.
 pub(crate) mod tag {
-    pub const VARIABLE: u8 = 0;
-    pub const ATTRIBUTED: u8 = 1;
-    pub const STRUCTURE: u8 = 2;
-    pub const LIST: u8 = 3;
-    pub const INTEGER: u8 = 4;
-    pub const ATOM: u8 = 5;
-    pub const BOXED: u8 = 6;
-    pub const HEADER: u8 = 7;
+    use oxylog_bytecode::{Tag, cell};
+
+    pub const VARIABLE: u8 = Tag::Variable as u8;
+    pub const ATTRIBUTED: u8 = Tag::Attributed as u8;
+    pub const STRUCTURE: u8 = Tag::Structure as u8;
+    pub const LIST: u8 = Tag::List as u8;
+    pub const INTEGER: u8 = Tag::Integer as u8;
+    pub const ATOM: u8 = Tag::Atom as u8;
+    pub const BOXED: u8 = Tag::Boxed as u8;
+    pub const HEADER: u8 = Tag::Header as u8;
     pub const MASK: u8 = 7;
     /// The bits that are clear in both kinds of variable.
     pub const BOUND: u8 = 6;
-    /// Set in the header of a box, and clear in that of a structure.
-    pub const BOX_FLAG: u8 = 8;
+    pub const BOX_FLAG: u8 = cell::BOX_FLAG as u8;
 }
 
 /// The offsets of a choice point's fields.
@@ -97,9 +98,6 @@ pub struct Abi {
     pub native: i32,
     /// The address of an instruction that backtracks.
     pub backtrack: usize,
-    pub float_header: u64,
-    /// The header of `Module:Goal`.
-    pub qualified: u64,
 
     /// Its outcomes are failure and success.
     pub unify: Helper,

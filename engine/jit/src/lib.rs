@@ -1,7 +1,8 @@
 //! Turns a predicate's instructions into machine code.
 //!
-//! The engine describes a predicate as a [`Procedure`], and where its machine keeps things as an
-//! [`Abi`]. `translate` makes micro-operations of the procedure, and `x86_64` encodes them.
+//! The engine gives a predicate as [`Bytecode`], and where its machine keeps things as an [`Abi`].
+//! `lower` makes simple operations of the instructions, `translate` makes micro-operations of those,
+//! and `x86_64` encodes them.
 //!
 //! Native code does only the usual case of each instruction. For anything else it *leaves*: it
 //! stores the machine's state as it was before that instruction, and gives the instruction's address
@@ -12,6 +13,7 @@
 #![deny(unsafe_code)]
 
 mod abi;
+mod lower;
 mod micro;
 mod procedure;
 mod translate;
@@ -21,16 +23,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use abi::{Abi, Helper, Vector, choice};
+pub use lower::Bytecode;
 use memmap2::{Mmap, MmapMut};
-pub use procedure::{Call, Op, Operator, Part, Procedure, Slot, Source, Step, Target};
+use procedure::{Op, Step};
 
 /// Whether there is a back end for this processor and calling convention.
 pub const KNOWS_PLATFORM: bool =
     cfg!(all(target_arch = "x86_64", target_pointer_width = "64", unix));
 
-/// About the most memory that compiling so many steps takes while it lasts.
-pub fn working_bytes(steps: usize) -> usize {
-    PAGE * (8 + steps)
+/// About the most memory that compiling so many instructions takes while it lasts.
+pub fn working_bytes(instructions: usize) -> usize {
+    PAGE * (8 + instructions)
 }
 
 /// The smallest piece of memory that can be made executable.
@@ -58,16 +61,17 @@ impl Generator {
         Some(Generator { entrance: executable(&code)?, abi })
     }
 
-    /// Gives the code, and for each step the address at which to enter it, or 0 if that would only
+    /// Gives the code, and for each instruction the address at which to enter it, or 0 if that would only
     /// leave again. Its bytes are added to `account` for as long as it lives. `None` if they would be
     /// more than `room`.
     pub fn compile(
         &self,
-        procedure: &Procedure,
+        bytecode: &Bytecode,
         room: usize,
         account: &Arc<AtomicUsize>,
     ) -> Option<(Native, Vec<usize>)> {
-        let (micros, entries) = translate::procedure(&self.abi, procedure);
+        let procedure = lower::procedure(bytecode);
+        let (micros, entries) = translate::procedure(&self.abi, &procedure);
         let (code, offsets) = x86_64::assemble(&micros, &entries)?;
         if code.len().next_multiple_of(PAGE) > room {
             return None;

@@ -1,4 +1,6 @@
-//! A predicate as the engine describes it: for each instruction, a few simple operations.
+//! A predicate after lowering: for each instruction, a few simple operations.
+
+use oxylog_bytecode::Function;
 
 pub struct Procedure {
     /// The address of the first instruction.
@@ -47,28 +49,6 @@ pub enum Part {
     Value(Source),
     /// A pointer that counts from the start of the term being built.
     Inner(u64),
-}
-
-/// A function of small integers. The first four also take floats, and `Divide` only those.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Quotient,
-    FloorQuotient,
-    Modulo,
-    Remainder,
-    ShiftLeft,
-    ShiftRight,
-    And,
-    Or,
-    Xor,
-    Minimum,
-    Maximum,
-    /// The distance between its operands.
-    Distance,
 }
 
 pub struct Call {
@@ -207,8 +187,10 @@ pub enum Op {
         arity: Slot,
         from: Slot,
     },
+    /// A function of two small integers, where `Abs` is their distance. `Add`, `Subtract` and
+    /// `Multiply` also take floats, and `Divide` only those.
     Apply {
-        operator: Operator,
+        function: Function,
         to: Slot,
         left: Source,
         right: Source,

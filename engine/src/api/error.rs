@@ -183,13 +183,12 @@ impl Error {
     }
 
     pub(super) fn out_of_range(name: &str, found: &Term) -> Error {
-        let message = format!("{found:.240} does not fit in {name}");
-        Error::formal(
-            ErrorKind::Conversion,
-            Term::compound("representation_error", [name]),
-            message.clone(),
-        )
-        .with_detail(&message)
+        Error::unrepresentable(name, &format!("{found:.240} does not fit in {name}"))
+    }
+
+    pub(super) fn unrepresentable(limit: &str, message: &str) -> Error {
+        let formal = Term::compound("representation_error", [limit]);
+        Error::formal(ErrorKind::Conversion, formal, message.to_owned()).with_detail(message)
     }
 
     /// Adds the cause in plain words, to the message and to the context of an `error/2` term.

@@ -5,7 +5,6 @@
 mod compare;
 mod exact;
 mod floats;
-mod function;
 mod random;
 #[cfg(test)]
 mod tests;
@@ -16,7 +15,7 @@ use crate::limits::{checkpoint, clock, detach};
 use crate::term::Map;
 use crate::term::{Atoms, Cell, Fault, Functor, Heap, Number, Result, Terms, View, walk};
 pub use compare::compare;
-pub use function::Function;
+pub use oxylog_bytecode::Function;
 pub use random::Random;
 
 /// The state and the flags that evaluation depends on.

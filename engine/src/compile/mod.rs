@@ -12,10 +12,7 @@ pub mod code;
 mod frames;
 mod generate;
 pub mod goals;
-pub mod instruction;
 mod link;
-#[cfg(feature = "jit")]
-pub mod lower;
 mod merge;
 pub mod rewrite;
 mod select;
@@ -23,17 +20,13 @@ mod steps;
 mod summary;
 
 pub use code::{Code, Entry, Site};
-pub use instruction::{Instruction, Layout, Slot};
+pub use oxylog_bytecode::instruction::{self, Instruction, Layout, PredicateId, Slot};
 
 use crate::limits::checkpoint;
 use crate::term::{Atom, Functor, Word};
 
 /// A check for a stop comes before a clause with more nodes than this is compiled.
 const LONG_CLAUSE: usize = 100;
-
-/// A predicate's place in its engine's table.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct PredicateId(pub u32);
 
 /// What the compiler asks about the predicates that a clause calls.
 pub trait Linker {

@@ -7,18 +7,17 @@ use std::mem::offset_of;
 use std::sync::LazyLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use oxylog_jit::{Abi, Generator, Vector, choice};
+use oxylog_jit::{Abi, Bytecode, Generator, Vector, choice};
 
 use super::control::choice::{ALWAYS_COPIED, Choice};
 use super::instructions::dispatch::{RUN_LENGTH, Slow};
 use super::raw::{self, Address};
 use super::{Jit, Machine};
 use crate::compile::code::Tier;
-use crate::compile::{Entry, Site, lower};
+use crate::compile::{Entry, PredicateId, Site};
 use crate::limits::memory;
 use crate::program::Program;
-use crate::term::cell::BoxKind;
-use crate::term::{Cell, Word, known};
+use crate::term::Cell;
 
 /// Code is hot once the run loop has found itself there this often, and more for each instruction.
 /// By then the interpreter has spent about as long on it as compiling will take.
@@ -76,8 +75,6 @@ static GENERATOR: LazyLock<Option<Generator>> = LazyLock::new(|| {
         stride: size_of::<Site>(),
         native: offset_of!(Site, native) as i32,
         backtrack: raw::backtrack().expose(),
-        float_header: Word::box_header(BoxKind::Float, 8).bits(),
-        qualified: known::QUALIFIED.header().bits(),
         unify: helper!(|m, left, right| m.unify_arguments(left, right).into()),
         identical: helper!(|m, left, right| (m.identical(Slow, left, right) == Ok(true)).into()),
         order: helper!(|m, left, right| m.order(Slow, left, right).map_or(LEAVE, |o| o as i64 + 1)),
@@ -141,8 +138,12 @@ impl Machine {
         );
         let translate = || {
             let generator = GENERATOR.as_ref().filter(|_| tier.length <= MAX_INSTRUCTIONS)?;
-            let procedure = lower::procedure(sites, tier.entry, self.program.entries());
-            let (native, entries) = generator.compile(&procedure, room, &self.native_bytes)?;
+            let instructions = sites.iter().map(|site| &site.instruction).collect();
+            let is_own = |id: PredicateId| {
+                self.program.entries().get(id.0 as usize) == Some(&Some(tier.entry))
+            };
+            let bytecode = Bytecode { address: tier.entry.0.get(), instructions, is_own: &is_own };
+            let (native, entries) = generator.compile(&bytecode, room, &self.native_bytes)?;
             for (site, entry) in sites.iter().zip(entries) {
                 site.native.store(entry as isize, Release);
             }

@@ -2,9 +2,6 @@
 //!
 //! An atom that no term holds is reclaimed, but only between calls. Rust code that keeps an
 //! atom for longer must pin it, or report it when asked for its marks.
-//!
-//! Each atom has a *private* twin, which has the same text and is another atom. No text that a
-//! program reads or builds gives one, so they name what only the bundled libraries may call.
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -12,39 +9,13 @@ use std::sync::Arc;
 use hashbrown::HashTable;
 
 use super::cell::{Space, Tagged};
-use super::{Cell, Map, Tag, known};
-
-/// An interned name.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
-pub struct Atom(pub(super) u32);
+use super::{Atom, Cell, Functor, Map, Tag, known};
 
 /// A value of the host's, with a number that no other has.
 pub type Object = (u64, Arc<dyn std::any::Any + Send + Sync>);
 
 /// What an object is taken to cost.
 const OBJECT_BYTES: usize = 256;
-const PRIVATE: u32 = 1 << 31;
-
-impl Atom {
-    pub const fn private(self) -> Atom {
-        Atom(self.0 | PRIVATE)
-    }
-
-    pub const fn public(self) -> Atom {
-        Atom(self.0 & !PRIVATE)
-    }
-
-    pub const fn is_private(self) -> bool {
-        self.0 & PRIVATE != 0
-    }
-
-    /// Its place in the table.
-    #[inline(always)]
-    pub const fn number(self) -> usize {
-        self.public().0 as usize
-    }
-}
-
 /// In the engine's own code, a name that starts with `$` is private unless it is one of these,
 /// which programs see as data.
 const PUBLIC_NAMES: [&str; 10] = [
@@ -113,11 +84,10 @@ impl AtomTable {
     }
 
     fn add(&mut self, text: &str, hash: u32) -> Atom {
-        let atom = Atom(self.free);
-        assert!(!atom.is_private(), "there are more than 2^31 atoms");
+        let atom = Atom::numbered(self.free);
         if atom.number() == self.pages.len() * PAGE {
             let free =
-                |index| AtomEntry { link: atom.0 + index as u32 + 1, ..AtomEntry::default() };
+                |index| AtomEntry { link: self.free + index as u32 + 1, ..AtomEntry::default() };
             self.pages.push(Arc::new(std::array::from_fn(free)));
         }
         self.bytes += text.len() + OVERHEAD;
@@ -134,8 +104,10 @@ impl AtomTable {
             // Dropping it runs the host's code, which may panic.
             std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| drop(object))).ok();
         }
-        let free =
-            AtomEntry { link: std::mem::replace(&mut self.free, atom.0), ..AtomEntry::default() };
+        let free = AtomEntry {
+            link: std::mem::replace(&mut self.free, atom.number() as u32),
+            ..AtomEntry::default()
+        };
         let AtomEntry { text, link: hash, .. } = std::mem::replace(self.entry_mut(atom), free);
         if let Ok(slot) = self.shard_mut(hash).find_entry(spread(hash), |slot| slot.1 == atom) {
             slot.remove();
@@ -247,7 +219,7 @@ impl Atoms {
         }
         // Last first, so that the entries are used again in rising order.
         for atom in (0..marks.len()).rev().filter(|&number| !marks[number]) {
-            let atom = Atom(atom as u32);
+            let atom = Atom::numbered(atom as u32);
             if let AtomEntry { text: Some(_), is_pinned: false, .. } = self.0.entry(atom) {
                 Arc::make_mut(&mut self.0).remove(atom);
             }
@@ -267,7 +239,7 @@ impl AtomMarks {
     #[inline]
     pub fn cells<S: Space>(&mut self, cells: &[Tagged<S>]) {
         for cell in cells.iter().filter(|cell| cell.is(Tag::Atom) || cell.is(Tag::Header)) {
-            if let Some(mark) = self.0.get_mut(Atom((cell.bits() >> 32) as u32).number()) {
+            if let Some(mark) = self.0.get_mut(Functor::from_header(*cell).name().number()) {
                 *mark = true;
             }
         }

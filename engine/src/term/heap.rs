@@ -4,7 +4,7 @@
 //! input says asks the machine for room first.
 
 use super::cell::{BoxKind, Inert, OnHeap, Space, Tagged};
-use super::{Atom, Cell, Functor, Number, Tag, Word};
+use super::{Atom, Cell, Functor, Number, Tag, Word, raw};
 
 /// The terms of a running query. Its safe functions only ever add whole terms.
 #[cfg_attr(test, derive(Default))]
@@ -46,7 +46,7 @@ impl Heap {
     /// A fresh variable.
     #[inline]
     pub fn variable(&mut self) -> Cell {
-        let cell = Cell::to(Tag::Variable, self.len());
+        let cell = raw::pointer(Tag::Variable, self.len());
         self.push(cell);
         cell
     }
@@ -56,10 +56,10 @@ impl Heap {
     fn begin(&mut self, functor: Functor) -> Cell {
         grow(&mut self.cells, 1 + functor.arity());
         if functor == Functor::LIST {
-            return Cell::to(Tag::List, self.len());
+            return raw::pointer(Tag::List, self.len());
         }
-        self.cells.push(Cell::new(functor.header().bits()));
-        Cell::to(Tag::Structure, self.len() - 1)
+        self.cells.push(raw::cell(functor.header().bits()));
+        raw::pointer(Tag::Structure, self.len() - 1)
     }
 
     /// `name(arguments...)`; the atom itself when there are none.
@@ -87,7 +87,7 @@ impl Heap {
     ) -> (Cell, impl DoubleEndedIterator<Item = Hole> + use<>) {
         let cell = if functor.arity() == 0 { functor.name().into() } else { self.begin(functor) };
         let places =
-            (self.len()..self.len() + functor.arity()).map(|at| Cell::to(Tag::Variable, at));
+            (self.len()..self.len() + functor.arity()).map(|at| raw::pointer(Tag::Variable, at));
         self.cells.extend(places.clone());
         (cell, places.map(Hole))
     }
@@ -98,7 +98,7 @@ impl Heap {
         length: usize,
     ) -> (Cell, impl DoubleEndedIterator<Item = Hole> + use<>) {
         let first = self.len();
-        let places = (0..length).map(move |index| Cell::to(Tag::Variable, first + 2 * index));
+        let places = (0..length).map(move |index| raw::pointer(Tag::Variable, first + 2 * index));
         (self.list(places.clone()), places.map(Hole))
     }
 
@@ -117,7 +117,7 @@ impl Heap {
     pub fn cons(&mut self, head: Cell, tail: Cell) -> Cell {
         grow(&mut self.cells, 2);
         self.cells.extend_from_slice(&[head, tail]);
-        Cell::to(Tag::List, self.len() - 2)
+        raw::pointer(Tag::List, self.len() - 2)
     }
 
     pub fn list(&mut self, items: impl IntoIterator<Item = Cell>) -> Cell {
@@ -126,10 +126,12 @@ impl Heap {
 
     pub fn list_with_tail(&mut self, items: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
         let start = self.len();
-        items.into_iter().for_each(|item| _ = self.cons(item, Cell::to(Tag::List, self.len() + 2)));
+        items
+            .into_iter()
+            .for_each(|item| _ = self.cons(item, raw::pointer(Tag::List, self.len() + 2)));
         let Some(last) = self.cells[start..].last_mut() else { return tail };
         *last = tail;
-        Cell::to(Tag::List, start)
+        raw::pointer(Tag::List, start)
     }
 
     /// A list of fresh variables.
@@ -146,8 +148,8 @@ impl Heap {
     #[inline]
     pub(super) fn open_box(&mut self, kind: BoxKind, bytes: usize) -> Cell {
         grow(&mut self.cells, 2 + bytes / 8);
-        self.cells.push(Cell::new(Word::box_header(kind, bytes).bits()));
-        Cell::to(Tag::Boxed, self.len() - 1)
+        self.cells.push(raw::cell(Word::box_header(kind, bytes).bits()));
+        raw::pointer(Tag::Boxed, self.len() - 1)
     }
 
     pub fn view(&self, cell: Cell) -> View<'_> {

@@ -1,15 +1,13 @@
-//! Terms as the machine holds them: cells, atoms, numbers, and the walks over them.
+//! Terms as the machine holds them: the heap, the atom table, numbers, and the walks over them.
 //!
 //! Nothing here recurses on the native stack, and every walk ends on a cyclic term.
 
 pub mod atoms;
-pub mod cell;
 pub mod dict;
 pub mod equality;
 pub mod fault;
 pub mod heap;
 pub mod keys;
-pub mod known;
 pub mod number;
 mod raw;
 pub mod stored;
@@ -17,11 +15,11 @@ pub mod string;
 pub mod variants;
 pub mod walk;
 
-pub use atoms::{Atom, AtomMarks, Atoms};
-pub use cell::{Cell, Functor, Tag, Word};
+pub use atoms::{AtomMarks, Atoms};
 pub use fault::{Fault, Result};
 pub use heap::{Heap, Hole, Terms, View};
 pub use number::Number;
+pub use oxylog_bytecode::{Atom, Cell, Functor, Tag, Word, cell, known};
 pub use raw::Trusted;
 pub use stored::Stored;
 

@@ -10,7 +10,7 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::{RBig, Relaxed};
 
 use super::cell::BoxKind;
-use super::{Cell, Heap, Terms, Word};
+use super::{Cell, Heap, Terms, Word, raw};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Number {
@@ -135,16 +135,16 @@ impl Heap {
     #[inline]
     pub fn float(&mut self, value: f64) -> Cell {
         let cell = self.open_box(BoxKind::Float, 8);
-        self.push(Cell::new(value.to_bits()));
+        self.push(raw::cell(value.to_bits()));
         cell
     }
 
     fn box_integers(&mut self, kind: BoxKind, parts: &[(Sign, &[dashu_int::Word])]) -> Cell {
         let cell = self.open_box(kind, parts.iter().map(|part| (part.1.len() + 1) * 8).sum());
         for (sign, digits) in parts {
-            self.push(Cell::new((digits.len() as u64) << 1 | u64::from(*sign == Sign::Negative)));
+            self.push(raw::cell((digits.len() as u64) << 1 | u64::from(*sign == Sign::Negative)));
             #[allow(clippy::useless_conversion, reason = "a digit has 32 bits on some targets")]
-            self.cells.extend(digits.iter().map(|&digit| Cell::new(digit.into())));
+            self.cells.extend(digits.iter().map(|&digit| raw::cell(digit.into())));
         }
         cell
     }

@@ -1,4 +1,4 @@
-//! The ways to make a cell from its bits and to write the heap directly. They are for the machine.
+//! The ways to write the heap directly. They are for the machine, and for the builders of terms.
 //!
 //! The machine follows cells without checking them, so the heap must be *well formed*: each pointer
 //! leads to a whole term, of the kind that its tag says, below the top. The safe functions of this
@@ -6,7 +6,6 @@
 
 #![allow(unsafe_code)]
 
-use super::cell::{Space, Tagged};
 use super::{Cell, Heap, Tag, Word};
 
 /// The machine's permission to call a function that is written in safe code, but whose misuse would
@@ -22,41 +21,16 @@ impl Trusted {
     }
 }
 
-impl<S: Space> Tagged<S> {
-    /// The same bits, as data that can be read and kept.
-    #[inline(always)]
-    pub fn words(cells: &[Self]) -> &[Word] {
-        // SAFETY: both are a transparent `u64`, and any bits are a word.
-        unsafe { std::slice::from_raw_parts(cells.as_ptr().cast(), cells.len()) }
-    }
+/// For the builders of terms, which answer for what the cell points to.
+#[inline(always)]
+pub(super) const fn cell(bits: u64) -> Cell {
+    // SAFETY: the functions of this module's parent keep the heap well formed.
+    unsafe { Word::from_bits(bits).cell() }
 }
 
-impl Word {
-    /// # Safety
-    ///
-    /// Used as a term, the cell must be a constant or point into the heap that it is used with.
-    #[inline(always)]
-    pub const unsafe fn cell(self) -> Cell {
-        Cell::new(self.bits())
-    }
-}
-
-impl Cell {
-    /// # Safety
-    ///
-    /// As for [`Word::cell`].
-    #[inline(always)]
-    pub const unsafe fn pointer(tag: Tag, address: usize) -> Cell {
-        Cell::to(tag, address)
-    }
-
-    /// # Safety
-    ///
-    /// As for [`Word::cell`].
-    #[inline(always)]
-    pub const unsafe fn variable(address: usize) -> Cell {
-        Cell::to(Tag::Variable, address)
-    }
+#[inline(always)]
+pub(super) const fn pointer(tag: Tag, address: usize) -> Cell {
+    cell(Word::pointer(tag, address).bits())
 }
 
 impl Heap {
@@ -99,7 +73,7 @@ impl Heap {
         let mut last = [0; 8];
         last[..rest.len()].copy_from_slice(rest);
         let all = words.iter().chain((!rest.is_empty()).then_some(&last));
-        self.cells.extend(all.map(|&word| Cell::new(u64::from_ne_bytes(word))));
+        self.cells.extend(all.map(|&word| cell(u64::from_ne_bytes(word))));
     }
 
     /// What [`Heap::push_text`] wrote at `address`, given its length.

@@ -7,7 +7,7 @@
 //! [`Terms`]: super::Terms
 
 use super::heap::grow;
-use super::{Cell, Functor, Heap, Tag, Terms, Word};
+use super::{Cell, Functor, Heap, Tag, Terms, Word, raw};
 
 /// One term, off the heap.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -101,11 +101,11 @@ impl Heap {
             if raw_words > 0 {
                 raw_words -= 1;
             } else if word.is_pointer() {
-                return Cell::new(word.bits() + Word::variable(start).bits());
+                return raw::cell(word.bits() + Word::variable(start).bits());
             } else if word.is_box_header() {
                 raw_words = word.box_words();
             }
-            Cell::new(word.bits())
+            raw::cell(word.bits())
         }));
         start
     }
@@ -130,7 +130,7 @@ enum Moved {
 impl Moved {
     #[cfg_attr(optimised, inline(always))]
     fn to(self, address: usize) -> Word {
-        Word::new((address as u64) << 8 | self as u64)
+        Word::from_bits((address as u64) << 8 | self as u64)
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -234,7 +234,7 @@ impl Copier {
             {
                 out[origin + new] = Word::pointer(Tag::Attributed, new);
             }
-            heap[at] = Cell::new(original.bits());
+            heap[at] = raw::cell(original.bits());
         }
         self.overwritten.clear();
         self.overwritten.shrink_to(1024);
@@ -244,7 +244,7 @@ impl Copier {
     #[cfg_attr(optimised, inline(always))]
     fn overwrite(&mut self, heap: &mut [Cell], at: usize, marker: Word) {
         grow(&mut self.overwritten, 1);
-        let original = std::mem::replace(&mut heap[at], Cell::new(marker.bits()));
+        let original = std::mem::replace(&mut heap[at], raw::cell(marker.bits()));
         self.overwritten.push((at, original.word()));
     }
 }

@@ -5,7 +5,7 @@
 //! end of each block, and then the length in bytes. Equal strings still have equal boxes.
 
 use super::cell::{ASCII_FLAG, BoxKind};
-use super::{Cell, Heap, Terms, Word};
+use super::{Cell, Heap, Terms, Word, raw};
 
 /// The bytes of text that one word of the index covers.
 const BLOCK: usize = 256;
@@ -25,12 +25,12 @@ impl Heap {
             let mut count = 0;
             for block in text.as_bytes().chunks(BLOCK) {
                 count += block.iter().filter(|&&byte| starts_character(byte)).count();
-                self.push(Cell::new(count as u64));
+                self.push(raw::cell(count as u64));
             }
-            self.push(Cell::new(text.len() as u64));
+            self.push(raw::cell(text.len() as u64));
             header = Word::box_header(BoxKind::String, 8 * (self.len() - first)).bits();
         }
-        self.cells[cell.address()] = Cell::new(header);
+        self.cells[cell.address()] = raw::cell(header);
         cell
     }
 

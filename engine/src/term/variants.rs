@@ -7,7 +7,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::heap::grow;
-use super::{Cell, Fault, Functor, Heap, Result, Tag, Terms, Word, walk};
+use super::{Cell, Fault, Functor, Heap, Result, Tag, Terms, Word, raw, walk};
 
 /// Makes rows. Keeping one saves allocations.
 #[derive(Clone, Default)]
@@ -37,7 +37,7 @@ impl Flattener {
         self.roots = 0;
         self.finish(heap, roots, check).inspect_err(|_| self.row.clear())?;
         self.roots = roots.len();
-        Ok(self.variables.keys().map(|&address| Cell::to(Tag::Variable, address)))
+        Ok(self.variables.keys().map(|&address| raw::pointer(Tag::Variable, address)))
     }
 
     fn finish(
@@ -57,7 +57,7 @@ impl Flattener {
             let (at, copy) = (word.address(), Word::pointer(word.tag(), row.len()));
             let length = match word.tag() {
                 Tag::Attributed => {
-                    return Err(Fault::type_error("free_of_attvar", Cell::new(word.bits()))
+                    return Err(Fault::type_error("free_of_attvar", raw::cell(word.bits()))
                         .because("a tabled call or answer cannot hold constraints"));
                 }
                 Tag::List => 2,
@@ -143,7 +143,7 @@ impl Rows {
     /// Puts a copy of a row on the heap, and gives a term for each of its roots.
     pub fn load(&self, number: usize, heap: &mut Heap) -> impl Iterator<Item = Cell> + use<> {
         let start = heap.append(self.get(number));
-        (start..start + self.roots).map(|root| Cell::to(Tag::Variable, root))
+        (start..start + self.roots).map(|root| raw::pointer(Tag::Variable, root))
     }
 
     pub fn shrink(&mut self) {

@@ -3,6 +3,8 @@
 //! A small integer's cell is its value times 8, plus its tag. Without the tag it overflows exactly
 //! when the value is not small.
 
+use oxylog_bytecode::{Function, Word};
+
 use super::Translator;
 use super::facts::Fact;
 use super::state::{Held, behind};
@@ -10,9 +12,10 @@ use crate::abi::tag;
 use crate::micro::Alu::*;
 use crate::micro::Relation::*;
 use crate::micro::*;
-use crate::procedure::{Operator, Slot, Source, Target};
+use crate::procedure::{Slot, Source, Target};
 
 const TAG: i64 = tag::INTEGER as i64;
+const FLOAT_HEADER: i64 = Word::FLOAT_HEADER.bits() as i64;
 
 impl Translator<'_> {
     /// A small integer, in a register or as a constant. Any other term jumps.
@@ -58,12 +61,12 @@ impl Translator<'_> {
         self.by_value(left, right, outcomes);
     }
 
-    pub(super) fn apply(&mut self, operator: Operator, to: Slot, left: Source, right: Source) {
-        let on_floats = match operator {
-            Operator::Add => Some(Some(Add)),
-            Operator::Subtract => Some(Some(Subtract)),
-            Operator::Multiply => Some(Some(Multiply)),
-            Operator::Divide => Some(None),
+    pub(super) fn apply(&mut self, function: Function, to: Slot, left: Source, right: Source) {
+        let on_floats = match function {
+            Function::Add => Some(Some(Add)),
+            Function::Subtract => Some(Some(Subtract)),
+            Function::Multiply => Some(Some(Multiply)),
+            Function::Divide => Some(None),
             _ => None,
         };
         let other = match on_floats {
@@ -71,11 +74,11 @@ impl Translator<'_> {
             Some(_) => self.slow,
             None => self.leave,
         };
-        if operator == Operator::Divide {
+        if function == Function::Divide {
             self.jump(other);
         }
         let (operands, done) = (self.integers(left, right, other), self.label());
-        self.on_integers(operator, operands);
+        self.on_integers(function, operands);
         if let Some(alu) = on_floats.filter(|_| self.is_general) {
             self.cold(other, |t| {
                 t.floats(left, right);
@@ -103,48 +106,48 @@ impl Translator<'_> {
     }
 
     /// Puts the result in `LEFT`.
-    fn on_integers(&mut self, operator: Operator, (left, right): (Reg, Operand)) {
+    fn on_integers(&mut self, function: Function, (left, right): (Reg, Operand)) {
         self.copy(LEFT, left);
-        match (operator, right) {
-            (Operator::Add, Operand::Constant(right)) => return self.checked(Add, right - TAG),
-            (Operator::Subtract, Operand::Constant(right)) => {
+        match (function, right) {
+            (Function::Add, Operand::Constant(right)) => return self.checked(Add, right - TAG),
+            (Function::Subtract, Operand::Constant(right)) => {
                 return self.checked(Subtract, right - TAG);
             }
-            (Operator::Add, _) => {
+            (Function::Add, _) => {
                 self.alu(Subtract, LEFT, TAG);
                 return self.checked(Add, right);
             }
-            (Operator::And, _) => return self.alu(And, LEFT, right),
-            (Operator::Or, _) => return self.alu(Or, LEFT, right),
-            (Operator::Minimum, _) => return self.emit(Micro::Minimum(LEFT, right)),
-            (Operator::Maximum, _) => return self.emit(Micro::Maximum(LEFT, right)),
-            (Operator::Subtract, _) => self.checked(Subtract, right),
-            (Operator::Xor, _) => self.alu(Xor, LEFT, right),
-            (Operator::Distance, _) => {
+            (Function::And, _) => return self.alu(And, LEFT, right),
+            (Function::Or, _) => return self.alu(Or, LEFT, right),
+            (Function::Min, _) => return self.emit(Micro::Minimum(LEFT, right)),
+            (Function::Max, _) => return self.emit(Micro::Maximum(LEFT, right)),
+            (Function::Subtract, _) => self.checked(Subtract, right),
+            (Function::Xor, _) => self.alu(Xor, LEFT, right),
+            (Function::Abs, _) => {
                 self.checked(Subtract, right);
                 self.copy(RIGHT, LEFT);
                 self.copy(LEFT, 0);
                 self.checked(Subtract, RIGHT);
                 self.emit(Micro::Maximum(LEFT, RIGHT.into()));
             }
-            (Operator::Multiply, _) => {
+            (Function::Multiply, _) => {
                 let right = self.untagged(right);
                 self.alu(Subtract, LEFT, TAG);
                 self.checked(Multiply, right);
             }
-            (Operator::ShiftLeft, _) => {
+            (Function::ShiftLeft, _) => {
                 let count = self.shift_count(right);
                 self.copy(LEFT, 1);
                 self.alu(ShiftLeft, LEFT, count);
                 self.address_of(RIGHT, left.at(-TAG as i32));
                 self.checked(Multiply, RIGHT);
             }
-            (Operator::ShiftRight, _) => {
+            (Function::ShiftRight, _) => {
                 let count = self.shift_count(right);
                 self.alu(ShiftRight, LEFT, count);
                 self.alu(And, LEFT, -8);
             }
-            _ => return self.divide(operator, right),
+            _ => return self.divide(function, right),
         }
         self.alu(Or, LEFT, TAG);
     }
@@ -161,19 +164,19 @@ impl Translator<'_> {
     }
 
     /// Divides the cell in `LEFT` by a positive integer.
-    fn divide(&mut self, operator: Operator, divisor: Operand) {
-        let wants_rest = matches!(operator, Operator::Modulo | Operator::Remainder);
+    fn divide(&mut self, function: Function, divisor: Operand) {
+        let wants_rest = matches!(function, Function::Mod | Function::Rem);
         let divisor = self.untagged(divisor);
         self.alu(ShiftRight, LEFT, 3);
         match divisor {
             Operand::Constant(divisor @ 2..) if !self.is_general => {
-                self.divide_by_constant(operator, wants_rest, divisor as u64);
+                self.divide_by_constant(function, wants_rest, divisor as u64);
             }
             _ => {
                 self.copy(RIGHT, divisor);
                 self.branch(RIGHT, NotGreater, 0, self.leave);
                 self.emit(Micro::Divide(RIGHT));
-                if matches!(operator, Operator::Modulo | Operator::FloorQuotient) {
+                if matches!(function, Function::Mod | Function::Div) {
                     let done = self.label();
                     self.branch(SCRATCH, NotLess, 0, done);
                     self.alu(Add, SCRATCH, RIGHT);
@@ -189,10 +192,8 @@ impl Translator<'_> {
     }
 
     /// Multiplies by the reciprocal, rounded up, which is exact for a dividend from 0 to 2^63.
-    fn divide_by_constant(&mut self, operator: Operator, wants_rest: bool, divisor: u64) {
-        if matches!(operator, Operator::Quotient | Operator::Remainder)
-            || !divisor.is_power_of_two()
-        {
+    fn divide_by_constant(&mut self, function: Function, wants_rest: bool, divisor: u64) {
+        if matches!(function, Function::Quotient | Function::Rem) || !divisor.is_power_of_two() {
             self.branch(LEFT, Less, 0, self.slow);
         }
         let shift = (divisor - 1).ilog2();
@@ -225,12 +226,7 @@ impl Translator<'_> {
         for reg in [LEFT, RIGHT] {
             let [integer, done] = self.labels();
             self.unless_tag(reg, tag::BOXED, integer);
-            self.branch(
-                behind(reg, tag::BOXED, 0),
-                Unequal,
-                self.abi.float_header as i64,
-                self.leave,
-            );
+            self.branch(behind(reg, tag::BOXED, 0), Unequal, FLOAT_HEADER, self.leave);
             self.copy(reg, behind(reg, tag::BOXED, 1));
             self.place(done);
             self.cold(integer, |t| {
@@ -253,7 +249,7 @@ impl Translator<'_> {
         self.alu(And, RIGHT, 0x7fe);
         self.branch(RIGHT, Equal, 0, self.leave);
         self.reserve(2);
-        self.copy(behind(TOP, 0, 0), self.abi.float_header as i64);
+        self.copy(behind(TOP, 0, 0), FLOAT_HEADER);
         self.copy(behind(TOP, 0, 1), LEFT);
         self.address_of(LEFT, TOP.at(tag::BOXED.into()));
         self.advance(2);

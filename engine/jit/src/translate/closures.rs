@@ -1,5 +1,7 @@
 //! `call/N`, for a closure whose predicate the interpreter has found before.
 
+use oxylog_bytecode::known;
+
 use super::Translator;
 use super::facts::Fact;
 use super::state::{Held, behind, field};
@@ -36,7 +38,8 @@ impl Translator<'_> {
 
     /// Keeps the closure and its module apart, and puts its functor in `LEFT`.
     fn find_functor(&mut self, module: u64) {
-        let ([plain, atom, done], qualified) = (self.labels(), self.abi.qualified as i64);
+        let ([plain, atom, done], qualified) =
+            (self.labels(), known::QUALIFIED.header().bits() as i64);
         self.set(MODULE, module as i64, Fact::NOTHING);
         self.copy(LEFT, self.place_of(Slot::Register(0)));
         self.expect(&mut Held::unknown(LEFT), tag::STRUCTURE, atom);

@@ -6,7 +6,7 @@ use crate::abi::choice;
 use crate::micro::Alu::*;
 use crate::micro::Relation::*;
 use crate::micro::*;
-use crate::procedure::{Call, Op};
+use crate::procedure::{Call, Op, Target};
 
 impl Translator<'_> {
     /// Puts the index of the first free place on the stack in `LEFT`, and the newest choice point in
@@ -58,7 +58,7 @@ impl Translator<'_> {
         self.copy(field(self.abi.cut_level), field(self.abi.choices.length));
         if is_loop {
             self.facts = self.facts.for_loop();
-            self.go(crate::Target::Step(0));
+            self.go(Target::Step(0));
         } else {
             self.go_to_instruction(TERM, self.exit);
         }

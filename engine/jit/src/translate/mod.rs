@@ -20,7 +20,7 @@ use self::emit::Listing;
 use self::facts::Facts;
 use crate::abi::Abi;
 use crate::micro::{Label, Micro, TERM};
-use crate::procedure::{Op, Procedure, Target};
+use crate::procedure::{Op, Procedure, Slot, Target};
 
 /// The most specialised versions of a step, besides the one with no facts.
 const VERSIONS: usize = 3;
@@ -168,7 +168,7 @@ impl<'a> Translator<'a> {
     }
 
     /// The code behind `slow` and `leave`.
-    fn restart(&mut self, saved: &[crate::Slot]) {
+    fn restart(&mut self, saved: &[Slot]) {
         if !self.is_general && !saved.is_empty() {
             self.cold(self.slow, |t| {
                 t.restore_inputs(saved);
@@ -214,7 +214,7 @@ impl<'a> Translator<'a> {
             Op::Inspect { to, from, number, missing } => self.inspect(to, from, number, missing),
             Op::Argument { to, number, from } => self.argument(to, number, from),
             Op::NameArity { name, arity, from } => self.name_arity(name, arity, from),
-            Op::Apply { operator, to, left, right } => self.apply(operator, to, left, right),
+            Op::Apply { function, to, left, right } => self.apply(function, to, left, right),
             Op::Interpret => self.jump(self.leave),
         }
     }

@@ -4,8 +4,8 @@ use super::Generator;
 use crate::arithmetic::Function;
 use crate::compile::Slot;
 use crate::compile::goals::Test;
-use crate::compile::instruction::{Classes, Instruction, Operator};
-use crate::term::{Functor, Tag, Terms, Word, known};
+use crate::compile::instruction::{Classes, Instruction};
+use crate::term::{Functor, Tag, Terms, Word};
 
 /// Deeper expressions are built as terms and evaluated when the clause runs.
 const MAX_EXPRESSION_DEPTH: usize = 24;
@@ -22,40 +22,34 @@ impl Generator<'_> {
                 self.compute(|to| Instruction::Unary { function, to, from })
             }
             (Some(function), &[left, right]) if functor != Functor::LIST => {
-                self.binary(function, operator(functor), [left, right], depth)
+                self.binary(function, [left, right], depth)
             }
             _ => self.put(term),
         }
     }
 
-    fn binary(
-        &mut self,
-        function: Function,
-        operator: Operator,
-        operands: [Word; 2],
-        depth: usize,
-    ) -> Slot {
+    fn binary(&mut self, function: Function, operands: [Word; 2], depth: usize) -> Slot {
         let [mut left, mut right] = operands.map(|term| self.block.resolve(term));
-        if left.is(Tag::Integer) && matches!(operator, Operator::Add | Operator::Multiply) {
+        if left.is(Tag::Integer) && matches!(function, Function::Add | Function::Multiply) {
             (left, right) = (right, left);
         }
         let left = self.operand(left, depth + 1);
         if right.is(Tag::Integer) {
-            return self.compute(|to| match operator {
-                Operator::Add => Instruction::AddInt { to, left, right },
-                Operator::Subtract => Instruction::SubtractInt { to, left, right },
-                Operator::Multiply => Instruction::MultiplyInt { to, left, right },
-                Operator::Quotient => Instruction::QuotientInt { to, left, right },
-                Operator::Modulo => Instruction::ModuloInt { to, left, right },
-                _ => Instruction::BinaryInt { operator, function, to, left, right },
+            return self.compute(|to| match function {
+                Function::Add => Instruction::AddInt { to, left, right },
+                Function::Subtract => Instruction::SubtractInt { to, left, right },
+                Function::Multiply => Instruction::MultiplyInt { to, left, right },
+                Function::Quotient => Instruction::QuotientInt { to, left, right },
+                Function::Mod => Instruction::ModuloInt { to, left, right },
+                _ => Instruction::BinaryInt { function, to, left, right },
             });
         }
         let right = self.operand(right, depth + 1);
-        self.compute(|to| match operator {
-            Operator::Add => Instruction::Add { to, left, right },
-            Operator::Subtract => Instruction::Subtract { to, left, right },
-            Operator::Multiply => Instruction::Multiply { to, left, right },
-            _ => Instruction::Binary { operator, function, to, left, right },
+        self.compute(|to| match function {
+            Function::Add => Instruction::Add { to, left, right },
+            Function::Subtract => Instruction::Subtract { to, left, right },
+            Function::Multiply => Instruction::Multiply { to, left, right },
+            _ => Instruction::Binary { function, to, left, right },
         })
     }
 
@@ -130,24 +124,5 @@ impl Generator<'_> {
             },
         };
         self.emit(instruction);
-    }
-}
-
-fn operator(functor: Functor) -> Operator {
-    match functor.name() {
-        known::PLUS => Operator::Add,
-        known::MINUS => Operator::Subtract,
-        known::STAR => Operator::Multiply,
-        known::SLASH => Operator::Divide,
-        known::DOUBLE_SLASH => Operator::Quotient,
-        known::MOD => Operator::Modulo,
-        known::REM => Operator::Remainder,
-        known::SHIFT_LEFT => Operator::ShiftLeft,
-        known::SHIFT_RIGHT => Operator::ShiftRight,
-        known::BIT_AND => Operator::And,
-        known::BIT_OR => Operator::Or,
-        known::MIN => Operator::Minimum,
-        known::MAX => Operator::Maximum,
-        _ => Operator::Other,
     }
 }

@@ -3,14 +3,11 @@
 
 use super::dispatch::{Attempt, Path};
 use crate::arithmetic::Function;
-use crate::compile::instruction::{Operator, Orders};
-use crate::compile::{Instruction, Slot};
+use crate::compile::Slot;
+use crate::compile::instruction::Orders;
 use crate::machine::Machine;
 use crate::machine::raw::{self, Address, Cells, Growing};
-use crate::term::cell::BoxKind;
 use crate::term::{Cell, Functor, Number, Result, Tag, Word, known};
-
-const FLOAT_HEADER: Word = Word::box_header(BoxKind::Float, 8);
 
 /// The right operand of a binary function.
 #[derive(Clone, Copy)]
@@ -34,7 +31,7 @@ impl Machine {
         &mut self,
         path: P,
         at: Address,
-        operator: Operator,
+        function: Function,
         to: &Slot,
         left: &Slot,
         right: Operand,
@@ -44,7 +41,7 @@ impl Machine {
                 Operand::Register(right) => self.small(*right),
                 Operand::Integer(value) => Some(value.cell()),
             }
-            && let Some(result) = on_integers(operator, left, right)
+            && let Some(result) = on_integers(function, left, right)
         {
             self.set(*to, result);
             return Ok(at.next());
@@ -56,23 +53,13 @@ impl Machine {
         };
         // Woken goals cannot change a number, so they need not run first.
         if let Some([left, right]) = self.as_floats(operands(self))
-            && let Some(result) = on_floats(operator, left, right)
+            && let Some(result) = on_floats(function, left, right)
         {
             let result = self.new_float(path, result)?;
             self.set(*to, result);
             return Ok(at.next());
         }
         path.bail_out()?;
-        let function = match (at.instruction(), operator) {
-            (Instruction::Binary { function, .. } | Instruction::BinaryInt { function, .. }, _) => {
-                *function
-            }
-            (_, Operator::Add) => Function::Add,
-            (_, Operator::Subtract) => Function::Subtract,
-            (_, Operator::Quotient) => Function::Quotient,
-            (_, Operator::Modulo) => Function::Mod,
-            _ => Function::Multiply,
-        };
         Ok(self.calculate(at, Some(function), *to, &operands(self)))
     }
 
@@ -83,7 +70,7 @@ impl Machine {
         value: f64,
     ) -> Attempt<Cell, P> {
         let start = self.allocate(path, 2)?;
-        self.heap.cells_mut().put([FLOAT_HEADER.cell(), raw::cell(value.to_bits())]);
+        self.heap.cells_mut().put([Word::FLOAT_HEADER.cell(), raw::cell(value.to_bits())]);
         Ok(Cell::pointer(Tag::Boxed, start))
     }
 
@@ -91,8 +78,9 @@ impl Machine {
     #[inline(always)]
     unsafe fn as_floats(&self, [left, right]: [Cell; 2]) -> Option<[f64; 2]> {
         let float = |cell: Cell| {
-            (cell.is(Tag::Boxed) && self.heap.behind(cell, Tag::Boxed, 0) == FLOAT_HEADER.cell())
-                .then(|| f64::from_bits(self.heap.behind(cell, Tag::Boxed, 1).bits()))
+            (cell.is(Tag::Boxed)
+                && self.heap.behind(cell, Tag::Boxed, 0) == Word::FLOAT_HEADER.cell())
+            .then(|| f64::from_bits(self.heap.behind(cell, Tag::Boxed, 1).bits()))
         };
         let exact = |cell: Cell| {
             cell.as_int().filter(|value| value.unsigned_abs() < 1 << 53).map(|value| value as f64)
@@ -180,40 +168,40 @@ fn comparison(accept: Orders) -> crate::term::Atom {
 
 /// `None` leaves the case to the general code.
 #[inline(always)]
-unsafe fn on_integers(operator: Operator, x: Cell, y: Cell) -> Option<Cell> {
+unsafe fn on_integers(function: Function, x: Cell, y: Cell) -> Option<Cell> {
     // Without its tag a cell is its value times 8, which overflows exactly when it is not small.
     let scaled = |cell: Cell| cell.bits() as i64 - Tag::Integer as i64;
     let tagged = |scaled: i64| raw::cell((scaled + Tag::Integer as i64) as u64);
     let (left, right) = (x.int_value(), y.int_value());
-    match operator {
-        Operator::Add => (x.bits() as i64).checked_add(scaled(y)).map(|sum| raw::cell(sum as u64)),
-        Operator::Subtract => {
+    match function {
+        Function::Add => (x.bits() as i64).checked_add(scaled(y)).map(|sum| raw::cell(sum as u64)),
+        Function::Subtract => {
             (x.bits() as i64).checked_sub(scaled(y)).map(|rest| raw::cell(rest as u64))
         }
-        Operator::Multiply => scaled(x).checked_mul(right).map(tagged),
-        Operator::Quotient if right > 0 => Some(Cell::int(left / right)),
-        Operator::Modulo if right > 0 => Some(Cell::int(left.rem_euclid(right))),
-        Operator::Remainder if right > 0 => Some(Cell::int(left % right)),
-        Operator::ShiftLeft if (0..61).contains(&right) => {
+        Function::Multiply => scaled(x).checked_mul(right).map(tagged),
+        Function::Quotient if right > 0 => Some(Cell::int(left / right)),
+        Function::Mod if right > 0 => Some(Cell::int(left.rem_euclid(right))),
+        Function::Rem if right > 0 => Some(Cell::int(left % right)),
+        Function::ShiftLeft if (0..61).contains(&right) => {
             scaled(x).checked_mul(1 << right).map(tagged)
         }
-        Operator::ShiftRight if (0..64).contains(&right) => Some(Cell::int(left >> right)),
-        Operator::And => Some(raw::cell(x.bits() & y.bits())),
-        Operator::Or => Some(raw::cell(x.bits() | y.bits())),
-        Operator::Minimum => Some(if left < right { x } else { y }),
-        Operator::Maximum => Some(if left < right { y } else { x }),
+        Function::ShiftRight if (0..64).contains(&right) => Some(Cell::int(left >> right)),
+        Function::And => Some(raw::cell(x.bits() & y.bits())),
+        Function::Or => Some(raw::cell(x.bits() | y.bits())),
+        Function::Min => Some(if left < right { x } else { y }),
+        Function::Max => Some(if left < right { y } else { x }),
         _ => None,
     }
 }
 
 /// Only ordinary results: the flags say what the others mean.
 #[inline(always)]
-fn on_floats(operator: Operator, left: f64, right: f64) -> Option<f64> {
-    let result = match operator {
-        Operator::Add => left + right,
-        Operator::Subtract => left - right,
-        Operator::Multiply => left * right,
-        Operator::Divide => left / right,
+fn on_floats(function: Function, left: f64, right: f64) -> Option<f64> {
+    let result = match function {
+        Function::Add => left + right,
+        Function::Subtract => left - right,
+        Function::Multiply => left * right,
+        Function::Divide => left / right,
         _ => return None,
     };
     result.is_normal().then_some(result)

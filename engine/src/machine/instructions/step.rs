@@ -5,8 +5,9 @@ use super::arithmetic::Operand;
 use super::dispatch::{Attempt, Handler, Path, Step, Then, fast};
 use super::lookahead::Match;
 use super::switch::guard;
+use crate::arithmetic::Function;
 use crate::compile::Instruction::{self, Switch};
-use crate::compile::instruction::{Classes, Opcode, Operator, SCRATCH};
+use crate::compile::instruction::{Classes, Opcode, SCRATCH};
 use crate::machine::raw::{self, Address};
 use crate::machine::{Machine, order};
 use crate::term::{Cell, Tag};
@@ -340,16 +341,16 @@ steps! { |m, path, at, $|
         go!()
     },
 
-    Add { to, left, right } => binary!(Operator::Add, to, left, Operand::Register(right)),
-    AddInt { to, left, right } => binary!(Operator::Add, to, left, Operand::Integer(right)),
-    Subtract { to, left, right } => binary!(Operator::Subtract, to, left, Operand::Register(right)),
-    SubtractInt { to, left, right } => binary!(Operator::Subtract, to, left, Operand::Integer(right)),
-    Multiply { to, left, right } => binary!(Operator::Multiply, to, left, Operand::Register(right)),
-    MultiplyInt { to, left, right } => binary!(Operator::Multiply, to, left, Operand::Integer(right)),
-    QuotientInt { to, left, right } => binary!(Operator::Quotient, to, left, Operand::Integer(right)),
-    ModuloInt { to, left, right } => binary!(Operator::Modulo, to, left, Operand::Integer(right)),
-    Binary { operator, to, left, right, .. } => binary!(*operator, to, left, Operand::Register(right)),
-    BinaryInt { operator, to, left, right, .. } => binary!(*operator, to, left, Operand::Integer(right)),
+    Add { to, left, right } => binary!(Function::Add, to, left, Operand::Register(right)),
+    AddInt { to, left, right } => binary!(Function::Add, to, left, Operand::Integer(right)),
+    Subtract { to, left, right } => binary!(Function::Subtract, to, left, Operand::Register(right)),
+    SubtractInt { to, left, right } => binary!(Function::Subtract, to, left, Operand::Integer(right)),
+    Multiply { to, left, right } => binary!(Function::Multiply, to, left, Operand::Register(right)),
+    MultiplyInt { to, left, right } => binary!(Function::Multiply, to, left, Operand::Integer(right)),
+    QuotientInt { to, left, right } => binary!(Function::Quotient, to, left, Operand::Integer(right)),
+    ModuloInt { to, left, right } => binary!(Function::Mod, to, left, Operand::Integer(right)),
+    Binary { function, to, left, right } => binary!(*function, to, left, Operand::Register(right)),
+    BinaryInt { function, to, left, right } => binary!(*function, to, left, Operand::Integer(right)),
     &Unary { function, to, from } => {
         go_slowly!(m.calculate(at, Some(function), to, &[m.value(from)]))
     },

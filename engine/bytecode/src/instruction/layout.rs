@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Slot;
-use crate::term::{Atom, Functor};
+use crate::{Atom, Functor};
 
 /// A slot holds a needed term just before each instruction in `from..until`.
 #[derive(Clone, Copy, Debug)]
@@ -40,15 +40,18 @@ pub struct Layout {
 }
 
 impl Layout {
+    #[inline]
     pub fn is_framed(&self, position: u32) -> bool {
         self.framed.iter().any(|part| part.contains(&position))
     }
 
     /// The slots that hold terms just before the instruction at `position` runs.
+    #[inline]
     pub fn live(&self, position: u32) -> impl Iterator<Item = Slot> {
         self.lifetimes_at(position).map(|life| life.slot)
     }
 
+    #[inline]
     pub fn lifetimes_at(&self, position: u32) -> impl Iterator<Item = &Lifetime> {
         self.lifetimes.iter().filter(move |life| (life.from..life.until).contains(&position))
     }

@@ -1,7 +1,7 @@
 //! Atoms and functors that Rust code names. Every engine interns them first, in this order,
 //! so each is a constant that works as a `match` pattern.
 
-use super::{Atom, Functor};
+use crate::{Atom, Functor};
 
 const fn known(position: u32, text: &str) -> Atom {
     let is_public = position >= KnownAtom::NUMBERED_VARIABLE as u32 || text.as_bytes()[0] != b'$';
@@ -13,7 +13,7 @@ macro_rules! known_atoms {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum KnownAtom { $($name),* }
         $(pub const $name: Atom = known(KnownAtom::$name as u32, $text);)*
-        pub(super) const ALL: &[(Atom, &str)] = &[$(($name, $text)),*];
+        pub const ALL: &[(Atom, &str)] = &[$(($name, $text)),*];
     };
 }
 
@@ -74,6 +74,7 @@ pub const SOFT_IF_THEN: Functor = Functor::new(SOFT_ARROW, 2);
 pub const QUALIFIED: Functor = Functor::new(COLON, 2);
 pub const INDICATOR: Functor = Functor::new(SLASH, 2);
 
+#[inline]
 pub fn contains(atom: Atom) -> bool {
     atom.number() < ALL.len()
 }

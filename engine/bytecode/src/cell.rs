@@ -6,7 +6,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Atom, known};
+use crate::{Atom, known};
 
 /// What a cell holds.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -57,10 +57,10 @@ impl Space for OnHeap {}
 impl Space for Inert {}
 
 /// Set in the header of a box, clear in a functor.
-const BOX_FLAG: u64 = 8;
+pub const BOX_FLAG: u64 = 8;
 
 /// Set in the header of a string whose characters are one byte each.
-pub(super) const ASCII_FLAG: u64 = 64;
+pub const ASCII_FLAG: u64 = 64;
 
 impl<S: Space> Tagged<S> {
     pub const NIL: Self = Self::atom(known::NIL);
@@ -69,12 +69,12 @@ impl<S: Space> Tagged<S> {
     pub const MAX_INT: i64 = (1 << 60) - 1;
 
     #[inline(always)]
-    pub(super) const fn new(bits: u64) -> Self {
+    pub(crate) const fn new(bits: u64) -> Self {
         Tagged(bits, PhantomData)
     }
 
     #[inline(always)]
-    pub(super) const fn to(tag: Tag, address: usize) -> Self {
+    pub(crate) const fn to(tag: Tag, address: usize) -> Self {
         Self::new((address as u64) << 3 | tag as u64)
     }
 
@@ -93,7 +93,7 @@ impl<S: Space> Tagged<S> {
         Self::new((atom.0 as u64) << 32 | Tag::Atom as u64)
     }
 
-    /// An integer known to fit in 61 bits; [`Heap::integer`](super::Heap::integer) takes any.
+    /// An integer known to fit in 61 bits.
     #[inline(always)]
     pub const fn int(value: i64) -> Self {
         debug_assert!(Self::MIN_INT <= value && value <= Self::MAX_INT);
@@ -224,6 +224,8 @@ impl<S: Space> Tagged<S> {
 }
 
 impl Word {
+    pub const FLOAT_HEADER: Word = Word::box_header(BoxKind::Float, 8);
+
     #[inline(always)]
     pub const fn from_bits(bits: u64) -> Word {
         Word::new(bits)
@@ -293,6 +295,7 @@ impl Functor {
         Atom((self.0 >> 32) as u32)
     }
 
+    #[inline]
     pub const fn public(self) -> Functor {
         Functor::new(self.name().public(), self.arity())
     }

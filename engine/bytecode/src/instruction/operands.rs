@@ -1,8 +1,8 @@
 //! The operands of instructions that are more than a slot or a cell.
 
 use super::Slot;
-use crate::term::cell::BoxKind;
-use crate::term::{Tag, Word};
+use crate::cell::BoxKind;
+use crate::{Tag, Word};
 
 /// What a part does when it is matched.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -28,12 +28,12 @@ impl<const N: usize> Default for Moves<N> {
 }
 
 impl<const N: usize> Moves<N> {
-    pub(in crate::compile) fn capacity(&self) -> usize {
+    pub fn capacity(&self) -> usize {
         N
     }
 
     /// With one more, if it fits.
-    pub(in crate::compile) fn with(mut self, (to, from): (Slot, Slot)) -> Option<Self> {
+    pub fn with(mut self, (to, from): (Slot, Slot)) -> Option<Self> {
         *self.pairs.get_mut(usize::from(self.count))? =
             [to.try_into().ok()?, from.try_into().ok()?];
         self.count += 1;
@@ -57,7 +57,7 @@ pub struct Registers {
 impl Registers {
     pub const CAPACITY: usize = 5;
 
-    pub(in crate::compile) fn of(slots: impl Iterator<Item = Option<Slot>>) -> Option<Registers> {
+    pub fn of(slots: impl Iterator<Item = Option<Slot>>) -> Option<Registers> {
         let mut all = Registers { count: 0, registers: [0; Registers::CAPACITY] };
         for slot in slots {
             *all.registers.get_mut(usize::from(all.count))? = slot?.try_into().ok()?;
@@ -113,25 +113,6 @@ pub fn case_hash(key: Word, bits: u8) -> usize {
     ((key.bits() ^ key.bits() >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize
 }
 
-/// A binary function that the machine applies to small integers or floats by itself.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Quotient,
-    Modulo,
-    Remainder,
-    ShiftLeft,
-    ShiftRight,
-    And,
-    Or,
-    Minimum,
-    Maximum,
-    Other,
-}
-
 /// A set of outcomes of a comparison.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Orders(pub u8);
@@ -179,10 +160,12 @@ impl Classes {
     pub const INTEGER: u16 = Classes::tag(Tag::Integer) | Classes::boxed(BoxKind::Big);
     pub const RATIONAL: u16 = Classes::INTEGER | Classes::boxed(BoxKind::Rational);
 
+    #[inline]
     pub const fn tag(tag: Tag) -> u16 {
         1 << tag as u16
     }
 
+    #[inline]
     pub const fn boxed(kind: BoxKind) -> u16 {
         1 << (8 + kind as u16)
     }

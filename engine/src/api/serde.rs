@@ -1,15 +1,12 @@
 //! Terms to and from any type that implements serde's traits.
 
-mod read;
-mod write;
-mod written;
-
 use std::fmt::Display;
 
+use oxylog_serde::{Model, Read, View};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Answer, Error, ErrorKind, FromTerm, HostValue, Result, Term, budget};
+use super::{Answer, Error, FromTerm, HostValue, Result, Term, budget, convert};
 
 /// Makes a serde type an argument or the result of a host closure.
 ///
@@ -54,12 +51,12 @@ impl<T: Serialize> HostValue for Serde<T> {
 impl Term {
     /// The term for a value; [`Serde`] says what it looks like.
     pub fn serialize<T: Serialize + ?Sized>(value: &T) -> Result<Term> {
-        write::TermWriter::write(value, false)
+        oxylog_serde::to_term::<Terms, T>(value)
     }
 
     /// The value of a term. One nested more than 64 levels deep is an error.
     pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
-        T::deserialize(read::TermReader::new::<T>(self))
+        oxylog_serde::from_term::<Terms, T>(self)
     }
 }
 
@@ -76,51 +73,88 @@ impl Answer {
     /// # Ok::<(), oxylog::Error>(())
     /// ```
     pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
-        budget::within(self.limit, || T::deserialize(read::AnswerReader(self)))
+        budget::within(self.limit, || {
+            oxylog_serde::from_bindings::<Terms, T>(self.iter().collect())
+        })
     }
-}
-
-fn is_none(term: &Term) -> bool {
-    matches!(term.as_compound(), Some(("none", [])))
-}
-
-fn conversion(message: impl Display) -> Error {
-    let message = message.to_string();
-    Error::formal(
-        ErrorKind::Conversion,
-        Term::compound("representation_error", ["host_value"]),
-        message.clone(),
-    )
-    .with_detail(&message)
 }
 
 impl serde::ser::Error for Error {
     fn custom<T: Display>(message: T) -> Error {
-        conversion(message)
+        Error::unrepresentable("host_value", &message.to_string())
     }
 }
 
 impl serde::de::Error for Error {
     fn custom<T: Display>(message: T) -> Error {
-        conversion(message)
+        serde::ser::Error::custom(message)
     }
 }
 
-/// `HttpError` and `HTTPError` become `http_error`.
-fn snake_case(name: &str) -> String {
-    let letters: Vec<char> = name.chars().collect();
-    let mut snake = String::new();
-    for (index, letter) in letters.iter().enumerate() {
-        let ends_acronym = |before: char| {
-            before.is_uppercase()
-                && letters.get(index + 1).is_some_and(|after| after.is_lowercase())
-        };
-        let starts_word =
-            |before: char| before.is_lowercase() || before.is_numeric() || ends_acronym(before);
-        if letter.is_uppercase() && index > 0 && starts_word(letters[index - 1]) {
-            snake.push('_');
-        }
-        snake.extend(letter.to_lowercase());
+#[derive(Clone, Copy)]
+struct Terms;
+
+impl<T: FromTerm> Read<T, Term, Error> for Terms {
+    fn read(term: &Term) -> Result<T> {
+        term.get()
     }
-    snake
+}
+
+impl Model for Terms {
+    type Term = Term;
+    type Error = Error;
+
+    fn view(term: &Term) -> View<'_, Term> {
+        match term {
+            Term::Variable(_) => View::Variable,
+            Term::Atom(name) => View::Atom(name),
+            Term::Integer(value) => View::Integer(*value),
+            Term::BigNumber(text) => View::BigNumber(text),
+            Term::Float(value) => View::Float(*value),
+            Term::String(text) => View::String(text),
+            Term::List(items) => View::List(items),
+            Term::Compound(name, arguments) => View::Compound(name, arguments),
+            Term::Opaque(_) => View::Opaque,
+        }
+    }
+
+    fn optional(term: &Term) -> Option<&Term> {
+        convert::optional(term)
+    }
+
+    fn elements(list: &Term) -> Result<&[Term]> {
+        convert::elements(list)
+    }
+
+    fn tuple_parts(tuple: &Term, count: usize) -> Result<Vec<&Term>> {
+        convert::tuple_parts(tuple, count)
+    }
+
+    fn string(text: &str) -> Term {
+        Term::string(text)
+    }
+
+    fn list(elements: Vec<Term>) -> Term {
+        Term::list(elements)
+    }
+
+    fn compound(name: &str, arguments: Vec<Term>) -> Term {
+        Term::compound(name, arguments)
+    }
+
+    fn tuple(parts: Vec<Term>) -> Term {
+        convert::tuple(parts)
+    }
+
+    fn spend(bytes: usize) -> Result<()> {
+        budget::spend(bytes)
+    }
+
+    fn type_error(expected: &str, found: &Term) -> Error {
+        Error::type_error(expected, found)
+    }
+
+    fn of_variable(error: Error, name: &str) -> Error {
+        error.of_variable(name)
+    }
 }

@@ -1,6 +1,6 @@
 //! The evaluable functors.
 
-use crate::term::{Functor, known};
+use crate::{Functor, known};
 
 macro_rules! functions {
     ($($arity:literal: $($variant:ident $name:ident)*;)*) => {

@@ -9,13 +9,14 @@ mod operands;
 
 pub use layout::{Layout, Lifetime, Origin};
 pub use operands::{
-    Classes, Loads, Moves, Operator, Orders, Position, Registers, Subterm, case_hash, each_counted,
+    Classes, Loads, Moves, Orders, Position, Registers, Subterm, case_hash, each_counted,
 };
 
-use crate::arithmetic::Function;
-use crate::term::{Atom, Functor, Tag, Word};
+use crate::{Atom, Function, Functor, Tag, Word};
 
-use super::PredicateId;
+/// A predicate's place in its engine's table.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct PredicateId(pub u32);
 
 /// A register or, if negative, a place below the top of the current frame. Only moves, calls,
 /// `Variable` and the instructions with a `level` name places in the frame.
@@ -45,7 +46,6 @@ macro_rules! instructions {
         pub enum Instruction { $($(#[$note])* $name $({ $($field)* })?),* }
 
         /// The first byte of each instruction.
-        #[allow(dead_code, reason = "an operand has no step")]
         pub enum Opcode { $($name),* }
     };
 }
@@ -155,8 +155,8 @@ instructions! {
     MultiplyInt { to: Slot, left: Slot, right: Word },
     QuotientInt { to: Slot, left: Slot, right: Word },
     ModuloInt { to: Slot, left: Slot, right: Word },
-    Binary { operator: Operator, function: Function, to: Slot, left: Slot, right: Slot },
-    BinaryInt { operator: Operator, function: Function, to: Slot, left: Slot, right: Word },
+    Binary { function: Function, to: Slot, left: Slot, right: Slot },
+    BinaryInt { function: Function, to: Slot, left: Slot, right: Word },
     Unary { function: Function, to: Slot, from: Slot },
     Evaluate { to: Slot, from: Slot },
 
@@ -206,7 +206,7 @@ pub enum Access {
 
 impl Instruction {
     /// A new variable in the cell `offset` of its term.
-    pub(super) fn first_part(to: Slot, offset: usize) -> Instruction {
+    pub fn first_part(to: Slot, offset: usize) -> Instruction {
         Instruction::Subterm {
             kind: Subterm::First,
             to,
@@ -215,22 +215,22 @@ impl Instruction {
         }
     }
 
-    pub(super) fn value_part(from: Slot) -> Instruction {
+    pub fn value_part(from: Slot) -> Instruction {
         Instruction::Subterm { kind: Subterm::Value, to: SCRATCH, from, value: Word::from_bits(0) }
     }
 
-    pub(super) fn constant_part(value: Word) -> Instruction {
+    pub fn constant_part(value: Word) -> Instruction {
         Instruction::Subterm { kind: Subterm::Constant, to: SCRATCH, from: ZERO, value }
     }
 
     /// A pointer to the cell `offset` of the term being built.
-    pub(super) fn pointer_part(tag: Tag, offset: usize) -> Instruction {
+    pub fn pointer_part(tag: Tag, offset: usize) -> Instruction {
         let value = Word::pointer(tag, offset);
         Instruction::Subterm { kind: Subterm::Constant, to: SCRATCH, from: START, value }
     }
 
     /// Visits the slots of an instruction as the generator makes it, the reads first.
-    pub(super) fn visit_slots(&mut self, mut visit: impl FnMut(&mut Slot, Access)) {
+    pub fn visit_slots(&mut self, mut visit: impl FnMut(&mut Slot, Access)) {
         use Instruction::*;
         match self {
             Subterm { kind: self::Subterm::Value, from, .. }
@@ -298,7 +298,7 @@ impl Instruction {
     }
 
     /// The target of a jump or test within a clause.
-    pub(super) fn target_mut(&mut self) -> Option<&mut i32> {
+    pub fn target_mut(&mut self) -> Option<&mut i32> {
         use Instruction::*;
         match self {
             Jump { target }
@@ -317,6 +317,7 @@ impl Instruction {
     }
 
     /// The cell that may keep an atom alive.
+    #[inline]
     pub fn constant(&self) -> Option<Word> {
         use Instruction::*;
         match self {
@@ -336,11 +337,13 @@ impl Instruction {
         }
     }
 
+    #[inline]
     pub fn is_last_call(&self) -> bool {
         matches!(self, Instruction::Execute { .. } | Instruction::LeaveExecute { .. })
     }
 
     /// The predicate that it calls, if any. That of `CallClosure` is only its own.
+    #[inline]
     pub fn callee(&self) -> Option<PredicateId> {
         use Instruction::*;
         match *self {

@@ -1,19 +1,24 @@
-//! Describes instructions to the generator of machine code, as its simpler operations.
+//! Describes each instruction as a few simple operations.
 
-use oxylog_jit::{Call, Op, Part, Procedure, Slot as Place, Source, Step, Target};
+use oxylog_bytecode::instruction::*;
+use oxylog_bytecode::{Function, Functor, Tag, Word, known};
 
-use super::code::{Entry, Site};
-use super::instruction::*;
-use crate::arithmetic::Function;
-use crate::term::cell::BoxKind;
-use crate::term::{Tag, Word, known};
+use crate::procedure::{Call, Op, Part, Procedure, Slot as Place, Source, Step, Target};
 
-/// `entries` says where each predicate's code starts.
-pub fn procedure(sites: &[Site], entry: Entry, entries: &[Option<Entry>]) -> Procedure {
-    let code: Vec<&Instruction> = sites.iter().map(|site| &site.instruction).collect();
+/// A predicate's instructions, where the interpreter runs them.
+pub struct Bytecode<'a> {
+    /// That of the first.
+    pub address: usize,
+    pub instructions: Vec<&'a Instruction>,
+    /// Whether a call of this predicate now comes back to the first.
+    pub is_own: &'a dyn Fn(PredicateId) -> bool,
+}
+
+pub fn procedure(bytecode: &Bytecode) -> Procedure {
+    let Bytecode { address, instructions: ref code, is_own } = *bytecode;
     let mut steps: Vec<Step> = Vec::with_capacity(code.len());
     for at in 0..code.len() {
-        let lowering = Lowering { code: &code, at, entry, entries };
+        let lowering = Lowering { code, at, is_own };
         steps.push(Step { ops: lowering.ops(), is_shallow: false });
         if let Instruction::End { layout } = code[at] {
             for position in layout.shallow.iter().flat_map(Clone::clone) {
@@ -21,14 +26,13 @@ pub fn procedure(sites: &[Site], entry: Entry, entries: &[Option<Entry>]) -> Pro
             }
         }
     }
-    Procedure { address: entry.0.get(), steps }
+    Procedure { address, steps }
 }
 
 struct Lowering<'a> {
     code: &'a [&'a Instruction],
     at: usize,
-    entry: Entry,
-    entries: &'a [Option<Entry>],
+    is_own: &'a dyn Fn(PredicateId) -> bool,
 }
 
 fn place(slot: impl Into<Slot>) -> Place {
@@ -76,29 +80,16 @@ fn parts_of(registers: &Registers, part: fn(Slot) -> Part, mut parts: Vec<Part>)
 }
 
 fn apply(function: Function, to: Slot, left: Source, right: Source) -> Op {
-    use oxylog_jit::Operator::*;
-    let (operator, left, right) = match function {
-        Function::Add => (Add, left, right),
-        Function::Subtract => (Subtract, left, right),
-        Function::Multiply => (Multiply, left, right),
-        Function::Divide => (Divide, left, right),
-        Function::Quotient => (Quotient, left, right),
-        Function::Div => (FloorQuotient, left, right),
-        Function::Mod => (Modulo, left, right),
-        Function::Rem => (Remainder, left, right),
-        Function::ShiftLeft => (ShiftLeft, left, right),
-        Function::ShiftRight => (ShiftRight, left, right),
-        Function::And => (And, left, right),
-        Function::Or => (Or, left, right),
-        Function::Xor => (Xor, left, right),
-        Function::Min => (Minimum, left, right),
-        Function::Max => (Maximum, left, right),
-        Function::Negate => (Subtract, constant(Word::int(0)), left),
-        Function::Abs => (Distance, left, constant(Word::int(0))),
-        Function::Not => (Xor, left, constant(Word::int(-1))),
+    use Function::*;
+    let (function, left, right) = match function {
+        Add | Subtract | Multiply | Divide | Quotient | Div | Mod | Rem | ShiftLeft
+        | ShiftRight | And | Or | Xor | Min | Max => (function, left, right),
+        Negate => (Subtract, constant(Word::int(0)), left),
+        Abs => (Abs, left, constant(Word::int(0))),
+        Not => (Xor, left, constant(Word::int(-1))),
         _ => return Op::Interpret,
     };
-    Op::Apply { operator, to: place(to), left, right }
+    Op::Apply { function, to: place(to), left, right }
 }
 
 impl Lowering<'_> {
@@ -138,9 +129,8 @@ impl Lowering<'_> {
         if let (register, slot @ ..0) = loads.fresh {
             setup.push(build(Tag::Variable, slot, vec![first(register.into())]));
         }
-        let predicate = self.code[self.at].callee().expect("a call has a callee").0;
-        let is_recursive = self.entries.get(predicate as usize) == Some(&Some(self.entry));
-        Op::Call(Call { predicate, setup, is_last, is_recursive })
+        let callee = self.code[self.at].callee().expect("a call has a callee");
+        Op::Call(Call { predicate: callee.0, setup, is_last, is_recursive: (self.is_own)(callee) })
     }
 
     fn switch(&self, from: Slot, count: usize, targets: [i32; 3]) -> Op {
@@ -205,7 +195,7 @@ impl Lowering<'_> {
             Constant { to, value } => Op::Move { to: place(to), from: constant(value) },
             Variable { to, copy } => build(Tag::Variable, copy, vec![first(to)]),
             Float { to, value } => {
-                let cells = [Word::box_header(BoxKind::Float, 8).bits(), value.to_bits()];
+                let cells = [Word::FLOAT_HEADER.bits(), value.to_bits()];
                 build(Tag::Boxed, to, cells.map(|bits| Part::Value(Source::Constant(bits))).into())
             }
             Build { tag, to, parts } => build(tag, to, self.parts(parts as usize)),
@@ -274,7 +264,7 @@ impl Lowering<'_> {
             }
             ForeseeKey { all, from, key } => {
                 let (clash, sure, then) = self.foresight(all);
-                let list = if key == crate::term::Functor::LIST.header() { sure } else { clash };
+                let list = if key == Functor::LIST.header() { sure } else { clash };
                 let (cases, variable) = (vec![(key.bits(), sure)], sure);
                 ops.push(Op::Switch { from: place(from), variable, list, cases, default: clash });
                 ops.push(test(from, !Classes::tag(Tag::Attributed), 1));
@@ -307,8 +297,8 @@ impl Lowering<'_> {
             MultiplyInt { to, left, right } => apply(Function::Multiply, to, source(left), constant(right)),
             QuotientInt { to, left, right } => apply(Function::Quotient, to, source(left), constant(right)),
             ModuloInt { to, left, right } => apply(Function::Mod, to, source(left), constant(right)),
-            Binary { function, to, left, right, .. } => apply(function, to, source(left), source(right)),
-            BinaryInt { function, to, left, right, .. } => apply(function, to, source(left), constant(right)),
+            Binary { function, to, left, right } => apply(function, to, source(left), source(right)),
+            BinaryInt { function, to, left, right } => apply(function, to, source(left), constant(right)),
             Unary { function, to, from } => apply(function, to, source(from), source(from)),
             Evaluate { to, from } => apply(Function::Add, to, source(from), constant(Word::int(0))),
 
