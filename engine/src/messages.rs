@@ -6,17 +6,16 @@ use crate::load::sources::Sources;
 use crate::machine::Machine;
 use crate::program::{Kind, Origin};
 use crate::syntax::{self, SyntaxError, WriteOptions};
-use crate::term::{Cell, Functor, Terms, known, walk};
+use crate::term::{Cell, Functor, Terms, known};
 
-/// A term as a message shows it: quoted, short, and with simple names for its variables.
+/// A term as a message shows it: quoted, short, and with `_` for its variables.
 pub fn show(m: &Machine, term: Cell) -> String {
-    let names = walk::variables(&m.heap, term)
-        .into_iter()
-        .take(256)
-        .map(|variable| (variable, "_".to_owned()))
-        .collect();
-    let options =
-        WriteOptions { max_depth: 10, names, max_bytes: 1 << 16, ..WriteOptions::quoted() };
+    let options = WriteOptions {
+        max_depth: 10,
+        anonymous: true,
+        max_bytes: 1 << 16,
+        ..WriteOptions::quoted()
+    };
     let mut text = String::new();
     let cut = syntax::write(&mut text, &m.heap, &m.atoms, &m.syntax, term, &options).is_err();
     match text.char_indices().nth(240) {

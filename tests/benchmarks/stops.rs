@@ -58,7 +58,7 @@ const PROGRAM: &str = r#"
         Late is (End - Start - 0.02) * 1000.
 "#;
 
-const GOALS: [(&str, &str); 71] = [
+const GOALS: [(&str, &str); 72] = [
     ("numbers", "duplicate_term(T, _)"),
     ("variables", "copy_term(T, _)"),
     ("wide", "copy_term(T, _)"),
@@ -115,6 +115,7 @@ const GOALS: [(&str, &str); 71] = [
     ("numbers", "write(T)"),
     ("deep", "print(T)"),
     ("variables", "write_canonical(T)"),
+    ("variables", "write_canonical(T-T)"),
     ("accented", "writeq(T)"),
     ("string", "with_output_to(string(_), write(T))"),
     ("source", "term_string(_, T)"),

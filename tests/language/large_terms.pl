@@ -44,6 +44,14 @@ refused(Name, Goal) :-
     format(atom(Name), "~*c", [200000, 0'a]), member(Goal, [exists_file(Name), getenv(Name, _)]).
 refused(_, _ is 1 << 10000000000000).
 
+% The first variable of each list below lies in the list's own cell.
+test(variables_in_list_cells, Singles == Odd) :-
+    length(Odd, 300), length(Even, 300), T = f(Odd, Even, Even),
+    term_singletons(T, Singles), acyclic_term(T),
+    copy_term(T, U), U =@= T, U = f([Same, Same|_], _, _), U \=@= T.
+test(canonical_names, Text == "f(_,A,[_,B|_],B,A)") :-
+    with_output_to(string(Text), write_canonical(f(_, X, [_, Y|_], Y, X))).
+
 test(any_format) :-
     set_random(seed(1)), string_chars("~~~~~~`*:0139wqkaspcdDIrRefgt|+nNiW@é\n", Pieces),
     Values = [0, 3, -7, 1.0e308, -0.0, 1.5NaN, 1r3, 0xd800, 100000000000000000000, a, "é", [], `ab`, f(_), _],

@@ -72,9 +72,12 @@ const PROGRAM: &str = r#"
         catch(foldl(choose(B), [_, _, _, _, _], T, _), other, true), !, R = N.
     choose(B, f(V), T, T) :- member(V, [1, 3]), setarg(1, B, x), setarg(1, B, V).
     host(T, R) :- arg(1, T, L), reversed(L, R).
+    passes(_, Length/Count/Size) :-
+        format(string(S), "~*c", [5000, 0'a]), string_upper(S, U), term_string(U, Q), string_length(Q, Length),
+        functor(T, f, 4100), format(string(C), "~k", [T-T]), string_length(C, Size), numbervars(T, 0, Count).
 "#;
 
-const GOALS: [(&str, &str); 14] = [
+const GOALS: [(&str, &str); 15] = [
     ("copies", "6"),
     ("clauses", "2"),
     ("cleanups", "1.5"),
@@ -89,6 +92,7 @@ const GOALS: [(&str, &str); 14] = [
     ("atoms", "name7"),
     ("choices", "3"),
     ("host", "[6,5,4,3,2,1]"),
+    ("passes", "5002/4100/35236"),
 ];
 
 fn engine(setting: &str) -> Engine {

@@ -9,6 +9,7 @@ use super::text::{
     lower, match_text, name_or_text, optional_count, unify_number, unify_text, upper, word,
 };
 use crate::host::streams::Encoding;
+use crate::limits::checkpoint::stoppable;
 use crate::machine::{Builtin, Machine};
 use crate::syntax::{self, TextType, characters};
 use crate::term::{Cell, Fault, Number, Result, Tag, Terms, fault::Part};
@@ -206,7 +207,7 @@ fn change_case(
     kind: TextType,
 ) -> Result<bool> {
     let text = name_or_text(m, a[0])?;
-    match_text(m, a[1], kind, &text.chars().map(case).collect::<String>())
+    match_text(m, a[1], kind, &stoppable(text.chars()).map(case).collect::<String>())
 }
 
 fn normalize_space(m: &mut Machine, a: &[Cell]) -> Result<bool> {

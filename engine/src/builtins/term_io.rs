@@ -5,7 +5,7 @@ use super::operators::reading_module;
 use super::stream_control::position_term;
 use super::text::{as_code, name_or_text, unify_text};
 use crate::host::streams::{self, Id, StreamPosition};
-use crate::limits::memory::BUILT_TEXT;
+use crate::limits::{checkpoint::stoppable, memory::BUILT_TEXT};
 use crate::machine::{Builtin, Machine};
 use crate::syntax::{self, Reader, Sentence, Syntax, SyntaxError, TextType, WriteOptions};
 use crate::syntax::{characters, literals};
@@ -53,14 +53,15 @@ pub fn canonical(m: &Machine, term: Cell) -> WriteOptions {
         quoted: true,
         ignore_ops: true,
         dotted_lists: m.syntax.iso,
+        anonymous: !m.syntax.iso,
         ..WriteOptions::default()
     };
     if !m.syntax.iso && !walk::is_ground(&m.heap, term) {
-        let names = &mut options.names;
-        names.extend(walk::singletons(&m.heap, term).into_iter().map(|cell| (cell, "_".into())));
-        let mut shared = walk::variables(&m.heap, term);
-        shared.retain(|cell| !names.contains_key(cell));
-        names.extend(shared.into_iter().zip((0..).map(literals::variable_name)));
+        // Both lists are in the order in which the variables appear.
+        let mut singletons = walk::singletons(&m.heap, term).into_iter().peekable();
+        let all = stoppable(walk::variables(&m.heap, term));
+        let shared = all.filter(|variable| singletons.next_if_eq(variable).is_none());
+        options.names.extend(shared.zip((0..).map(literals::variable_name)));
     }
     options
 }

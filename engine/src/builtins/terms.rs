@@ -1,5 +1,6 @@
 //! Taking terms apart, building them, copying them, and changing them in place.
 
+use crate::limits::checkpoint::stoppable;
 use crate::machine::{Builtin, Machine, Solution};
 use crate::term::stored::Attributes;
 use crate::term::{Cell, Fault, Functor, Result, Tag, Terms, known, walk};
@@ -165,7 +166,7 @@ fn term_variables(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 
 fn number_variables(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let mut next = m.integer_argument(a[1])?;
-    for variable in walk::variables(&m.heap, a[0]).into_iter() {
+    for variable in stoppable(walk::variables(&m.heap, a[0])) {
         let number = m.heap.integer(next);
         let name = m.heap.compound(known::NUMBERED_VARIABLE, &[number]);
         m.unify(variable, name);

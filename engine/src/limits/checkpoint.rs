@@ -44,6 +44,13 @@ pub fn check() -> Result<()> {
     }
 }
 
+/// For a pass that is slow for its data. After a stop there are no more items, and whatever is made
+/// of them is a stand-in.
+pub fn stoppable<T>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+    let goes_on = |count: usize| count % 4096 < 4095 || check().inspect_err(|_| give_up()).is_ok();
+    items.into_iter().enumerate().map_while(move |(count, item)| goes_on(count).then_some(item))
+}
+
 pub(super) fn abandoned() -> Arc<AtomicUsize> {
     CURRENT
         .try_with(|conditions| conditions.borrow().abandoned.clone())

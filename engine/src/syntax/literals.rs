@@ -7,7 +7,7 @@ use dashu_base::BitTest;
 use dashu_int::IBig;
 
 use super::characters::{is_alphanumeric, is_symbol, is_visible, starts_name};
-use crate::limits::detach;
+use crate::limits::{checkpoint, detach};
 use crate::term::Number;
 
 pub fn write_number(out: &mut String, number: &Number) {
@@ -76,7 +76,7 @@ pub fn needs_quotes(name: &str) -> bool {
 
 pub fn write_quoted(out: &mut String, text: &str, quote: char, iso: bool) {
     out.push(quote);
-    for c in text.chars() {
+    for c in checkpoint::stoppable(text.chars()) {
         match c {
             '\x07'..='\r' => out.extend(['\\', char::from(b"abtnvfr"[c as usize - 7])]),
             _ if c == quote && iso => out.extend([c, c]),

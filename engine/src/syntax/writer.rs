@@ -5,6 +5,7 @@
 
 use super::characters::{is_alphanumeric, is_symbol, starts_variable};
 use super::{Fixity, Operator, Syntax, literals};
+use crate::limits::checkpoint;
 use crate::term::Map;
 use crate::term::{Atom, Atoms, Cell, Fault, Heap, Number, Result, Tag, Terms, View};
 use crate::term::{dict, known, walk};
@@ -31,6 +32,8 @@ pub struct WriteOptions {
     pub priority: u16,
     /// Text to write in place of resolved cells: variables, or compound terms below the top.
     pub names: VariableNames,
+    /// Write each other variable as `_`.
+    pub anonymous: bool,
     /// More output than this is a resource error.
     pub max_bytes: usize,
 }
@@ -48,6 +51,7 @@ impl Default for WriteOptions {
             max_depth: 0,
             priority: 1200,
             names: VariableNames::default(),
+            anonymous: false,
             max_bytes: usize::MAX,
         }
     }
@@ -173,7 +177,7 @@ impl Writer<'_> {
         while let Some(task) = self.tasks.pop() {
             done += 1;
             if done.is_multiple_of(1024) {
-                crate::limits::checkpoint::check()?;
+                checkpoint::check()?;
             }
             match task {
                 Piece::Term(term, slot) => self.term(term, slot)?,
@@ -270,6 +274,7 @@ impl Writer<'_> {
         match self.cells.view(term) {
             View::Variable(cell) => drop(match self.options.names.get(&cell) {
                 Some(name) => self.token(name),
+                None if self.options.anonymous => self.token("_"),
                 None => self.token(&format!("_{}", cell.address())),
             }),
             View::Atom(atom) => {
@@ -283,13 +288,12 @@ impl Writer<'_> {
                 self.check_room(self.cells.as_box(term).map_or(0, |words| words.len() * 20))?;
                 self.separate(if number.is_negative() { '-' } else { '0' });
                 literals::write_number(self.out, &number);
-                crate::limits::checkpoint::confirm()?;
             }
             View::String(text) if self.options.quoted => drop(self.quoted(text, '"')),
             View::String(text) => drop(self.token(text)),
             View::Compound(name, arguments) => self.compound(term, name, arguments, slot),
         }
-        Ok(())
+        checkpoint::confirm()
     }
 
     fn numbered_variable(&self, name: Atom, arguments: &[Cell]) -> Option<String> {

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::{Cell, Heap, Map, Tag, Terms, walk};
+use super::notes::Notes;
+use super::{Cell, Heap, Tag, Terms, walk};
 
 /// Whether two resolved cells are one variable or constant, or boxes with the same content.
 #[inline]
@@ -21,10 +22,14 @@ pub fn identical(cells: &Heap, left: Cell, right: Cell) -> bool {
 
 /// `=@=/2`.
 pub fn variant(cells: &Heap, left: Cell, right: Cell) -> bool {
-    let [forward, backward] = &mut <[Map<Cell, Cell>; 2]>::default();
+    // Each variable gets the number of the pair in which it was first met on its side.
+    let ([lefts, rights], mut pairs) = (&mut <[Notes<usize>; 2]>::default(), 0);
     let visit = |a: Cell, b: Cell| {
         require(if a.is_var() && b.is_var() {
-            *forward.entry(a).or_insert(b) == b && *backward.entry(b).or_insert(a) == a
+            pairs += 1;
+            let [a, b] = [lefts.at(a.address()), rights.at(b.address())];
+            (*a, *b) = if (*a, *b) == (0, 0) { (pairs, pairs) } else { (*a, *b) };
+            a == b
         } else {
             same_leaf(cells, a, b)
         })

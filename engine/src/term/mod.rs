@@ -8,6 +8,7 @@ pub mod equality;
 pub mod fault;
 pub mod heap;
 pub mod keys;
+mod notes;
 pub mod number;
 mod raw;
 pub mod stored;

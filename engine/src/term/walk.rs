@@ -1,9 +1,12 @@
 //! Walks over a term that cost in proportion to its shared size, cyclic or not.
 
+use std::mem::replace;
+use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use super::cell::{Space, Tagged};
-use super::{Cell, Heap, Map, Set, Terms};
+use super::notes::Notes;
+use super::{Cell, Heap, Terms};
 
 /// Chooses the steps of a walk at which to check for a term met before.
 ///
@@ -40,7 +43,7 @@ impl Sampler {
 }
 
 /// Notices when a walk meets a compound term again.
-pub struct Revisits(Sampler, Option<Set<u64>>);
+pub struct Revisits(Sampler, Option<Notes<bool>>);
 
 impl Revisits {
     #[cfg_attr(optimised, inline(always))]
@@ -51,18 +54,18 @@ impl Revisits {
     /// True only if the term was met before, so that the walk may skip it.
     #[cfg_attr(optimised, inline(always))]
     pub fn repeats<S: Space>(&mut self, term: Tagged<S>) -> bool {
-        self.0.is_due() && self.remember(term.bits())
+        self.0.is_due() && self.remember(term.address())
     }
 
     #[cold]
-    fn remember(&mut self, term: u64) -> bool {
-        self.0.note(!self.1.get_or_insert_default().insert(term))
+    fn remember(&mut self, address: usize) -> bool {
+        self.0.note(replace(self.1.get_or_insert_default().at(address), true))
     }
 }
 
 /// Notices when a walk over two terms meets a pair that follows from those it has matched. The
 /// matched terms form classes (union-find), so the walk is linear even where the pairs are not.
-pub struct Matches(Sampler, Option<Map<u64, u64>>);
+pub struct Matches(Sampler, Option<Notes<Option<NonZeroUsize>>>);
 
 impl Matches {
     #[cfg_attr(optimised, inline(always))]
@@ -74,21 +77,20 @@ impl Matches {
     #[cfg_attr(optimised, inline(always))]
     pub fn repeats(&mut self, left: Cell, right: Cell) -> bool {
         // A term on the right is not the same node as that term on the left.
-        self.0.is_due() && self.unite([left.bits(), !right.bits()])
+        self.0.is_due() && self.unite([left.address() + 1, !right.address()])
     }
 
     #[cold]
-    fn unite(&mut self, nodes: [u64; 2]) -> bool {
+    fn unite(&mut self, nodes: [usize; 2]) -> bool {
         let parents = self.1.get_or_insert_default();
         let [left, right] = nodes.map(|mut node| {
-            while let Some(&parent) = parents.get(&node) {
-                let next = parents.get(&parent).copied().unwrap_or(parent);
-                parents.insert(node, next);
-                node = next;
+            while let Some(parent) = *parents.at(node) {
+                let next = parents.at(parent.get()).unwrap_or(parent);
+                (*parents.at(node), node) = (Some(next), next.get());
             }
             node
         });
-        parents.extend((left != right).then_some((left, right)));
+        *parents.at(left) = NonZeroUsize::new(right).filter(|_| left != right);
         self.0.note(left == right)
     }
 }
@@ -149,11 +151,12 @@ pub fn is_ground(cells: &Heap, term: Cell) -> bool {
 pub fn variables(cells: &Heap, term: Cell) -> Vec<Cell> {
     const SCANNED: usize = 16;
     let mut found: Vec<Cell> = Vec::new();
-    let mut later: Option<Set<Cell>> = None;
+    let mut later: Option<Notes<bool>> = None;
     contains(cells, term, |cell| {
         if cell.is_var()
             && !found[..found.len().min(SCANNED)].contains(&cell)
-            && (found.len() < SCANNED || later.get_or_insert_default().insert(cell))
+            && (found.len() < SCANNED
+                || !replace(later.get_or_insert_default().at(cell.address()), true))
         {
             found.push(cell);
         }
@@ -165,28 +168,30 @@ pub fn variables(cells: &Heap, term: Cell) -> Vec<Cell> {
 /// The variables that occur once, in the order in which they appear.
 pub fn singletons(cells: &Heap, term: Cell) -> Vec<Cell> {
     // A node is entered at most twice, which is enough to see all below it twice.
-    let mut visits = Map::<Cell, u8>::default();
+    let mut visits = <[Notes<u8>; 2]>::default();
     let (mut waiting, mut found) = (vec![term], Vec::new());
     while let Some(cell) = waiting.pop().map(|cell| cells.resolve(cell)) {
         if cell.is_atomic() {
             continue;
         }
-        let count = visits.entry(cell).or_default();
+        let count = visits[usize::from(cell.is_var())].at(cell.address());
         if *count < 2 {
             *count += 1;
             waiting.extend(cells.arguments(cell).iter().rev());
             found.extend(cell.is_var().then_some(cell));
         }
     }
-    found.retain(|variable| visits[variable] == 1);
+    found.retain(|variable| *visits[1].at(variable.address()) == 1);
     found
 }
 
 /// The compound subterms that a depth-first walk meets inside themselves. Cutting the term at
 /// these leaves it finite; an acyclic term has none.
 pub fn cycle_points(cells: &Heap, term: Cell) -> Vec<Cell> {
-    #[derive(PartialEq)]
+    #[derive(Default)]
     enum Visit {
+        #[default]
+        Never,
         Open,
         Reported,
         Closed,
@@ -195,24 +200,25 @@ pub fn cycle_points(cells: &Heap, term: Cell) -> Vec<Cell> {
         return Vec::new();
     }
     let root = cells.resolve(term);
-    let mut states: Map<Cell, Visit> = Map::from_iter([(root, Visit::Open)]);
+    let mut states = Notes::default();
+    *states.at(root.address()) = Visit::Open;
     let mut path = vec![(root, 0)];
     let mut points = Vec::new();
     while let Some((parent, next)) = path.last_mut() {
         let Some(&argument) = cells.arguments(*parent).get(*next) else {
-            states.insert(*parent, Visit::Closed);
+            *states.at(parent.address()) = Visit::Closed;
             path.pop();
             continue;
         };
         *next += 1;
         let child = cells.resolve(argument);
-        match states.get_mut(&child) {
+        match child.is_compound().then(|| states.at(child.address())) {
             Some(state @ Visit::Open) => {
                 *state = Visit::Reported;
                 points.push(child);
             }
-            None if child.is_compound() => {
-                states.insert(child, Visit::Open);
+            Some(state @ Visit::Never) => {
+                *state = Visit::Open;
                 path.push((child, 0));
             }
             _ => {}
@@ -223,7 +229,7 @@ pub fn cycle_points(cells: &Heap, term: Cell) -> Vec<Cell> {
 
 /// The number of nodes that an acyclic term would have without sharing, up to `usize::MAX`.
 pub fn tree_size(cells: &Heap, term: Cell) -> usize {
-    let mut sizes = Map::<Cell, usize>::default();
+    let mut sizes = Notes::<usize>::default();
     let mut path = vec![(cells.resolve(term), 0, 1_usize)];
     loop {
         let top = path.len() - 1;
@@ -233,13 +239,13 @@ pub fn tree_size(cells: &Heap, term: Cell) -> usize {
             if top == 0 {
                 return size;
             }
-            sizes.insert(parent, size);
+            *sizes.at(parent.address()) = size;
             path.pop();
             continue;
         };
-        match if child.is_compound() { sizes.get(&child) } else { Some(&1) } {
-            Some(&known) => path[top] = (parent, next + 1, size.saturating_add(known)),
-            None => path.push((child, 0, 1)),
+        match if child.is_compound() { *sizes.at(child.address()) } else { 1 } {
+            0 => path.push((child, 0, 1)),
+            known => path[top] = (parent, next + 1, size.saturating_add(known)),
         }
     }
 }
