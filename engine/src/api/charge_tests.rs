@@ -87,3 +87,43 @@ fn pending_bags_and_intermediate_numbers_are_charged() {
         assert!(fills_memory(&engine, goal), "{goal}");
     }
 }
+
+#[test]
+fn whatever_a_program_declares_is_charged() {
+    let mut engine = engine();
+    engine.configure(|builder| builder.max_inferences(u64::MAX));
+    engine.consult_str("long(A, B) :- format(atom(B), '~w~`xt~10000|', [A]).").unwrap();
+    for step in [
+        "assertz(A)",
+        "assertz(A:p(I))",
+        "G =.. [A, I], assertz(( G :- atom(A) )), G",
+        "forall(between(1, 33, J), ( G =.. [A, J], assertz(G) ))",
+        "forall(between(1, 9, J), ( G =.. [A, J, J], assertz(G) )), call(A, 3, _), call(A, _, 3)",
+        "table(A/1)",
+        "op(200, xfy, A:name)",
+        "A:export(p/1)",
+        "A:use_module(library(lists))",
+        "length(L, 1000), maplist(=(0), L), G =.. [A|L], meta_predicate(G)",
+        "long(A, B), set_stream(user_output, alias(B))",
+        "long(A, B), open_string(\"\", S), set_stream(S, file_name(B))",
+        "long(A, B), open_string(\"\", S), load_files(B, [stream(S)]), close(S)",
+    ] {
+        let goal = format!("between(1, inf, I), atom_concat(g, I, A), {step}");
+        assert!(fills_memory(&engine, &goal), "{step}");
+    }
+}
+
+#[test]
+fn global_variables_that_share_a_term_are_stored_with_one_copy_of_it() {
+    let mut engine = engine();
+    let link = "link :- large(list, L),
+        forall(between(1, 200, I), ( atom_concat(g, I, A), nb_linkval(A, I-L) )).";
+    engine.consult_str(link).unwrap();
+    assert!(peak_of(|| assert!(engine.run("link").unwrap())) < LIMIT / 2);
+    let check = "garbage_collect, nb_getval(g7, 7-L), sum_list(L, 12502500), nb_getval(key9, 9)";
+    assert!(engine.clone().run(check).unwrap());
+    assert!(engine.run("nb_delete(g1), nb_setval(g2, new)").unwrap());
+    assert!(engine.run("true").unwrap());
+    assert!(engine.run(&format!("\\+ nb_current(g1, _), nb_getval(g2, new), {check}")).unwrap());
+    assert!(engine.run("aggregate_all(count, nb_current(_, _), 699)").unwrap());
+}

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use crate::limits::counting_tests::ALLOCATED;
-use crate::limits::injection::{Injected, inject};
+use crate::limits::testing::{Injected, inject};
 use crate::{Engine, ErrorKind, Limit, Term};
 
 const PROGRAM: &str = r#"

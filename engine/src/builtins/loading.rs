@@ -165,7 +165,7 @@ fn load_into(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     if module != base {
         m.atoms.pin(module);
         m.program.shared_modules.insert(m.atoms.pin(base));
-        m.program.modules.entry(module).or_default().base = Some(base);
+        m.program.update_module(module, |module| module.base = Some(base));
     }
     Ok(true)
 }

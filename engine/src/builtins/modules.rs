@@ -30,7 +30,7 @@ fn strip_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 fn current_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let defining = m.program.ids().map(|id| m.program[id].module);
     let mut names: Vec<_> =
-        defining.chain(m.program.modules.keys().copied()).chain([known::USER]).collect();
+        defining.chain(m.program.modules().keys().copied()).chain([known::USER]).collect();
     names.retain(|name| !name.is_private());
     names.sort_unstable();
     names.dedup();
@@ -47,7 +47,7 @@ fn export(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn exports(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let module = m.program.modules.get(&m.atom_argument(a[0])?).cloned().unwrap_or_default();
+    let module = m.program.modules().get(&m.atom_argument(a[0])?).cloned().unwrap_or_default();
     let public = module.exports.iter().filter(|functor| !functor.name().is_private());
     let indicators: Vec<Cell> = public.map(|&functor| m.heap.indicator(functor)).collect();
     let declaration = |(&(name, _), operator): (&(Atom, _), &Operator)| {
@@ -60,7 +60,7 @@ fn exports(m: &mut Machine, a: &[Cell]) -> Result<bool> {
 }
 
 fn base_module(m: &mut Machine, a: &[Cell]) -> Result<bool> {
-    let base = m.program.modules.get(&m.atom_argument(a[0])?).and_then(|module| module.base);
+    let base = m.program.modules().get(&m.atom_argument(a[0])?).and_then(|module| module.base);
     Ok(base.is_some_and(|base| m.unify(a[1], base.into())))
 }
 

@@ -39,7 +39,7 @@ fn is_public(m: &Machine, id: PredicateId) -> bool {
     let (module, functor) = (m.program[id].module, m.program[id].functor);
     match module {
         known::SYSTEM => !functor.name().is_private(),
-        _ => m.program.modules[&module].exports.contains(&functor),
+        _ => m.program.modules()[&module].exports.contains(&functor),
     }
 }
 
@@ -150,7 +150,7 @@ fn properties(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let (owner, modes) = (predicate.module, predicate.modes.clone());
     let has_clauses = matches!(predicate.kind, Kind::Static | Kind::Dynamic);
     let is_exported =
-        m.program.modules.get(&module).is_some_and(|module| module.exports.contains(&functor));
+        m.program.modules().get(&module).is_some_and(|module| module.exports.contains(&functor));
     let flags = [
         ("interpreted", has_clauses),
         ("visible", true),

@@ -32,7 +32,7 @@ pub fn replace(conditions: StopConditions) -> StopConditions {
 /// Fails if the query should stop. The machine then finds out why.
 pub fn check() -> Result<()> {
     #[cfg(test)]
-    super::injection::count_check();
+    super::testing::count_check();
     let is_due = |conditions: &StopConditions| {
         conditions.cancelled.as_ref().is_some_and(|flag| flag.load(Relaxed))
             || conditions.deadline.is_some_and(|end| now() >= end)

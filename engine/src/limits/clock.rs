@@ -9,7 +9,7 @@ pub use web_time::{Instant, UNIX_EPOCH};
 #[inline]
 pub fn now() -> Instant {
     #[cfg(test)]
-    if let Some(time) = super::injection::clock() {
+    if let Some(time) = super::testing::clock() {
         return time;
     }
     Instant::now()

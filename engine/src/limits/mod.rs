@@ -5,9 +5,9 @@ pub mod clock;
 #[cfg(test)]
 pub mod counting_tests;
 pub mod detach;
-#[cfg(test)]
-pub mod injection;
 pub mod memory;
+#[cfg(test)]
+pub mod testing;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize};

@@ -136,14 +136,14 @@ fn read(m: &mut Machine, library: &'static Library) -> Atom {
 /// `'library(Name)'` if a user's module has the plain one.
 pub fn publish(m: &mut Machine, module: Atom) -> Atom {
     let mut name = module.public();
-    if m.program.modules.get(&name).is_some_and(|own| !own.library && !own.exports.is_empty()) {
+    if m.program.modules().get(&name).is_some_and(|own| !own.library && !own.exports.is_empty()) {
         let other = m.atoms.intern(&format!("library({})", m.atoms.text(name)));
         name = m.atoms.pin(other);
     }
     if name == module || m.program.is_library(name) {
         return name;
     }
-    let mut public = m.program.modules[&module].clone();
+    let mut public = m.program.modules()[&module].clone();
     let hooks = m.program.ids().map(|id| &m.program[id]).filter(|predicate| {
         let text = m.atoms.text(predicate.functor.name());
         predicate.module == module
@@ -152,7 +152,7 @@ pub fn publish(m: &mut Machine, module: Atom) -> Atom {
     public.exports.retain(|functor| !functor.name().is_private());
     let functors: Vec<_> = hooks.map(|hook| hook.functor).chain(public.exports.clone()).collect();
     (public.imports, public.operators) = Default::default();
-    m.program.modules.insert(name, public);
+    m.program.update_module(name, |module| *module = public);
     functors.into_iter().for_each(|functor| m.program.import(name, module, functor));
     name
 }
@@ -180,7 +180,7 @@ fn directive(
             *module = m.atoms.pin(if name == known::SYSTEM { name } else { name.private() });
             m.state::<Libraries>().loaded.push((library.name, *module));
             declare::module(m, *module, exports)?;
-            m.program.modules.entry(*module).or_default().library = true;
+            m.program.update_module(*module, |module| module.library = true);
             library.install.map_or(Ok(()), |install| install(m, *module))
         }
         ("use_module", &[name, ..]) => {

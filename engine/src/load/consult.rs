@@ -231,7 +231,7 @@ pub fn begin_module(m: &mut Machine, name: Cell, exports: Cell) -> Result<()> {
                 Fault::permission("redefine", "module", name).because("a library has that name")
             );
         }
-        let imports = m.program.modules.remove(&module).unwrap_or_default().imports;
+        let imports = m.program.update_module(module, std::mem::take).imports;
         imports.into_keys().for_each(|functor| m.program.relink(functor));
     }
     m.atoms.pin(module);

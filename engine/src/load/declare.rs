@@ -80,17 +80,17 @@ pub fn meta_predicates(m: &mut Machine, module: Atom, heads: Cell) -> Result<()>
 
 /// `module/2`: adds to the module's exports.
 pub fn module(m: &mut Machine, name: Atom, exports: Cell) -> Result<()> {
-    m.program.modules.entry(name).or_default();
+    m.program.update_module(name, |_| ());
     for item in m.list_argument(exports)? {
         if m.heap.functor(item) == Some(Functor::new(known::OP, 3)) {
             for (atom, operator) in self::operators(m, name, item)? {
-                let module = m.program.modules.entry(name).or_default();
-                module.exported_operators.insert((atom, operator.specifier.fixity()), operator);
+                let key = (atom, operator.specifier.fixity());
+                m.program.update_module(name, |own| own.exported_operators.insert(key, operator));
             }
         } else {
             let functor = m.indicator_argument(name, item)?.1;
-            let exports = &mut m.program.modules.entry(name).or_default().exports;
-            exports.extend((!exports.contains(&functor)).then_some(functor));
+            let is_new = !m.program.modules()[&name].exports.contains(&functor);
+            m.program.update_module(name, |own| own.exports.extend(is_new.then_some(functor)));
         }
     }
     Ok(())
@@ -98,7 +98,7 @@ pub fn module(m: &mut Machine, name: Atom, exports: Cell) -> Result<()> {
 
 /// Makes all the predicates and operators that `from` exports visible in `module`.
 pub fn import_all(m: &mut Machine, module: Atom, from: Atom) {
-    let Some(exporter) = m.program.modules.get(&from) else { return };
+    let Some(exporter) = m.program.modules().get(&from) else { return };
     let (functors, operators) = (exporter.exports.clone(), exporter.exported_operators.clone());
     functors.into_iter().for_each(|functor| m.program.import(module, from, functor));
     for ((name, _), operator) in operators {
@@ -111,8 +111,8 @@ pub fn operator(m: &mut Machine, module: Atom, name: Atom, operator: Operator) {
     if matches!(module, known::USER | known::SYSTEM) {
         return m.syntax.operators.define(name, operator);
     }
-    let operators = &mut m.program.modules.entry(module).or_default().operators;
-    operators.insert((name, operator.specifier.fixity()), operator);
+    let key = (name, operator.specifier.fixity());
+    m.program.update_module(module, |module| module.operators.insert(key, operator));
 }
 
 /// Defines the operators of an `op/3` term from an export list or a library, and gives them.

@@ -19,7 +19,7 @@ pub fn read_with_private_operators<'a>(
 ) -> Option<(Sentence, Reader<'a>, Diagnostic)> {
     let own = m.syntax_of(module);
     let mut private = Vec::new();
-    for (&owner, declared) in &m.program.modules {
+    for (&owner, declared) in m.program.modules() {
         private.extend(declared.operators.iter().filter_map(|(&(name, fixity), &operator)| {
             let seen = own.operators.get(name, fixity);
             let differs = operator.priority > 0 && seen != Some(operator);

@@ -67,10 +67,15 @@ pub struct LoadHooks {
 pub struct Sources {
     /// Numbered from 1, as in [`Origin`](crate::program::Origin).
     all: Vec<SourceText>,
+    bytes: usize,
     pub hooks: Option<LoadHooks>,
 }
 
-impl State for Sources {}
+impl State for Sources {
+    fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
 
 impl Sources {
     pub fn get(&mut self, number: u32) -> &mut SourceText {
@@ -97,6 +102,7 @@ impl Sources {
 
     pub fn record(&mut self, source: SourceText) -> u32 {
         let Some(number) = self.find(&source) else {
+            self.bytes += 2 * size_of::<SourceText>() + source.name.len();
             self.all.push(source);
             return self.all.len() as u32;
         };
@@ -115,9 +121,10 @@ pub fn unload(m: &mut Machine, number: u32) {
             numbers.push(own);
         }
     }
-    let declared = m.state::<Sources>().get(number).module;
-    if let Some(module) = declared.and_then(|(name, _)| m.program.modules.get_mut(&name)) {
-        (module.exports, module.operators, module.exported_operators) = Default::default();
+    if let Some((name, _)) = m.state::<Sources>().get(number).module {
+        m.program.update_module(name, |module| {
+            (module.exports, module.operators, module.exported_operators) = Default::default();
+        });
     }
     for id in m.program.ids() {
         if m.erase_where(id, |source| numbers.contains(&source)) {

@@ -14,6 +14,9 @@ pub(super) struct Globals {
 
 /// The value of a variable that has none.
 const UNSET: Cell = Cell::atom(known::UNSET);
+/// The name under which variables that share much of their values are stored together, as a list of
+/// names and values in turn. A copy of each could be far larger than the heap.
+const TOGETHER: Atom = known::UNSET;
 
 impl Globals {
     pub fn fork(&self) -> Globals {
@@ -108,13 +111,28 @@ impl Machine {
     }
 
     pub(super) fn store_globals(&mut self) {
-        for (name, holder) in self.globals.loaded.drain() {
-            let value = self.heap.arguments(holder)[0];
-            if value != UNSET {
-                let value = Stored::new(&mut self.heap, value);
-                self.globals.stored_bytes += value.bytes();
-                self.globals.stored.insert(name, value);
-            }
+        let (mut room, heap) = (self.heap.len(), &mut self.heap);
+        let values = self.globals.loaded.drain().map(|(name, at)| (name, heap.arguments(at)[0]));
+        let values = Vec::from_iter(values.filter(|&(_, value)| value != UNSET));
+        let copy = |&(name, value): &(Atom, Cell)| {
+            let value = Stored::new(heap, value);
+            room = room.checked_sub(value.words().len())?;
+            Some((name, value))
+        };
+        let copies = values.iter().map(copy).collect::<Option<Vec<_>>>().unwrap_or_else(|| {
+            let list = heap.list(values.iter().flat_map(|&(name, value)| [name.into(), value]));
+            vec![(TOGETHER, Stored::new(heap, list))]
+        });
+        self.globals.stored_bytes += copies.iter().map(|copy| copy.1.bytes()).sum::<usize>();
+        self.globals.stored.extend(copies);
+    }
+
+    /// For a new query.
+    pub(super) fn load_globals_stored_together(&mut self) {
+        let Some(list) = self.global(TOGETHER) else { return };
+        self.delete_global(TOGETHER);
+        for pair in self.heap.list_parts(list).0.chunks(2) {
+            self.link_global(pair[0].as_atom().expect("a name"), pair[1]);
         }
     }
 }

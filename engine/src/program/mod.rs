@@ -81,7 +81,7 @@ pub struct Program {
     pub revision: u64,
     /// The places of dropped predicates.
     vacant: Vec<PredicateId>,
-    pub modules: Map<Atom, Module>,
+    modules: Map<Atom, Module>,
     /// Counts changes to clauses. A call sees the clauses of the generation in which it began.
     generation: u64,
     entries: Vec<Option<Entry>>,
@@ -113,7 +113,7 @@ impl Program {
         &mut self.predicates[id.0 as usize]
     }
 
-    /// The size of all predicates, tables and code.
+    /// The size of all modules, predicates, tables and code.
     #[inline]
     pub fn bytes(&self) -> usize {
         self.bytes + self.journal.bytes() + self.watches.bytes()
@@ -210,7 +210,8 @@ impl Program {
         let count = self[id].functor.arity().min(u32::BITS as usize);
         let flags = words.arguments(words[0]).iter().take(count).map(needs_module);
         self.at(id).meta = flags.rev().fold(0, |mask, flag| mask << 1 | u32::from(flag));
-        self.at(id).modes = Some(modes.into());
+        self.bytes += modes.bytes();
+        self.bytes -= self.at(id).modes.replace(modes.into()).map_or(0, |old| old.bytes());
         self.relink_in(self[id].module, self[id].functor);
     }
 
@@ -298,9 +299,9 @@ impl Program {
     #[inline]
     pub fn update<T>(&mut self, id: PredicateId, change: impl FnOnce(&mut Table) -> T) -> T {
         let predicate = &mut self.predicates[id.0 as usize];
+        let before = predicate.table.as_ref().map_or(0, |table| table.bytes());
         let table =
             predicate.table.get_or_insert_with(|| Box::new(Table::new(predicate.functor.arity())));
-        let before = table.bytes();
         let result = change(table);
         self.bytes = self.bytes + table.bytes() - before;
         while let Some(code) = table.released.pop() {

@@ -23,6 +23,12 @@ pub struct Module {
 }
 
 impl Module {
+    /// With the spare room of its tables, and its share of the one that finds it.
+    fn bytes(&self) -> usize {
+        let operators = self.operators.len() + self.exported_operators.len();
+        3 * size_of::<Module>() + 32 * (self.exports.len() + self.imports.len() + 2 * operators)
+    }
+
     pub(super) fn mark_atoms(&self, marks: &mut AtomMarks) {
         self.exports
             .iter()
@@ -34,6 +40,19 @@ impl Module {
 }
 
 impl Program {
+    pub fn modules(&self) -> &Map<Atom, Module> {
+        &self.modules
+    }
+
+    /// Changes a module, which it makes if need be, keeping count of its size.
+    pub fn update_module<T>(&mut self, name: Atom, change: impl FnOnce(&mut Module) -> T) -> T {
+        self.bytes -= self.modules.get(&name).map_or(0, Module::bytes);
+        let module = self.modules.entry(name).or_default();
+        let result = change(module);
+        self.bytes += module.bytes();
+        result
+    }
+
     pub fn is_library(&self, module: Atom) -> bool {
         self.modules.get(&module).is_some_and(|module| module.library)
     }
@@ -42,7 +61,8 @@ impl Program {
     pub fn import(&mut self, module: Atom, from: Atom, functor: Functor) {
         if module != from
             && from != known::SYSTEM
-            && self.modules.entry(module).or_default().imports.insert(functor, from) != Some(from)
+            && self.update_module(module, |module| module.imports.insert(functor, from))
+                != Some(from)
         {
             self.shared_modules.insert(from);
             self.relink_in(module, functor);

@@ -54,7 +54,9 @@ impl Table {
 
     #[inline]
     pub fn bytes(&self) -> usize {
-        self.clauses.bytes() + self.indexes.bytes() + self.code_bytes + 32 * self.runs.len()
+        // With what the allocator adds to each of their five blocks.
+        let fixed = size_of::<Table>() + size_of::<Clauses>() + 5 * 16;
+        fixed + self.clauses.bytes() + self.indexes.bytes() + self.code_bytes + 32 * self.runs.len()
     }
 
     pub fn words(&self) -> &[Word] {

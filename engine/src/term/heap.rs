@@ -16,14 +16,14 @@ pub struct Heap {
 /// A place in a new term that is yet to be given its value. Until then it is a fresh variable.
 pub struct Hole(Cell);
 
-/// Makes room for `more` items. A large vector grows by a quarter, where `Vec` would double, so that
-/// its capacity stays near the size that counts against the memory limit.
+/// Makes room for `more` items. Where `Vec` would double, a vector grows by half, and a large one by a
+/// quarter, so that its capacity stays near the size that counts against the memory limit.
 #[cfg_attr(optimised, inline(always))]
 pub fn grow<T>(vector: &mut Vec<T>, more: usize) {
     #[cold]
     fn enlarge<T>(vector: &mut Vec<T>, more: usize) {
-        let doubling = vector.len().clamp(16, (1 << 18) / size_of::<T>());
-        vector.reserve_exact(more.saturating_add(doubling.max(vector.len() / 4)));
+        let half = (vector.len() / 2).min((1 << 18) / size_of::<T>());
+        vector.reserve_exact(more.saturating_add(half.max(vector.len() / 4)));
     }
     if vector.capacity() - vector.len() < more {
         enlarge(vector, more);

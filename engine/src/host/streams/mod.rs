@@ -81,7 +81,8 @@ impl Clone for Streams {
 
 impl State for Streams {
     fn bytes(&self) -> usize {
-        self.open.values().map(Stream::bytes).sum()
+        let aliases = self.aliases.keys().map(|alias| 96 + alias.len());
+        self.open.values().map(Stream::bytes).chain(aliases).sum()
     }
 
     /// Writes out what files still hold, since the host may exit, and undoes any capture of

@@ -145,7 +145,8 @@ impl Stream {
 
     pub fn bytes(&self) -> usize {
         const FILE_BUFFER: usize = 8192;
-        self.text.capacity() + self.undecoded.len() + 16 * self.corrections.len() + FILE_BUFFER
+        let fixed = FILE_BUFFER + self.file_name.as_ref().map_or(0, String::len);
+        fixed + self.text.capacity() + self.undecoded.len() + 16 * self.corrections.len()
     }
 
     /// The input that is at hand, or all that a memory stream was given.

@@ -42,7 +42,7 @@ impl Machine {
 
     pub fn free_memory(&self) -> usize {
         #[cfg(test)]
-        if crate::limits::injection::is_short_of_memory() {
+        if crate::limits::testing::is_short_of_memory() {
             return 0;
         }
         self.limits.memory.saturating_sub(self.memory_used())

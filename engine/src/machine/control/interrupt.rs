@@ -178,7 +178,7 @@ impl Machine {
     #[inline]
     pub fn poll(&mut self) -> Result<()> {
         #[cfg(test)]
-        crate::limits::injection::count_check();
+        crate::limits::testing::count_check();
         if self.signals.cancelled.load(Ordering::Relaxed) && self.meter.aborting.is_none() {
             return Err(Abort::Cancelled.into());
         }

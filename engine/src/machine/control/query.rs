@@ -66,6 +66,7 @@ impl Machine {
         self.query.backtrace.clear();
         self.query.has_run = false;
         self.query.transactions = self.program.transactions();
+        self.load_globals_stored_together();
         self.restart_limits();
         self.plan_collections();
         if self.generations.next_atom_collection == 0 {
