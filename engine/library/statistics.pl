@@ -54,7 +54,8 @@ show(mark(Start)) :-
     format(user_error, "% ~D inferences, ~3f CPU in ~3f seconds (~D Lips)~n", [Inferences, Cpu, Wall, Speed]).
 
 %! call_time(:Goal, -Cost)
-%  Calls the goal, and gives its cost so far as `time(WallSeconds, CpuSeconds, Inferences)`.
+%  Calls the goal, and gives its cost so far as `time(WallSeconds, CpuSeconds, Inferences)`. `Cost.wall`,
+%  `Cost.cpu` and `Cost.inferences` read it too.
 call_time(Goal, Cost) :- now(Start), call(Goal), cost(Start, Cost).
 
 now(time(Wall, Cpu, Inferences)) :- '$counters'(Inferences, _, _), get_time(Wall), Cpu is cputime.

@@ -104,8 +104,14 @@ place(Key, Dict, Place) :- ( '$dict_place'(Key, Dict, Place) -> true ; existence
 %  What `Dict.Function` in a clause or a query stands for. Function is a key, `get(Path)`, `get(Path, Default)`,
 %  `put(Changes)`, `put(Path, Value)`, or one that the tag's module defines with `:=`. A path is `a/b/c`.
 '.'(Given, Function, Value) :-
-    ( is_dict(Given) -> Dict = Given ; as_dict(Given, Dict), must_be(dict, Dict) ),
+    (   is_dict(Given) -> Dict = Given
+    ;   subsumes_term(time(_, _, _), Given) -> cost_dict(Given, Dict)
+    ;   as_dict(Given, Dict), must_be(dict, Dict)
+    ),
     ( compound(Function) -> apply_function(Function, Dict, Value) ; get_dict_ex(Function, Dict, Value) ).
+
+% What call_time/2 gives is a dict in SWI-Prolog.
+cost_dict(time(Wall, Cpu, Inferences), time{wall: Wall, cpu: Cpu, inferences: Inferences}).
 
 apply_function(get(Path), Dict, Value) :- !, get_path(Path, Dict, Value).
 apply_function(get(Path, Default), Dict, Value) :- !, ( get_path(Path, Dict, Found) *-> Value = Found ; Value = Default ).

@@ -8,7 +8,8 @@
 print_message(Kind, Message) :-
     must_be(nonvar, Kind),
     (   '$message_lines'(Message, Lines) -> true ; Lines = [] ),
-    (   user:message_hook(Message, Kind, Lines)
+    (   Lines == [], Message = error(Formal, Context) -> '$error_lines'(Formal, Context, Shown) ; Shown = Lines ),
+    (   user:message_hook(Message, Kind, Shown)
     ->  true
     ;   Kind == silent
     ->  true
@@ -30,6 +31,25 @@ print_message(Kind, Message) :-
 '$message_lines'(format(Format, Arguments), [Format-Arguments]).
 '$message_lines'(Message, ['~p'-[Message]]) :- Message \= error(_, _).
 
+% What a hook is given for an error that no rule describes.
+'$error_lines'(Formal, Context, Lines) :-
+    (   nonvar(Formal), '$error_line'(Formal, Line) -> true ; Line = '~p'-[Formal] ),
+    (   nonvar(Context), Context = context(Culprit, Detail) -> true ; true ),
+    (   var(Culprit) -> Lines = [Line|Rest] ; Lines = ['~q: '-[Culprit], Line|Rest] ),
+    (   var(Detail) -> Rest = [] ; Rest = [' (~w)'-[Detail]] ).
+
+'$error_line'(instantiation_error, 'an argument is unbound where a value is needed'-[]).
+'$error_line'(uninstantiation_error(Found), 'expected an unbound variable, found ~p'-[Found]).
+'$error_line'(type_error(Type, Found), 'expected ~w, found ~p'-[Type, Found]).
+'$error_line'(domain_error(Domain, Found), 'expected ~w, found ~p'-[Domain, Found]).
+'$error_line'(existence_error(Kind, Name), 'there is no ~w ~p'-[Kind, Name]).
+'$error_line'(existence_error(Kind, Name, Place), 'there is no ~w ~p in ~p'-[Kind, Name, Place]).
+'$error_line'(permission_error(Action, Kind, Name), 'no permission to ~w the ~w ~p'-[Action, Kind, Name]).
+'$error_line'(evaluation_error(Problem), 'arithmetic error: ~w'-[Problem]).
+'$error_line'(representation_error(Limit), 'beyond the limit ~w'-[Limit]).
+'$error_line'(resource_error(Resource), 'not enough ~w'-[Resource]).
+'$error_line'(syntax_error(Problem), 'syntax error: ~w'-[Problem]).
+
 %! message_to_string(+Message, -String)
 %  The text of a message. An error that no rule describes is written as a term.
 message_to_string(Message, String) :-
@@ -37,16 +57,25 @@ message_to_string(Message, String) :-
     with_output_to(string(String), '$print_lines'(Lines, '')).
 
 %! print_message_lines(+Stream, +Prefix, +Lines)
-%  Writes the lines that a `prolog:message//1` rule gave, each after Prefix.
+%  Writes the lines of a message, each after Prefix, which is a format. They may start with `at_same_line`,
+%  for no prefix, and end with `flush`, for no line break.
 print_message_lines(Stream, Prefix, Lines) :-
+    must_be(list, Lines),
     (   Prefix = kind(_) -> Start = '' ; Start = Prefix ),
-    with_output_to(string(Text), '$print_lines'(Lines, Start)),
-    format(Stream, "~w~w~n", [Start, Text]).
+    (   Lines = [at_same_line|Rest] -> true ; Rest = [Start|Lines] ),
+    (   append(Body, [nl], Rest) -> true ; Body = Rest ),
+    with_output_to(string(Text), '$print_lines'(Body, Start)),
+    write(Stream, Text),
+    (   last(Lines, flush) -> flush_output(Stream) ; nl(Stream) ).
 
 '$print_lines'(Lines, Prefix) :- forall(member(Line, Lines), '$print_line'(Line, Prefix)).
 
-'$print_line'(nl, Prefix) :- !, nl, write(Prefix).
+'$print_line'(nl, Prefix) :- !, nl, '$print_line'(Prefix, '').
 '$print_line'(flush, _) :- !.
+'$print_line'(at_same_line, _) :- !.
+'$print_line'(full_stop, _) :- !, write('.').
+'$print_line'(url(Place), _) :- !, write(Place).
+'$print_line'(url(_, Label), _) :- !, write(Label).
 '$print_line'(Format-Arguments, _) :- !, format(Format, Arguments).
 '$print_line'(ansi(_, Format, Arguments), _) :- !, format(Format, Arguments).
 '$print_line'(Format, _) :- format(Format, []).

@@ -20,7 +20,7 @@ advice(networking, 'oxylog has no networking; a host may register predicates for
 % The error for a library that is not here.
 '$missing_library'(Name) :-
     ( Name = Folder/_ -> true ; Folder = Name ),
-    (   atom(Folder), library_feature(Folder, Feature) -> lacks(Feature)
+    (   atom(Folder), \+ is_offline(Name), library_feature(Folder, Feature) -> lacks(Feature)
     ;   existence_error(source_sink, library(Name))
     ).
 
@@ -29,6 +29,9 @@ library_feature(thread_pool, threads).
 library_feature(http, networking).
 library_feature(socket, networking).
 library_feature(ssl, networking).
+
+% These are kept with the networking libraries, and only convert text.
+is_offline(http/Name) :- memberchk(Name, [json_convert, js_grammar, js_write, html_write, html_quasiquotations, mimetype]).
 
 %! thread_local(:Indicators)
 %! with_mutex(+Mutex, :Goal)
