@@ -1,7 +1,7 @@
 % Counts, sums and extremes over the solutions of a goal, and the grouping behind bagof/3.
 
 :- module(aggregate, [
-    aggregate_all/3, aggregate_all/4, aggregate/3, aggregate/4, foreach/2, '$bags'/5
+    aggregate_all/3, aggregate_all/4, aggregate/3, aggregate/4, foreach/2, '$bags'/5, free_variables/4
 ]).
 :- meta_predicate
     aggregate_all(?, 0, -), aggregate_all(?, ?, 0, -), aggregate(?, ^, -), aggregate(?, ?, ^, -),
@@ -104,6 +104,19 @@ column(Summary, Result, Rows, Rests) :-
     maplist(first, Rows, Items, Rests), summarise(Summary, Items, Result).
 
 first([Item|Rest], Item, Rest).
+
+%! free_variables(+Goal, @Template, +Known, -Variables)
+%  Puts before Known the other variables of a goal that are not in Template, under `\+`, or bound by `^`, bagof/3 or setof/3.
+free_variables(Goal, Template, Known, Variables) :-
+    must_be(acyclic, Goal), phrase(free(Template-Known, Goal), Found), term_variables(Found, New), append(New, Known, Variables).
+
+free(Bound, Term) -->
+    (   { var(Term) } -> ( { sub_var(Term, Bound) } -> [] ; [Term] )
+    ;   { atomic(Term) ; Term = (\+ _) ; Term = not(_) } -> []
+    ;   { Term = Own^Goal } -> free(Own-Bound, Goal)
+    ;   { Term = bagof(Own, Goal, List) ; Term = setof(Own, Goal, List) } -> free(Own-Bound, Goal-List)
+    ;   { Term =.. [_|Arguments] }, foldl(free(Bound), Arguments)
+    ).
 
 %! foreach(:Generator, :Goal)
 %  The conjunction of Goal's instances, one for each solution of Generator.

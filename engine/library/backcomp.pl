@@ -5,7 +5,8 @@
     put/1, put/2, ttyflush/0, display/1, writef/1, writef/2, swritef/2, swritef/3, sformat/3,
     checklist/2, sublist/3, concat_atom/2, concat_atom/3, concat/3, string_to_list/2,
     merge/3, merge_set/3, current_stream/3, write_ln/1, reconsult/1, otherwise/0, on_exception/3,
-    raise_exception/1, abs/2, proper_list/1
+    raise_exception/1, abs/2, proper_list/1, sformat/2, displayq/1, display/2, flush/0, substring/4,
+    free_variables/2, hash_term/2, atom_prefix/2, tty_clear/0
 ]).
 :- meta_predicate checklist(1, +), sublist(1, +, -), reconsult(:), on_exception(?, 0, 0).
 :- dynamic opened/3, earlier/2.
@@ -128,8 +129,10 @@ escape(t, '\t').
 escape(\, \).
 escape('%', '%').
 
+%! sformat(-String, +Format)
 %! sformat(-String, +Format, +Arguments)
 %  Formats into a string.
+sformat(String, Format) :- sformat(String, Format, []).
 sformat(String, Format, Arguments) :- format(string(String), Format, Arguments).
 
 %! checklist(:Goal, +List)
@@ -171,3 +174,27 @@ raise_exception(Ball) :- throw(Ball).
 %! abs(+Number, -Size)
 %  The function of this name, as a predicate.
 abs(Number, Size) :- Size is abs(Number).
+
+%! flush
+%! free_variables(@Term, -Variables)
+%! hash_term(@Term, -Hash)
+%  The old names of flush_output/0, term_variables/2 and term_hash/2.
+flush :- flush_output.
+free_variables(Term, Variables) :- term_variables(Term, Variables).
+hash_term(Term, Hash) :- term_hash(Term, Hash).
+
+%! display(+Stream, @Term)
+%! displayq(@Term)
+%  Writes a term without operators, and for displayq/1 with quotes.
+display(Stream, Term) :- with_output_to(string(Text), display(Term)), write(Stream, Text).
+displayq(Term) :- write_term(Term, [quoted(true), ignore_ops(true)]).
+
+%! substring(+Text, +Start, ?Length, ?String)
+%! atom_prefix(+Text, +Prefix)
+%  As sub_string/5 with places counted from 1; a test for how a text starts.
+substring(Text, Start, Length, String) :- Before is Start - 1, sub_string(Text, Before, Length, _, String).
+atom_prefix(Text, Prefix) :- must_be(nonvar, Prefix), sub_string(Text, 0, _, _, Prefix).
+
+%! tty_clear
+%  Clears the screen of an ANSI terminal.
+tty_clear :- format("\e[H\e[2J"), flush_output.

@@ -3,7 +3,7 @@
 :- module(ctypes, [
     is_alnum/1, is_alpha/1, is_digit/1, is_lower/1, is_upper/1, is_punct/1, is_space/1, is_white/1,
     is_ascii/1, is_cntrl/1, is_csym/1, is_csymf/1, is_graph/1, is_print/1, is_digit/3, to_lower/2, to_upper/2,
-    upper_lower/2
+    upper_lower/2, is_endfile/1, is_endline/1, is_newline/1, is_newpage/1, is_period/1, is_quote/1, is_paren/2
 ]).
 
 %! is_alnum(?Code)
@@ -35,6 +35,24 @@ is_csym(Code) :- code_type(Code, csym).
 is_csymf(Code) :- code_type(Code, csymf).
 is_graph(Code) :- code_type(Code, graph).
 is_print(Code) :- code_type(Code, print).
+
+%! is_endfile(?Code)
+%! is_endline(?Code)
+%! is_newline(?Code)
+%! is_newpage(?Code)
+%! is_period(?Code)
+%! is_quote(?Code)
+%! is_paren(?Open, ?Close)
+%  The code ends a file, a line, a page or a sentence, or is a quote; the codes are a pair of brackets.
+is_endfile(-1).
+is_endline(Code) :- between(10, 13, Code).
+is_newline(10).
+is_newpage(12).
+is_period(Code) :- code_type(Code, period).
+is_quote(Code) :- code_type(Code, quote).
+is_paren(0'(, 0')).
+is_paren(0'[, 0']).
+is_paren(0'{, 0'}).
 
 %! is_digit(?Code, +Base, ?Weight)
 %  The character is a digit of that weight, in a base up to 36.

@@ -3,7 +3,8 @@
 :- module(files_ex, [
     file_base_name/2, file_directory_name/2, file_name_extension/3, directory_file_path/3,
     is_absolute_file_name/1, absolute_file_name/2, absolute_file_name/3, make_directory_path/1,
-    tmp_file_stream/3, copy_file/2, working_directory/2
+    tmp_file_stream/3, copy_file/2, working_directory/2, directory_member/3, delete_directory_and_contents/1,
+    delete_directory_contents/1, relative_file_name/3, prolog_to_os_filename/2, expand_file_search_path/2
 ]).
 
 steps(Path, Steps) :- split_string(Path, "/", "", All), exclude(==(""), All, Steps).
@@ -120,6 +121,80 @@ base(Options, Folder) :-
 walk(".", Steps, Steps) :- !.
 walk("..", Steps, Up) :- !, ( Steps = [_|Up] -> true ; Up = [] ).
 walk(Step, Steps, [Step|Steps]).
+
+%! expand_file_search_path(+Name, -Path)
+%! prolog_to_os_filename(?Path, ?Same)
+%  Each path that `Alias(Name)` may stand for; a path as the system writes it, which is the same.
+expand_file_search_path(Name, Path) :- '$alias_path'(Name, Path).
+prolog_to_os_filename(Path, Same) :- ( var(Path) -> atom_string(Path, Same) ; atom_string(Same, Path) ).
+
+%! relative_file_name(?Path, +From, ?Relative)
+%  The way to a path from the folder of the file From, or from a folder that is written with a last `/`.
+relative_file_name(Path, From, Relative) :-
+    absolute_file_name(From, Full), ( sub_string(From, _, 1, 0, "/") -> Folder = Full ; file_directory_name(Full, Folder) ),
+    (   var(Path) -> directory_file_path(Folder, Relative, Long), absolute_file_name(Long, Path)
+    ;   absolute_file_name(Path, Full) -> Relative = '.'
+    ;   absolute_file_name(Path, Target), steps(Folder, Here), steps(Target, There), way(Here, There, Steps),
+        ( Steps == [] -> Relative = '.' ; atomic_list_concat(Steps, /, Relative) )
+    ).
+
+way([Step|Here], [Step|There], Steps) :- !, way(Here, There, Steps).
+way(Here, There, Steps) :- findall("..", member(_, Here), Steps, There).
+
+%! directory_member(+Folder, -Path, +Options)
+%  Each path in a folder. Options are `recursive`, `hidden`, `extensions`, `file_type`, `access`, `file_errors`,
+%  and the wildcards `matches`, `exclude` and `exclude_directory`. Links are followed, to each folder once.
+directory_member(Folder, Path, Options) :-
+    '$check_options'(Options, directory_member_option,
+                     [recursive-boolean, hidden-boolean, follow_links-only([true]), extensions-list(atom),
+                      file_type-oneof([directory, regular, prolog, source]), file_errors-oneof([fail, warning, error])]),
+    (   is_folder(Folder) -> Visited = visited([]), member_below(Folder, Options, Visited, Path)
+    ;   option(file_errors(Action), Options, warning), Action \== fail,
+        catch(directory_files(Folder, _), error(Formal, Context),
+              ( Action == error -> throw(error(Formal, Context)) ; print_message(warning, error(Formal, Context)) )),
+        fail
+    ).
+
+member_below(Folder, Options, Visited, Path) :-
+    is_first_visit(Folder, Visited), entry(Folder, Name, Found),
+    \+ ( option(hidden(false), Options), sub_atom(Name, 0, _, _, '.') ),
+    (   \+ ( member(Option, Options), rejects(Option, Name, Found) ), Path = Found
+    ;   option(recursive(true), Options), is_folder(Found),
+        \+ ( option(exclude_directory(Pattern), Options), wildcard_match(Pattern, Name) ),
+        member_below(Found, Options, Visited, Path)
+    ).
+
+entry(Folder, Name, Path) :-
+    directory_files(Folder, Names), member(Name, Names), Name \== '.', Name \== '..', directory_file_path(Folder, Name, Path).
+
+is_first_visit(Folder, Visited) :-
+    time_file(Folder, Time), arg(1, Visited, Earlier), \+ ( member(Time-Other, Earlier), same_file(Folder, Other) ),
+    duplicate_term(Time-Folder, Visit), nb_linkarg(1, Visited, [Visit|Earlier]).
+
+rejects(Name = Value, File, Path) :- Option =.. [Name, Value], rejects(Option, File, Path).
+rejects(matches(Pattern), Name, _) :- \+ wildcard_match(Pattern, Name).
+rejects(exclude(Pattern), Name, _) :- wildcard_match(Pattern, Name).
+rejects(extensions(Extensions), Name, _) :- \+ ( member(Extension, Extensions), file_name_extension(_, Extension, Name) ).
+rejects(access(Mode), _, Path) :- \+ access_file(Path, Mode).
+rejects(file_type(directory), _, Path) :- \+ is_folder(Path).
+rejects(file_type(regular), _, Path) :- is_folder(Path).
+rejects(file_type(Type), Name, Path) :- memberchk(Type, [prolog, source]), rejects(extensions([pl, prolog]), Name, Path).
+
+%! delete_directory_and_contents(+Folder)
+%! delete_directory_contents(+Folder)
+%  Deletes all that is in a folder, with or without the folder. A link is deleted, and not followed.
+delete_directory_and_contents(Folder) :-
+    ( exists_directory(Folder) -> delete_entry(Folder) ; existence_error(directory, Folder) ).
+delete_directory_contents(Folder) :- forall(entry(Folder, _, Path), delete_entry(Path)).
+
+% Only a real folder is refused for not being empty, so no link is entered.
+delete_entry(Path) :-
+    (   catch(delete_file(Path), error(Formal, Context), ( is_folder(Path) -> fail ; throw(error(Formal, Context)) )) -> true
+    ;   catch(delete_directory(Path), Error, ( is_not_empty(Error) -> fail ; throw(Error) )) -> true
+    ;   delete_directory_contents(Path), delete_directory(Path)
+    ).
+
+is_not_empty(error(_, context(_, Reason))) :- atomic(Reason), sub_atom_icasechk(Reason, _, 'not empty').
 
 %! make_directory_path(+Folder)
 %  Makes a folder, and those above it that are missing.

@@ -1,7 +1,8 @@
 % Building goals and taking them apart.
 
 :- module(prolog_code, [
-    comma_list/2, semicolon_list/2, mkconj/3, mkdisj/3, pi_head/2, most_general_goal/2, extend_goal/3
+    comma_list/2, semicolon_list/2, mkconj/3, mkdisj/3, pi_head/2, most_general_goal/2, extend_goal/3,
+    is_control_goal/1
 ]).
 
 %! comma_list(?Conjunction, ?Goals)
@@ -51,3 +52,7 @@ extend_goal(Closure, Arguments, Goal) :-
     ;   Closure = Module:Plain -> Goal = Module:Extended, extend_goal(Plain, Arguments, Extended)
     ;   must_be(callable, Closure), Closure =.. Parts, append(Parts, Arguments, All), Goal =.. All
     ).
+
+%! is_control_goal(@Goal)
+%  The goal is made with `,`, `;`, `->`, `*->` or `\+`.
+is_control_goal(Goal) :- nonvar(Goal), \+ \+ memberchk(Goal, [(_, _), (_ ; _), '|'(_, _), (_ -> _), (_ *-> _), \+ _]).

@@ -2,7 +2,7 @@
 
 :- module(random, [
     random/1, random/3, random_between/3, random_member/2, random_select/3, random_permutation/2,
-    random_subseq/3, randseq/3, randset/3, maybe/0, maybe/1, maybe/2
+    random_subseq/3, randseq/3, randset/3, maybe/0, maybe/1, maybe/2, random_perm2/4, random_numlist/4
 ]).
 
 %! random(-Float)
@@ -51,6 +51,14 @@ lot(_, Key) :- Key is random(1 << 59).
 random_subseq(List, Kept, Left) :- partition(heads, List, Kept, Left).
 
 heads(_) :- maybe.
+
+%! random_perm2(?A, ?B, ?First, ?Second)
+%  First and Second are A and B, in either order.
+random_perm2(A, B, First, Second) :- ( maybe -> A-B = First-Second ; A-B = Second-First ).
+
+%! random_numlist(+Probability, +Low, +High, -List)
+%  Keeps each integer from Low to High with the given probability.
+random_numlist(Probability, Low, High, List) :- findall(Integer, ( between(Low, High, Integer), maybe(Probability) ), List).
 
 %! randset(+Count, +High, -Set)
 %! randseq(+Count, +High, -List)

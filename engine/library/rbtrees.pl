@@ -4,9 +4,9 @@
     rb_new/1, rb_empty/1, is_rbtree/1, rb_lookup/3, rb_in/3, rb_insert/4, rb_insert_new/4,
     rb_update/4, rb_update/5, rb_apply/4, rb_delete/3, rb_delete/4, rb_min/3, rb_max/3,
     rb_del_min/4, rb_del_max/4, rb_visit/2, rb_keys/2, rb_size/2, rb_map/2, rb_map/3, rb_fold/4,
-    list_to_rbtree/2, ord_list_to_rbtree/2, rb_next/4, rb_previous/4
+    list_to_rbtree/2, ord_list_to_rbtree/2, rb_next/4, rb_previous/4, rb_clone/3, rb_partial_map/4
 ]).
-:- meta_predicate rb_apply(+, +, 2, -), rb_map(+, 1), rb_map(+, 2, -), rb_fold(3, +, +, -).
+:- meta_predicate rb_apply(+, +, 2, -), rb_map(+, 1), rb_map(+, 2, -), rb_fold(3, +, +, -), rb_partial_map(+, +, 2, -).
 
 %! rb_new(-Tree)
 %! rb_empty(?Tree)
@@ -80,6 +80,16 @@ rb_size(Tree, Size) :- assoc_to_list(Tree, Pairs), length(Pairs, Size).
 rb_map(Tree, Goal) :- map_assoc(Goal, Tree).
 rb_map(Tree, Goal, New) :- map_assoc(Goal, Tree, New).
 rb_fold(Goal, Tree, Start, End) :- assoc_to_list(Tree, Pairs), foldl(Goal, Pairs, Start, End).
+
+%! rb_partial_map(+Tree, +Keys, :Goal, -New)
+%! rb_clone(+Tree, -New, -Pairs)
+%  Maps the values of some keys that are there; or gives each key a fresh variable, and lists the new pairs.
+rb_partial_map(Tree, Keys, Goal, New) :- foldl(apply_at(Goal), Keys, Tree, New).
+rb_clone(Tree, New, Pairs) :- map_assoc(fresh, Tree, New), assoc_to_list(New, Pairs).
+
+apply_at(Goal, Key, Tree, New) :- rb_apply(Tree, Key, Goal, New).
+
+fresh(_, _).
 
 %! list_to_rbtree(+Pairs, -Tree)
 %! ord_list_to_rbtree(+Pairs, -Tree)

@@ -3,7 +3,7 @@
 :- module(ugraphs, [
     vertices_edges_to_ugraph/3, vertices/2, edges/2, add_vertices/3, del_vertices/3, add_edges/3,
     del_edges/3, neighbours/3, neighbors/3, transpose_ugraph/2, ugraph_union/3, reachable/3,
-    transitive_closure/2, top_sort/2, complement/2, compose/3
+    transitive_closure/2, top_sort/2, complement/2, compose/3, top_sort/3
 ]).
 
 %! vertices_edges_to_ugraph(+Vertices, +Edges, -Graph)
@@ -84,12 +84,14 @@ visit(Map, Vertex, Before, After) :-
     ).
 
 %! top_sort(+Graph, -Vertices)
+%! top_sort(+Graph, ?Tail, -Vertices)
 %  The vertices, each before those that it leads to; fails if there is a cycle.
 top_sort(Graph, Vertices) :-
     transpose_ugraph(Graph, Transposed), ord_list_to_assoc(Transposed, Sources),
     map_assoc(length, Sources, Counts), ord_list_to_assoc(Graph, Map),
     convlist(source, Transposed, Ready), release(Ready, Map, Counts, Found),
     same_length(Graph, Found), Vertices = Found.
+top_sort(Graph, Tail, Vertices) :- top_sort(Graph, Found), append(Found, Tail, Vertices).
 
 source(Vertex-[], Vertex).
 

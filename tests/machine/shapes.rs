@@ -42,8 +42,8 @@ const PROGRAM: &str = "
 
 const SHAPES: [&str; 10] =
     ["left", "right", "sum", "goals", "long", "variables", "wide", "shared", "cyclic", "ring"];
-/// These spell out numbers or variables, give digests, break lines, or are quadratic, so their lines bend later.
-const UNEVEN: [(&str, usize); 18] = [
+/// These spell out numbers or variables, give digests, pad groups, break lines, or are quadratic, so their lines bend later.
+const UNEVEN: [(&str, usize); 26] = [
     ("atom_json_term", 3),
     ("atom_json_dict", 3),
     ("json_write", 2),
@@ -60,6 +60,14 @@ const UNEVEN: [(&str, usize); 18] = [
     ("float", 3),
     ("number", 3),
     ("write_to_codes", 2),
+    ("write_to_codes", 3),
+    ("write_to_chars", 2),
+    ("write_to_chars", 3),
+    ("base64", 2),
+    ("base64", 3),
+    ("base64url", 2),
+    ("base64url", 3),
+    ("base64_encoded", 3),
     ("print_term", 2),
     ("circuit", 1),
 ];

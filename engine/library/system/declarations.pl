@@ -5,11 +5,12 @@
     catch_with_backtrace/3, nonground/2, (^)/2, ($)/1, set_prolog_stack/2, rl_add_history/1, rl_read_history/1,
     rl_write_history/1, rl_read_init_file/1, garbage_collect_atoms/0, garbage_collect_clauses/0, compile_predicates/1,
     copy_predicate_clauses/2, redefine_system_predicate/1, expects_dialect/1, noprofile/1, notrace/1, call_cleanup/3,
-    blob/2, functor/4
+    blob/2, functor/4, (dynamic)/2, license/1, license/2, predicate_options/3, in_temporary_module/3
 ]).
 :- meta_predicate
     import(:), setup_call_catcher_cleanup(0, 0, ?, 0), catch_with_backtrace(0, ?, 0), ^(?, 0), $(0), notrace(0),
-    call_cleanup(0, ?, 0), compile_predicates(:), copy_predicate_clauses(:, :).
+    call_cleanup(0, ?, 0), compile_predicates(:), copy_predicate_clauses(:, :), dynamic(:, +),
+    in_temporary_module(?, :, :).
 
 %! import(:Indicators)
 %  Makes each `Module:Name/Arity` visible in the module that is being loaded, or else in `user`.
@@ -20,6 +21,42 @@ import(Qualified) :-
     ;   subsumes_term((_:_)/_, What) -> What = (Named:Name)/Arity, import(Named:(Name/Arity))
     ;   ( prolog_load_context(module, Module) -> true ; Module = user ), '$import'(Module, From, [What])
     ).
+
+%! dynamic(:Indicators, +Options)
+%  As dynamic/1 on a list, with `incremental(Bool)`, `multifile(Bool)` and `discontiguous(Bool)`.
+dynamic(Qualified, Options) :-
+    strip_module(Qualified, Module, Indicators), must_be(list, Indicators),
+    '$check_options'(Options, dynamic_option, [incremental-boolean, (multifile)-boolean, (discontiguous)-boolean,
+                                               (volatile)-boolean, thread-oneof([local, shared]), abstract-only([0])]),
+    findall(Name, ( member(Name, [incremental, multifile, discontiguous]),
+                    Option =.. [Name, true], option(Option, Options) ), Names),
+    dynamic(Module:(Indicators as Names)).
+
+%! in_temporary_module(?Module, :Setup, :Goal)
+%  Calls Setup and then Goal, in which builtins such as assertz/1 act on a new module. Its predicates are removed
+%  when Goal is done.
+in_temporary_module(Module, Setup, Goal) :-
+    (   var(Module) -> flag('$temporary_module', Number, Number + 1), atom_concat('tmp-', Number, Module)
+    ;   current_predicate(Module:_/_) -> permission_error(create, temporary_module, Module)
+    ;   true
+    ),
+    acting_on(Module, Setup, First), acting_on(Module, Goal, Second),
+    call_cleanup(( once(First), call(Second) ), remove_predicates(Module)).
+
+acting_on(Module, Qualified, Goal) :-
+    strip_module(Qualified, Caller, Plain), must_be(callable, Plain),
+    (   is_control_goal(Plain)
+    ->  Plain =.. [Name|Parts], maplist(part_acting_on(Module, Caller), Parts, Goals), Goal =.. [Name|Goals]
+    ;   predicate_property(Caller:Plain, built_in) -> Goal = Module:Plain
+    ;   Goal = Caller:Plain
+    ).
+
+part_acting_on(Module, Caller, Part, Goal) :-
+    ( callable(Part), Part \= _:_ -> acting_on(Module, Caller:Part, Goal) ; Goal = Caller:Part ).
+
+remove_predicates(Module) :-
+    forall(( current_predicate(Module:Name/Arity), functor(Head, Name, Arity), '$defines'(Module, Head) ),
+           ( dynamic(Module:Name/Arity), retractall(Module:Head), abolish(Module:Name/Arity) )).
 
 %! public(+Indicators)
 %! volatile(+Indicators)
@@ -38,6 +75,9 @@ debug.
 %! rl_read_init_file(+File)
 %! redefine_system_predicate(+Head)
 %! noprofile(+Indicators)
+%! license(+Licence)
+%! license(+Licence, +Component)
+%! predicate_options(+Indicator, +Argument, +Options)
 %  Hints that oxylog has no use for. Only its host sets an engine's memory limit.
 set_prolog_stack(Stack, Setting) :- must_be(atom, Stack), must_be(compound, Setting).
 rl_add_history(Line) :- must_be(nonvar, Line).
@@ -46,6 +86,10 @@ rl_write_history(File) :- must_be(nonvar, File).
 rl_read_init_file(File) :- must_be(nonvar, File).
 redefine_system_predicate(Head) :- must_be(callable, Head).
 noprofile(Indicators) :- must_be(nonvar, Indicators).
+license(Licence) :- must_be(nonvar, Licence).
+license(Licence, _) :- must_be(nonvar, Licence).
+predicate_options(Indicator, Argument, Options) :-
+    must_be(compound, Indicator), must_be(positive_integer, Argument), must_be(list, Options).
 
 %! expects_dialect(+Dialect)
 %  The program is written for `swi` or `oxylog`. Any other dialect is an error.

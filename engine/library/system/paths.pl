@@ -59,13 +59,14 @@
 '$built_in_library'(Name, Module) :- ground(Name), '$library_alias'(Names, Other), memberchk(Name, Names), '$load_library'(Other, Module).
 '$built_in_library'(Name, system) :-
     ground(Name),
-    memberchk(Name, [ansi_term, apply_macros, dialect, edinburgh, make, occurs, readline, sort, system,
-                     time, varnumbers, writef]).
+    memberchk(Name, [ansi_term, apply_macros, dialect, edinburgh, help, make, modules, occurs, pldoc, predicate_options,
+                     prolog_debug, prolog_stack, readline, sort, system, tables, time, tty, varnumbers, writef]).
 
 '$library_alias'([codesio], charsio).
+'$library_alias'([http/dcg_basics], dcg/basics).
 '$library_alias'([pio], pure_input).
 '$library_alias'([json], http/json).
-'$library_alias'([md5, sha], system/digests).
+'$library_alias'([crypto, md5, sha], system/digests).
 '$library_alias'([clpz, clp/clpfd], clpfd).
 '$library_alias'([dcgs, format, between, iso_ext, si], scryer/basics).
 '$library_alias'([reif], scryer/reif).
