@@ -221,5 +221,6 @@ static LIBRARIES: &[Library] = &[
     library!("tabling"),
     library!("wfs"),
     library!("clpfd": "domains" "sets" "expressions" "reification" "globals" "labeling" "residuals"),
+    library!("clpb": "diagrams"),
     library!("system/unsupported"),
 ];
