@@ -52,6 +52,14 @@ fn answers_are_valid_prolog_with_the_users_names() {
 }
 
 #[test]
+fn reading_a_term_leaves_the_line_break_to_its_own_query_only() {
+    let folder = Folder::new();
+    let goal = "read(X), skip(0'\\n), read_line_to_string(user_input, Line), print(X-Line)";
+    assert_eq!(folder.pipe(&["-g", goal], "bob.\nfirst\nsecond\n"), prints("bob-\"first\""));
+    assert_eq!(folder.pipe(&[], "read(X).\nbob.\nget_char(C).\nx\n"), prints("X = bob.\nC = x.\n"));
+}
+
+#[test]
 fn piped_queries_all_run() {
     let folder = Folder::new();
     assert_eq!(

@@ -18,8 +18,8 @@ test(types) :- must_be(money, 3), must_be(list(even), [2]), is_of_type(money, 0)
 test(wrong_type, error(type_error(money, -1))) :- must_be(money, -1).
 test(unknown_type, error(existence_error(type, wealth))) :- must_be(wealth, 1).
 test(own_error, Text == "> a is overdrawn\n") :- shown(error(overdraft(a), _), Text).
-test(standard_error, Text == "> expected money, found -1\n") :- shown(error(type_error(money, -1), _), Text).
-test(context, Text == "> f/1: there is no key a (why)\n") :- shown(error(existence_error(key, a), context(f/1, why)), Text).
+test(standard_error, Text == "> expected a money, found -1\n") :- shown(error(type_error(money, -1), _), Text).
+test(context, Text == "> f/1: there is no key a: why\n") :- shown(error(existence_error(key, a), context(f/1, why)), Text).
 test(other_error, Text == "> odd(1)\n") :- shown(error(odd(1), _), Text).
 test(last_line_break, Text == "1 a\n1 b\n") :- lines('~w '-[1], [a, nl, b, nl], Text).
 test(same_line, Text == "a\n> b") :- lines('> ', [at_same_line, a, nl, url(b), flush], Text).

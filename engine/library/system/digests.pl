@@ -30,9 +30,7 @@ digest([Default|Others], Text, Options, Hash) :-
         option(algorithm(Algorithm), Options, Default),
         ( option(encoding(octet), Options) -> IsUtf8 = false ; IsUtf8 = true )
     ),
-    (   Algorithm \== sha256 -> '$digest'(Algorithm, Text, IsUtf8, Hash)
-    ;   ( IsUtf8 == true -> string_bytes(Text, Bytes, utf8) ; string_bytes(Text, Bytes, iso_latin_1) ), sha256(Bytes, Hash)
-    ).
+    '$digest'(Algorithm, Text, IsUtf8, Hash).
 
 bytes([], []).
 bytes([High, Low|Digits], [Byte|Bytes]) :- number_codes(Byte, [0'0, 0'x, High, Low]), bytes(Digits, Bytes).

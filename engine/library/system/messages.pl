@@ -8,7 +8,7 @@
 print_message(Kind, Message) :-
     must_be(nonvar, Kind),
     (   '$message_lines'(Message, Lines) -> true ; Lines = [] ),
-    (   Lines == [], Message = error(Formal, Context) -> '$error_lines'(Formal, Context, Shown) ; Shown = Lines ),
+    (   Lines == [], Message = error(_, _) -> '$description'(Message, Description), Shown = ['~w'-[Description]] ; Shown = Lines ),
     (   user:message_hook(Message, Kind, Shown)
     ->  true
     ;   Kind == silent
@@ -30,25 +30,6 @@ print_message(Kind, Message) :-
     prolog:error_message(Formal, Lines, []).
 '$message_lines'(format(Format, Arguments), [Format-Arguments]).
 '$message_lines'(Message, ['~p'-[Message]]) :- Message \= error(_, _).
-
-% What a hook is given for an error that no rule describes.
-'$error_lines'(Formal, Context, Lines) :-
-    (   nonvar(Formal), '$error_line'(Formal, Line) -> true ; Line = '~p'-[Formal] ),
-    (   nonvar(Context), Context = context(Culprit, Detail) -> true ; true ),
-    (   var(Culprit) -> Lines = [Line|Rest] ; Lines = ['~q: '-[Culprit], Line|Rest] ),
-    (   var(Detail) -> Rest = [] ; Rest = [' (~w)'-[Detail]] ).
-
-'$error_line'(instantiation_error, 'an argument is unbound where a value is needed'-[]).
-'$error_line'(uninstantiation_error(Found), 'expected an unbound variable, found ~p'-[Found]).
-'$error_line'(type_error(Type, Found), 'expected ~w, found ~p'-[Type, Found]).
-'$error_line'(domain_error(Domain, Found), 'expected ~w, found ~p'-[Domain, Found]).
-'$error_line'(existence_error(Kind, Name), 'there is no ~w ~p'-[Kind, Name]).
-'$error_line'(existence_error(Kind, Name, Place), 'there is no ~w ~p in ~p'-[Kind, Name, Place]).
-'$error_line'(permission_error(Action, Kind, Name), 'no permission to ~w the ~w ~p'-[Action, Kind, Name]).
-'$error_line'(evaluation_error(Problem), 'arithmetic error: ~w'-[Problem]).
-'$error_line'(representation_error(Limit), 'beyond the limit ~w'-[Limit]).
-'$error_line'(resource_error(Resource), 'not enough ~w'-[Resource]).
-'$error_line'(syntax_error(Problem), 'syntax error: ~w'-[Problem]).
 
 %! message_to_string(+Message, -String)
 %  The text of a message. An error that no rule describes is written as a term.

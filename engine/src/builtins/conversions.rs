@@ -219,7 +219,7 @@ fn normalize_space(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     Sink::of(m, a[0])?.put(m, &words)
 }
 
-/// The `md5` or the `sha1` of a text in UTF-8, or else of characters that each stand for a byte.
+/// The `md5`, `sha1` or `sha256` of a text in UTF-8, or else of characters that each stand for a byte.
 fn digest(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let text = any_text(m, a[1])?;
     let bytes = match a[2] {
@@ -229,6 +229,7 @@ fn digest(m: &mut Machine, a: &[Cell]) -> Result<bool> {
     let bytes = bytes.map_err(|_| Fault::representation("encoding"))?;
     let digest = match m.atoms.text(m.atom_argument(a[0])?) {
         "md5" => format!("{:x}", md5::compute(bytes)),
+        "sha256" => hmac_sha256::Hash::hash(&bytes).map(|byte| format!("{byte:02x}")).concat(),
         _ => sha1_smol::Sha1::from(bytes).digest().to_string(),
     };
     unify_text(m, a[3], TextType::Atom, &digest)

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::text::{TextArgument, any_text, atomic_text, system_name, word};
+use super::text::{TextArgument, any_text, atomic_text, system_name, unify_text, word};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::host::streams::{Stream, StreamPosition, Streams};
 use crate::load::autoload;
@@ -13,7 +13,7 @@ use crate::load::stack::{self, Branch, Loader, Manner, Stage, current};
 use crate::load::{consult, find};
 use crate::machine::{Builtin, Machine};
 use crate::messages;
-use crate::syntax::grammar;
+use crate::syntax::{TextType, grammar};
 use crate::term::{Cell, Fault, Result, Terms, known};
 
 #[rustfmt::skip]
@@ -40,6 +40,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::inline("$has_changed", "+Source", "", |m, a| Ok(numbered(m, a[0])?.is_some_and(|source| source.has_changed()))),
     Builtin::inline("$translate_rule", "+Rule, -Clause", "", |m, a| grammar::translate_rule(&mut m.heap, &mut m.atoms, a[0]).map(|clause| m.unify(a[1], clause))),
     Builtin::inline("$report_error", "+Ball", "", |m, a| { stack::report_error(m, a[0]); Ok(true) }),
+    Builtin::inline("$description", "+Ball, -Text", "", |m, a| { let text = messages::describe(m, a[0]).message; unify_text(m, a[1], TextType::String, &text) }),
     Builtin::inline("$report", "+Severity, +Message", "", report),
 ];
 

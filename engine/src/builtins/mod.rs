@@ -151,7 +151,7 @@ static LIBRARIES: &[Library] = &[
     library!("system/dicts"),
     library!("system/functions"),
     library!("system/tries"),
-    library!("system/digests": "sha256"),
+    library!("system/digests"),
     library!("lists"),
     library!("apply"),
     library!("error"),

@@ -190,10 +190,7 @@ fn read_clause(
     };
     let start = stream.position_after(&text[..start]);
     stream.consume(reader.offset());
-    // The line that a user typed is over, so the next read should not see its end.
-    if id == Id::INPUT && stream.unread().starts_with('\n') {
-        stream.consume(1);
-    }
+    stream.clause_end = Some(stream.position.characters);
     stream.past_end = matches!(outcome, Ok(None));
     outcome.map(|sentence| (sentence, start)).map_err(|error| {
         let place = format!("line {}, column {}", start.line + 1, start.column + 1);

@@ -99,6 +99,11 @@ impl State for Streams {
         for stream in self.open.values_mut() {
             // The data stays buffered, so `close/1` reports the failure.
             let _ = stream.flush();
+            // A line that ended with a term is over, so the next query should not see its end.
+            let is_after_term = stream.clause_end == Some(stream.position.characters);
+            if matches!(stream.device, Device::HostInput) && is_after_term {
+                stream.consume(usize::from(stream.unread().starts_with('\n')));
+            }
         }
     }
 }

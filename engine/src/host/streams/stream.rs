@@ -83,6 +83,8 @@ pub struct Stream {
     pub(super) has_failed: bool,
     /// Whether the end has been read.
     pub past_end: bool,
+    /// The count of characters at the end of the last clause that was read.
+    pub clause_end: Option<u64>,
     /// Whether the device had no more to give when last asked.
     pub drained: bool,
     pub buffering: Buffering,
@@ -123,6 +125,7 @@ impl Stream {
             has_failed: false,
             position: StreamPosition::default(),
             past_end: false,
+            clause_end: None,
             buffering: Buffering::Full,
             unrepresentable: Unrepresentable::Error,
             has_mark: false,
