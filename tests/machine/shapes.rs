@@ -42,8 +42,8 @@ const PROGRAM: &str = "
 
 const SHAPES: [&str; 10] =
     ["left", "right", "sum", "goals", "long", "variables", "wide", "shared", "cyclic", "ring"];
-/// These spell out numbers or variables, give digests, pad groups, break lines, or are quadratic, so their lines bend later.
-const UNEVEN: [(&str, usize); 26] = [
+/// These spell out numbers or variables, give digests, pad groups, break lines, or are not linear, so their lines bend later.
+const UNEVEN: [(&str, usize); 27] = [
     ("atom_json_term", 3),
     ("atom_json_dict", 3),
     ("json_write", 2),
@@ -70,6 +70,7 @@ const UNEVEN: [(&str, usize); 26] = [
     ("base64_encoded", 3),
     ("print_term", 2),
     ("circuit", 1),
+    ("pow", 3),
 ];
 const SMALL: [usize; 3] = [4, 8, 12];
 /// `_U` is a second term like `_T`.
