@@ -1,5 +1,6 @@
 //! Identity of terms, and equality up to the names of their variables.
 
+use std::mem::replace;
 use std::ops::ControlFlow;
 
 use super::notes::Notes;
@@ -22,14 +23,14 @@ pub fn identical(cells: &Heap, left: Cell, right: Cell) -> bool {
 
 /// `=@=/2`.
 pub fn variant(cells: &Heap, left: Cell, right: Cell) -> bool {
-    // Each variable gets the number of the pair in which it was first met on its side.
-    let ([lefts, rights], mut pairs) = (&mut <[Notes<usize>; 2]>::default(), 0);
+    // The partner of each variable on the left, as its address plus one, and which on the right have one.
+    let (mut partners, mut taken) = (Notes::<usize>::default(), Notes::default());
     let visit = |a: Cell, b: Cell| {
         require(if a.is_var() && b.is_var() {
-            pairs += 1;
-            let [a, b] = [lefts.at(a.address()), rights.at(b.address())];
-            (*a, *b) = if (*a, *b) == (0, 0) { (pairs, pairs) } else { (*a, *b) };
-            a == b
+            match replace(partners.at(a.address()), b.address() + 1) {
+                0 => !replace(taken.at(b.address()), true),
+                partner => partner == b.address() + 1,
+            }
         } else {
             same_leaf(cells, a, b)
         })

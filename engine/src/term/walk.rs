@@ -42,6 +42,11 @@ impl Sampler {
     }
 }
 
+/// A number of its own for each compound term, which takes at least two cells.
+fn place<S: Space>(term: Tagged<S>) -> usize {
+    term.address() / 2
+}
+
 /// Notices when a walk meets a compound term again.
 pub struct Revisits(Sampler, Option<Notes<bool>>);
 
@@ -54,12 +59,12 @@ impl Revisits {
     /// True only if the term was met before, so that the walk may skip it.
     #[cfg_attr(optimised, inline(always))]
     pub fn repeats<S: Space>(&mut self, term: Tagged<S>) -> bool {
-        self.0.is_due() && self.remember(term.address())
+        self.0.is_due() && self.remember(place(term))
     }
 
     #[cold]
-    fn remember(&mut self, address: usize) -> bool {
-        self.0.note(replace(self.1.get_or_insert_default().at(address), true))
+    fn remember(&mut self, place: usize) -> bool {
+        self.0.note(replace(self.1.get_or_insert_default().at(place), true))
     }
 }
 
@@ -77,15 +82,15 @@ impl Matches {
     #[cfg_attr(optimised, inline(always))]
     pub fn repeats(&mut self, left: Cell, right: Cell) -> bool {
         // A term on the right is not the same node as that term on the left.
-        self.0.is_due() && self.unite([left.address() + 1, !right.address()])
+        self.0.is_due() && self.unite([place(left) + 1, !place(right)])
     }
 
     #[cold]
     fn unite(&mut self, nodes: [usize; 2]) -> bool {
         let parents = self.1.get_or_insert_default();
         let [left, right] = nodes.map(|mut node| {
-            while let Some(parent) = *parents.at(node) {
-                let next = parents.at(parent.get()).unwrap_or(parent);
+            while let Some(parent) = parents.get(node) {
+                let next = parents.get(parent.get()).unwrap_or(parent);
                 (*parents.at(node), node) = (Some(next), next.get());
             }
             node
@@ -181,14 +186,14 @@ pub fn singletons(cells: &Heap, term: Cell) -> Vec<Cell> {
             found.extend(cell.is_var().then_some(cell));
         }
     }
-    found.retain(|variable| *visits[1].at(variable.address()) == 1);
+    found.retain(|variable| visits[1].get(variable.address()) == 1);
     found
 }
 
 /// The compound subterms that a depth-first walk meets inside themselves. Cutting the term at
 /// these leaves it finite; an acyclic term has none.
 pub fn cycle_points(cells: &Heap, term: Cell) -> Vec<Cell> {
-    #[derive(Default)]
+    #[derive(Clone, Copy, Default)]
     enum Visit {
         #[default]
         Never,
@@ -239,11 +244,11 @@ pub fn tree_size(cells: &Heap, term: Cell) -> usize {
             if top == 0 {
                 return size;
             }
-            *sizes.at(parent.address()) = size;
+            *sizes.at(place(parent)) = size;
             path.pop();
             continue;
         };
-        match if child.is_compound() { *sizes.at(child.address()) } else { 1 } {
+        match if child.is_compound() { sizes.get(place(child)) } else { 1 } {
             0 => path.push((child, 0, 1)),
             known => path[top] = (parent, next + 1, size.saturating_add(known)),
         }
