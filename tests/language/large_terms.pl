@@ -52,6 +52,12 @@ test(variables_in_list_cells, Singles == Odd) :-
 test(canonical_names, Text == "f(_,A,[_,B|_],B,A)") :-
     with_output_to(string(Text), write_canonical(f(_, X, [_, Y|_], Y, X))).
 
+test(boxes_in_a_search, Places == [1, 2, 3, 4, 5, 6, 7, 8]) :-
+    Big is 2 ** 70, Next is Big + 1, Keys = ["ab", "ac", 0.0, -0.0, Big, Next, 1r3, f("ab", 1.5)],
+    findall(Key-N, nth1(N, Keys, Key), Pairs),
+    findall(N, ( member(Key, Keys), memberchk(Key-N, Pairs), findall(M, member(Key-M, Pairs), [N]) ), Places),
+    \+ memberchk("a"-_, Pairs), \+ memberchk(f("ab", 2.5)-_, Pairs).
+
 test(any_format) :-
     set_random(seed(1)), string_chars("~~~~~~`*:0139wqkaspcdDIrRefgt|+nNiW@é\n", Pieces),
     Values = [0, 3, -7, 1.0e308, -0.0, 1.5NaN, 1r3, 0xd800, 100000000000000000000, a, "é", [], `ab`, f(_), _],

@@ -3,7 +3,7 @@
 use super::dispatch::{Attempt, Path, Slow};
 use crate::machine::Machine;
 use crate::machine::raw::{Cells, Unchecked};
-use crate::term::{Cell, Tag};
+use crate::term::{Cell, Tag, equality::same_leaf};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::machine) enum Match {
@@ -86,7 +86,11 @@ impl Machine {
         let mut found = Match::Identical;
         'terms: for _ in 0..WIDTH {
             let Some((x, y, count)) = self.argument_pairs(left, right) else {
-                return if left.is(Tag::Boxed) { Match::Unknown } else { Match::Clashing };
+                return if same_leaf(&self.heap, left, right) {
+                    Match::Unknown
+                } else {
+                    Match::Clashing
+                };
             };
             if count > 4 * WIDTH {
                 return Match::Unknown;
