@@ -58,6 +58,22 @@ test(boxes_in_a_search, Places == [1, 2, 3, 4, 5, 6, 7, 8]) :-
     findall(N, ( member(Key, Keys), memberchk(Key-N, Pairs), findall(M, member(Key-M, Pairs), [N]) ), Places),
     \+ memberchk("a"-_, Pairs), \+ memberchk(f("ab", 2.5)-_, Pairs).
 
+% The first keys of each pool are sorted by abbreviations, and the last one rules those out.
+key_pool([0.0, -0.0, 1.5, -1.5, 1.0e-320, -1.0e300, 1.0Inf, -1.0Inf, 2.5, 1.5NaN]).
+key_pool([0.5, 1.0, -2.0, 1]).
+key_pool(["b", "a", 0.5]).
+key_pool([0.5, 0.25, 1r3]).
+key_pool([3, -3, 0, 2305843009213693952]).
+key_pool(["", "a", "a\0\", "é", "z", "long prefix 2", "long prefix 10", a]).
+
+test(sorted_as_compared) :-
+    set_random(seed(2)),
+    forall(( key_pool(All), ( Pool = All ; append(Pool, [_], All) ), member(Size, [40, 1100]) ),
+           ( findall(k(Key)-N, ( between(1, Size, N), random_member(Key, Pool) ), Pairs),
+             predsort(compare, Pairs, Expected), keysort(Pairs, Sorted), Sorted == Expected,
+             pairs_keys(Pairs, Keys), predsort(compare, Keys, Rising), sort(0, @>, Keys, Falling),
+             reverse(Falling, Reversed), Reversed == Rising )).
+
 test(any_format) :-
     set_random(seed(1)), string_chars("~~~~~~`*:0139wqkaspcdDIrRefgt|+nNiW@é\n", Pieces),
     Values = [0, 3, -7, 1.0e308, -0.0, 1.5NaN, 1r3, 0xd800, 100000000000000000000, a, "é", [], `ab`, f(_), _],

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::machine::{Builtin, Machine};
-use crate::term::{Cell, Fault, Result, Tag, Terms, known};
+use crate::term::{Cell, Fault, Number, Result, Tag, Terms, known};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -154,7 +154,8 @@ fn insertion_sort(
 }
 
 /// For each key, its index and a number that orders it rightly wherever two such numbers differ.
-/// There are some if the keys are all integers, all atoms, or all alike down to such a first argument.
+/// There are some if the keys are all small integers, floats, atoms or strings, or all alike down to
+/// such a first argument.
 fn abbreviate(m: &Machine, items: &[Keyed]) -> Option<Vec<(u64, usize)>> {
     const MAX_DEPTH: usize = 4;
     let first_argument =
@@ -162,15 +163,20 @@ fn abbreviate(m: &Machine, items: &[Keyed]) -> Option<Vec<(u64, usize)>> {
     let spine: Vec<Cell> =
         std::iter::successors(Some(items.first()?.0), first_argument).take(MAX_DEPTH).collect();
     let (leaf, outer) = spine.split_last()?;
+    let kind = |term: Cell| (term.tag(), m.heap.is_string(term));
     let short = |(index, &(key, _)): (usize, &Keyed)| {
         let descend = |term: Cell, model: &Cell| {
             first_argument(&term).filter(|_| m.heap.key(term) == m.heap.key(*model))
         };
-        let term = outer.iter().try_fold(key, descend).filter(|term| term.tag() == leaf.tag())?;
-        let short = match term.as_int() {
-            Some(value) => value as u64 ^ 1 << 63,
-            None => {
-                let text = m.atoms.text(term.as_atom()?).as_bytes();
+        let term = outer.iter().try_fold(key, descend).filter(|&term| kind(term) == kind(*leaf))?;
+        let short = match m.heap.as_number(term) {
+            Some(Number::Int(value)) if term.is_immediate() => value as u64 ^ 1 << 63,
+            Some(Number::Float(value)) if !value.is_nan() => {
+                value.to_bits() ^ if value.is_sign_negative() { u64::MAX } else { 1 << 63 }
+            }
+            _ => {
+                let name = term.as_atom().map(|name| m.atoms.text(name));
+                let text = name.or_else(|| m.heap.as_str(term))?.as_bytes();
                 u64::from_be_bytes(std::array::from_fn(|at| text.get(at).copied().unwrap_or(0)))
             }
         };

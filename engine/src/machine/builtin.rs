@@ -115,20 +115,8 @@ impl Extensions {
         self.states.iter().map(|(_, state, _)| &**state)
     }
 
-    pub fn abandoned(&mut self) -> Vec<Functor> {
-        self.states.iter_mut().flat_map(|(_, state, _)| state.abandoned()).collect()
-    }
-
-    pub fn unwind(&mut self, level: usize) {
-        self.states.iter_mut().for_each(|(_, state, _)| state.unwind(level));
-    }
-
-    pub fn rolled_back(&mut self, were_incremental: bool) {
-        self.states.iter_mut().for_each(|(_, state, _)| state.rolled_back(were_incremental));
-    }
-
-    pub fn end_query(&mut self) {
-        self.states.iter_mut().for_each(|(_, state, _)| state.end_query());
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Box<dyn State>> {
+        self.states.iter_mut().map(|(_, state, _)| state)
     }
 }
 

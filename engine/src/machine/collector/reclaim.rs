@@ -99,7 +99,7 @@ impl Machine {
         called: Option<PredicateId>,
         is_urgent: bool,
     ) {
-        for functor in self.extensions.abandoned() {
+        for functor in Vec::from_iter(self.extensions.iter_mut().flat_map(|s| s.abandoned())) {
             let id = self.program.predicate(known::USER, functor);
             self.erase_where(id, |_| true);
             self.program.set_kind(id, Kind::Undefined);

@@ -285,7 +285,8 @@ impl Machine {
     pub fn roll_back(&mut self, depth: usize) {
         let changed = self.program.roll_back(depth);
         if !changed.is_empty() {
-            self.extensions.rolled_back(changed.iter().all(|&id| self.program[id].incremental));
+            let were_incremental = changed.iter().all(|&id| self.program[id].incremental);
+            self.extensions.iter_mut().for_each(|state| state.rolled_back(were_incremental));
             changed.into_iter().for_each(|id| self.compact_if_due(id));
         }
     }

@@ -162,7 +162,7 @@ impl Machine {
         self.scratch.drop_bags(level + 1);
         self.drop_alarms(level);
         self.continuations.unwind(level);
-        self.extensions.unwind(level);
+        self.extensions.iter_mut().for_each(|state| state.unwind(level));
     }
 
     fn call_system(&mut self, name: Atom, arguments: &[Cell]) -> Address {

@@ -197,9 +197,10 @@ impl Machine {
     pub fn run_cleanup(&mut self) -> Option<Outcome> {
         // SAFETY: no clause is running, so none counts on a choice point.
         let cleanup = unsafe { self.cut_to_cleanup(1) };
-        if self.continuations.floor() > self.level() {
-            self.continuations.unwind(self.level());
-            self.extensions.unwind(self.level());
+        let level = self.level();
+        if self.continuations.floor() > level {
+            self.continuations.unwind(level);
+            self.extensions.iter_mut().for_each(|state| state.unwind(level));
         }
         let goal = self.heap.compound(known::RUN_CLEANUP, &[cleanup?]);
         Some(self.solve(goal))
@@ -212,7 +213,7 @@ impl Machine {
         unsafe { self.undo(0) };
         self.roll_back(self.query.transactions);
         self.store_globals();
-        self.extensions.end_query();
+        self.extensions.iter_mut().for_each(|state| state.end_query());
         self.clear_alarms();
         self.host.flush().ok();
         self.host.failure = None;
