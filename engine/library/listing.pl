@@ -121,7 +121,23 @@ body((First, Second), Column, _, Style) :- !,
 body(Goal, Column, _, Style) :- branch(Goal, _, _, _, _), !,
     write('(   '), branches(Goal, Column, 1100, Style), new_line(Column), write(')').
 body(\+ Goal, Column, _, Style) :- !, write('\\+ '), Inner is Column + 3, body(Goal, Inner, 900, Style).
+body(Goal, Column, _, Style) :- meta_call(Goal, Style, Name, Modes, Arguments), !,
+    format(string(Start), "~q(", [Name]), write(Start), string_length(Start, Width), Inner is Column + Width,
+    arguments(Modes, Arguments, Inner, Style), write(')').
 body(Goal, _, Limit, Style) :- Priority is min(Limit, 999), put_term(Goal, Priority, Style).
+
+% A call that is given a conjunction or a branch as a goal has an argument on each line.
+meta_call(Goal, Style, Name, Modes, Arguments) :-
+    compound(Goal), Goal =.. [Name|Arguments], \+ \+ ( member(Argument, Arguments), is_control(Argument) ),
+    \+ current_op(_, _, Name), option(module(Module), Style, user),
+    predicate_property(Module:Goal, meta_predicate(Declaration)), Declaration =.. [_|Modes],
+    \+ \+ ( nth1(Place, Modes, Mode), integer(Mode), nth1(Place, Arguments, Argument), is_control(Argument) ).
+
+is_control(Goal) :- nonvar(Goal), ( Goal = (_, _) -> true ; branch(Goal, _, _, _, _) ).
+
+arguments([Mode|Modes], [Argument|Arguments], Column, Style) :-
+    ( integer(Mode) -> body(Argument, Column, 999, Style) ; put_term(Argument, 999, Style) ),
+    ( Modes == [] -> true ; write(','), new_line(Column), arguments(Modes, Arguments, Column, Style) ).
 
 branch((Left ; Right), Left, ';   ', Right, 1100).
 branch((Left -> Right), Left, '->  ', Right, 1050).

@@ -73,6 +73,7 @@ test(matching_binds_nothing, fail) :- same(_, _).
 test(no_rule_matches, error(existence_error(matching_rule, size(_, _)))) :- size(_, _).
 test(exists_source) :- exists_source(library(lists)), \+ exists_source(library(chr)).
 test(no_threads, error(existence_error(feature, threads))) :- thread_create(true, _).
+test(no_clpr, error(existence_error(feature, real_constraints))) :- use_module(library(clpr)).
 test(no_chr, error(existence_error(feature, chr))) :- use_module(library(chr)).
 test(no_networking, error(existence_error(feature, networking))) :- use_module(library(http/http_open)).
 

@@ -54,4 +54,7 @@ test(neighbours, X-Y == c-a) :-
 test(last_line) :- string_lines("a\n", ["a"]), string_lines("a\n", ["a", ""]).
 test(old_names, X-Y == a-1) :- on_exception(X, raise_exception(a), otherwise), abs(-1, Y).
 
+test(goals_as_arguments, Text == "a(A) :-\n    findall(B,\n            ( b(B),\n              c\n            ),\n            A),\n    own((b, c)).\n") :-
+    with_output_to(string(Text), portray_clause((a(L) :- findall(X, (b(X), c), L), own((b, c))))).
+
 :- end_tests(utilities).

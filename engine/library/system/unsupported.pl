@@ -15,6 +15,7 @@ lacks(Feature) :-
 
 advice(threads, 'oxylog has no Prolog threads; a host may run an engine on each of its own').
 advice(chr, 'oxylog has no Constraint Handling Rules').
+advice(real_constraints, 'oxylog has no constraints over reals or rationals; library(clpfd) has them over integers').
 advice(networking, 'oxylog has no networking; a host may register predicates for it').
 
 % The error for a library that is not here.
@@ -25,6 +26,8 @@ advice(networking, 'oxylog has no networking; a host may register predicates for
     ).
 
 library_feature(chr, chr).
+library_feature(clpr, real_constraints).
+library_feature(clpq, real_constraints).
 library_feature(thread_pool, threads).
 library_feature(http, networking).
 library_feature(socket, networking).
