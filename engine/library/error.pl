@@ -33,21 +33,14 @@ syntax_error(Problem) :- throw(error(syntax_error(Problem), _)).
 %  Throws an error unless the term has the type: `integer`, `nonneg`, `positive_integer`, `atom`,
 %  `callable`, `boolean`, `list`, `list(Type)`, `between(Low, High)`, `oneof(List)` and more. A clause for
 %  `error:has_type(Type, Term)` adds a type.
-must_be(Type, Term) :-
-    ( nonvar(Type), has_type(Type, Term) -> true ; has_early_type(Type, Term) -> true ; complain(Type, Term) ).
+must_be(Type, Term) :- ( nonvar(Type), has_type(Type, Term) -> true ; complain(Type, Term) ).
 
 %! is_of_type(+Type, @Term)
 %  The term has a type of must_be/2.
-is_of_type(Type, Term) :-
-    ( nonvar(Type), has_type(Type, Term) -> true ; has_early_type(Type, Term) -> true ; known(Type), fail ).
-
-% Clauses for `error:has_type/2` that come before this library is loaded make a predicate of their own.
-has_early_type(Type, Term) :- is_early_type(Type), error:has_type(Type, Term).
-
-is_early_type(Type) :- nonvar(Type), '$defines'(error, has_type(_, _)), \+ \+ '$rule'(error:has_type(Type, _), _).
+is_of_type(Type, Term) :- ( nonvar(Type), has_type(Type, Term) -> true ; known(Type), fail ).
 
 known(Type) :- var(Type), !, instantiation_error(Type).
-known(Type) :- ( \+ \+ '$rule'(has_type(Type, _), _) -> true ; is_early_type(Type) -> true ; existence_error(type, Type) ).
+known(Type) :- ( \+ \+ '$rule'(has_type(Type, _), _) -> true ; existence_error(type, Type) ).
 
 complain(Type, Term) :-
     known(Type),

@@ -138,3 +138,34 @@ fn a_module_on_the_command_line_gives_all_its_exports() {
     let folder = Folder::new().with("late.pl", module);
     assert_eq!(folder.run(&["late.pl", "--query", "answer(X)"]), prints("X = 42.\n"));
 }
+
+#[test]
+fn a_report_written_for_swi_prolog_runs_unchanged() {
+    let orders = r#"{"orders": [{"id": 1, "items": [{"n": 2, "price": 1.5}, {"n": 1, "price": 10}]},
+        {"id": 12345678901234567890, "items": [], "note": "caf\u00e9"}]}"#;
+    let program = r#"
+        :- use_module(library(http/json)).
+        :- use_module(library(record)).
+        :- use_module(library(broadcast)).
+        :- use_module(library(arithmetic)).
+        :- record bill(id:integer=0, total:number=0).
+        :- arithmetic_function(vat/1).
+        :- mode(cost(+, +, -)).
+        :- format_predicate(0'M, money(_, _)).
+        error:has_type(amount, X) :- error:has_type(number, X), X >= 0.
+        vat(X, Y) :- must_be(amount, X), Y is X * 1.25.
+        money(_, X) :- format("$~2f", [X]).
+        cost(Item, Before, After) :- After is Before + Item.n * Item.price.
+        report(Order) :-
+            foldl(cost, Order.items, 0, Net), Gross is vat(Net),
+            make_bill([id(Order.id), total(Gross)], Bill), broadcast(billed(Bill, Order.get(note, none))).
+        main :-
+            listen(billed(bill(Id, Total), Note), format("~w ~M ~w~n", [Id, Total, Note])),
+            setup_call_cleanup(open('orders.json', read, In), json_read_dict(In, Shop), close(In)),
+            concurrent_maplist(report, Shop.orders)."#;
+    let folder = Folder::new().with("orders.json", orders).with("report.pl", program);
+    assert_eq!(
+        folder.run(&["report.pl", "-g", "main"]),
+        prints("1 $16.25 none\n12345678901234567890 $0.00 café\n")
+    );
+}

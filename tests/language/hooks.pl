@@ -2,7 +2,7 @@
 
 :- multifile error:has_type/2, prolog:error_message//1, user:message_hook/3.
 
-error:has_type(money, Amount) :- integer(Amount), Amount >= 0.
+error:has_type(money, Amount) :- error:has_type(nonneg, Amount).
 prolog:error_message(overdraft(Account)) --> ['~w is overdrawn'-[Account]].
 user:message_hook(_, shown, Lines) :- print_message_lines(current_output, '> ', Lines).
 

@@ -40,6 +40,12 @@ pub fn own_predicate(m: &mut Machine, module: Atom, functor: Functor) -> Result<
 }
 
 fn claim_predicate(m: &mut Machine, module: Atom, functor: Functor) -> Result<PredicateId> {
+    // A clause for a library's hook may come before the library is loaded.
+    if module != known::USER && !m.program.modules().contains_key(&module) {
+        let line = format!(":- multifile {}/{}.", m.atoms.text(functor.name()), functor.arity());
+        let owner = autoload::find(m, module.into()).filter(|library| library.text.contains(&line));
+        _ = owner.map(|library| autoload::load(m, library));
+    }
     let exporter = m.program.exporter(module, functor);
     let existing = m.program.defined(exporter, functor);
     let is_builtin_module = |module| module == known::SYSTEM || m.program.is_library(module);
