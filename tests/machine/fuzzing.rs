@@ -1,6 +1,9 @@
 //! Random programs that mix coroutines, cuts, exceptions, cleanup goals, `setarg/3` and collections.
 //! Each must leave the machine sound, which a build with debug assertions checks at every access, and
 //! must give the same answers and output however often it is collected, and in either tier.
+//!
+//! A long run can meet one known difference between the tiers: a clause that reads a variable before
+//! and after replacing the argument in which it lives. `docs/compatibility.md` describes it.
 
 use oxylog::{Engine, ErrorKind};
 
