@@ -18,7 +18,8 @@ const SUPPORT: &str = "
     attr_unify_hook(Goal, _) :- Goal.
     run(Goal, Answers, Notes) :-
         nb_setval(notes, []), nb_setval(kept, box(0)), b_setval(held, 0),
-        findall(Goal-Ball, limit(20, catch(Goal, Ball, true)), Found),
+        % The cut after the last answer runs cleanup goals, which may throw too.
+        findall(Goal-Ball, catch(limit(20, catch(Goal, Ball, true)), Ball, true), Found),
         copy_term(Found, Answers, _), nb_getval(notes, Notes).
 ";
 
