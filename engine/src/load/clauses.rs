@@ -42,9 +42,9 @@ pub fn own_predicate(m: &mut Machine, module: Atom, functor: Functor) -> Result<
 fn claim_predicate(m: &mut Machine, module: Atom, functor: Functor) -> Result<PredicateId> {
     // A clause for a library's hook may come before the library is loaded.
     if module != known::USER && !m.program.modules().contains_key(&module) {
-        let line = format!(":- multifile {}/{}.", m.atoms.text(functor.name()), functor.arity());
-        let owner = autoload::find(m, module.into()).filter(|library| library.text.contains(&line));
-        _ = owner.map(|library| autoload::load(m, library));
+        let namesake = autoload::find(m, module.into());
+        let line = || format!(":- multifile {}/{}.", m.atoms.text(functor.name()), functor.arity());
+        _ = namesake.filter(|it| it.text.contains(&line())).map(|it| autoload::load(m, it));
     }
     let exporter = m.program.exporter(module, functor);
     let existing = m.program.defined(exporter, functor);

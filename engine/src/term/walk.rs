@@ -206,18 +206,18 @@ pub fn cycle_points(cells: &Heap, term: Cell) -> Vec<Cell> {
     }
     let root = cells.resolve(term);
     let mut states = Notes::default();
-    *states.at(root.address()) = Visit::Open;
+    *states.at(place(root)) = Visit::Open;
     let mut path = vec![(root, 0)];
     let mut points = Vec::new();
     while let Some((parent, next)) = path.last_mut() {
         let Some(&argument) = cells.arguments(*parent).get(*next) else {
-            *states.at(parent.address()) = Visit::Closed;
+            *states.at(place(*parent)) = Visit::Closed;
             path.pop();
             continue;
         };
         *next += 1;
         let child = cells.resolve(argument);
-        match child.is_compound().then(|| states.at(child.address())) {
+        match child.is_compound().then(|| states.at(place(child))) {
             Some(state @ Visit::Open) => {
                 *state = Visit::Reported;
                 points.push(child);
